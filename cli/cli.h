@@ -1,0 +1,36 @@
+/* cli.h - the subcommands, and what they share. */
+#pragma once
+
+#include "core/report.h"
+
+typedef enum {
+    EXIT_PASSED = 0,
+    EXIT_REGRESSED = 1,
+    EXIT_REFUSED = 2,
+    EXIT_INCONCLUSIVE = 3,
+} ExitStatus;
+
+/* Each takes the arguments from its own name on, and returns the exit status. If it sets the
+ * error, main prints that and picks the status. */
+int count_command(int argc, char **argv, GError **error);
+int compare_command(int argc, char **argv, GError **error);
+
+/* `usage` follows the command's name in --help, and `summary` stands under it. */
+GOptionContext *cli_options(const char *usage, const char *summary, const GOptionEntry *entries);
+
+/* Parses the options, and refuses anything but exactly `operands` other arguments. They are left
+ * in argv, from argv[1] on. */
+bool cli_parse(GOptionContext *context, int argc, char **argv, int operands, GError **error);
+
+/* Reads --format, which may be NULL. Text is coloured only on a terminal. */
+bool cli_report_format(const char *name, ReportFormat *format, GError **error);
+
+/* Prints the report, and returns the exit status of its verdict. */
+ExitStatus cli_print_report(const json_t *report, ReportFormat format);
+
+/* Shows a step on stderr: one line that is rewritten on a terminal, else a line for each step.
+ * NULL ends the line. */
+void cli_progress(const char *step);
+
+/* Reads a file that the user named, or stdin for "-". Past `limit` bytes it is ERROR_TOO_LARGE. */
+GBytes *cli_read_input(const char *path, size_t limit, GError **error);

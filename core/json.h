@@ -1,0 +1,24 @@
+/* json.h - Jansson, with the settings that every reader and writer here wants. */
+#pragma once
+
+#include "core/error.h"
+
+#include <jansson.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
+
+/* Skips a BOM and refuses repeated keys. The error is ERROR_INVALID, with line and column. */
+json_t *json_parse(const char *text, size_t length, GError **error);
+
+/* Free the text with g_free. */
+char *json_print(const json_t *value);
+char *json_print_indented(const json_t *value);
+
+/* A string from any bytes, with U+FFFD for those that are not UTF-8; null for NULL. */
+json_t *json_text(const char *bytes);
+
+/* A member's value, borrowed; NULL, 0 or false if it is absent or of another type. */
+const char *json_get_text(const json_t *object, const char *key);
+json_int_t json_get_integer(const json_t *object, const char *key);
+double json_get_number(const json_t *object, const char *key);
+bool json_get_flag(const json_t *object, const char *key);

@@ -1,0 +1,46 @@
+#include "core/text.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+/* Overrides and isolates can show a line's characters in another order. */
+static bool reorders_text(gunichar character)
+{
+    return (character >= 0x202A && character <= 0x202E) ||
+           (character >= 0x2066 && character <= 0x2069);
+}
+
+char *text_printable(const char *bytes)
+{
+    g_autofree char *text = g_utf8_make_valid(bytes, -1);
+    GString *printable = g_string_sized_new(strlen(text));
+
+    for (const char *at = text; *at; at = g_utf8_next_char(at)) {
+        if (g_str_has_prefix(at, "\033[")) {
+            at += 2 + strspn(at + 2, "0123456789;:?");
+            if (!*at)
+                break;
+            continue;
+        }
+
+        gunichar character = g_utf8_get_char(at);
+        bool is_layout = character == '\n' || character == '\t';
+        if (is_layout || !(g_unichar_iscntrl(character) || reorders_text(character)))
+            g_string_append_unichar(printable, character);
+    }
+    return g_string_free(printable, FALSE);
+}
+
+char *text_one_line(const char *bytes)
+{
+    return g_strdelimit(text_printable(bytes), "\n\t", ' ');
+}
+
+char *text_shorten(const char *text, size_t limit)
+{
+    if ((size_t)g_utf8_strlen(text, -1) <= limit)
+        return g_strdup(text);
+
+    g_autofree char *start = g_utf8_substring(text, 0, limit - 1);
+    return g_strconcat(start, "…", NULL);
+}

@@ -1,0 +1,13 @@
+/* text.h - make other people's text safe to show. Each function returns a new string. */
+#pragma once
+
+#include <glib.h>
+
+/* Valid UTF-8 with no escape sequences, and no control characters but tabs and line breaks. */
+char *text_printable(const char *bytes);
+
+/* The same, with spaces for tabs and line breaks. */
+char *text_one_line(const char *bytes);
+
+/* At most `limit` characters of valid UTF-8, the last being an ellipsis if any were cut. */
+char *text_shorten(const char *text, size_t limit);

@@ -1,0 +1,26 @@
+#include "tests/unit/unit.h"
+
+#include "core/text.h"
+
+TEST(escape_sequences_and_controls_are_dropped)
+{
+    g_autofree char *text = text_printable("\033[1;31merror\033[0m:\a\r\n\tnext\033[");
+    assert_string_equal(text, "error:\n\tnext");
+}
+
+TEST(bad_bytes_are_replaced)
+{
+    g_autofree char *text = text_one_line("caf\xE9\nbar");
+    assert_string_equal(text, "caf\uFFFD bar");
+}
+
+TEST(shortening_counts_characters)
+{
+    g_autofree char *whole = text_shorten("größe", 5);
+    g_autofree char *cut = text_shorten("größer", 5);
+    assert_string_equal(whole, "größe");
+    assert_string_equal(cut, "größ…");
+}
+
+RUN_TESTS(cmocka_unit_test(escape_sequences_and_controls_are_dropped),
+          cmocka_unit_test(bad_bytes_are_replaced), cmocka_unit_test(shortening_counts_characters))

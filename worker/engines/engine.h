@@ -1,0 +1,48 @@
+/* engine.h - ways to count the instructions that a command executes, threads and children included.
+ *
+ * Engines count by different rules, so their results never meet in a row.
+ */
+#pragma once
+
+#include "worker/engines/profile.h"
+#include "worker/sandbox/launcher.h"
+
+typedef struct {
+    const char *const *command; /* NULL-terminated; looked up in PATH. */
+    guint seed;                 /* Picks the pinned world, in an engine that pins one. */
+    bool native_cpu;            /* Show the real CPU, in an engine that shows a model. */
+    bool wants_profile;
+} Counting;
+
+typedef struct {
+    Ending ending;
+    guint64 instructions;
+    bool is_threaded; /* Threads or processes ran at once, so the count may not repeat. */
+    char *refusal;    /* Why the engine could not count this command; then there is no count. */
+    Profile *profile; /* If one was wanted, and the engine makes them. */
+} Count;
+
+typedef struct {
+    const char *name;
+    bool makes_profiles;
+
+    /* Fails, saying what is missing, if this machine cannot run the engine. */
+    bool (*probe)(GError **error);
+
+    /* Text for the environment's fingerprint, which changes when the same program could count
+     * differently: the version of the counting rules, and the CPU as the program sees it. */
+    char *(*describe)(bool native_cpu);
+
+    /* Runs the command once. Whatever the command leaves in the launcher's folder is untrusted. */
+    bool (*count)(const Launcher *launcher, const Counting *counting, Count *count, GError **error);
+} Engine;
+
+/* By name, or for NULL and "auto" the best that this machine can run. */
+const Engine *engine_find(const char *name, GError **error);
+
+/* The real CPU's model and features. */
+char *engine_describe_cpu(void);
+
+void count_clear(Count *count);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Count, count_clear)

@@ -1,0 +1,70 @@
+/* source.h - a project's git objects: find a revision's two sides, read them, check them out.
+ *
+ * A Source is either a mirror that tare owns or a view of the user's repository, which is never
+ * written to. One thread uses a Source at a time; several Sources may share a mirror.
+ */
+#pragma once
+
+#include "core/error.h"
+
+#include <stdatomic.h>
+
+typedef struct Source Source;
+
+typedef struct {
+    const char *url;
+    const char *username, *password; /* Both NULL for a repository that needs none. */
+    const atomic_bool *canceled;     /* Stops a fetch. May be NULL. */
+} Remote;
+
+/* Creates the mirror in `folder` if need be, and brings it up to date. An unreachable repository is
+ * ERROR_UNAVAILABLE. `remote` must outlive the Source. */
+Source *source_open_mirror(const char *folder, const Remote *remote, GError **error);
+
+/* Opens the repository at or above `path`. New objects go to `scratch`, a folder of the caller's.
+ */
+Source *source_open_local(const char *path, const char *scratch, GError **error);
+
+void source_free(Source *source);
+
+/* What tells one local repository from another, the same for all its linked work trees. */
+const char *source_identity(const Source *source);
+
+typedef struct {
+    const char *base; /* NULL: the patch's base-commit line, else the default branch. */
+    const char *head; /* With neither head nor patch, a local Source gives its work tree. */
+    GBytes *patch;    /* As it was saved. */
+    const char *const *trusted_branches; /* Beside the default one. NULL-terminated, or NULL. */
+} RevisionSpec;
+
+/* Object ids, in hexadecimal. */
+typedef struct {
+    char *base_commit, *base_tree;
+    char *head_commit, *head_tree; /* No head_commit for a patch or a work tree. */
+    bool base_is_trusted;
+    char *
+        trusted_tree; /* Sets thresholds: the base's if it is trusted, else the default branch's. */
+    char *title;      /* The patch's or the head commit's subject, or NULL. */
+} Sides;
+
+/* Finds the revision's own base, and its head. An unknown commit or a patch that does not apply is
+ * a refusal (error_is_refusal) that names the cause. */
+Sides *source_resolve(Source *source, const RevisionSpec *spec, GError **error);
+void sides_free(Sides *sides);
+
+/* A file's content, or ERROR_NOT_FOUND, or ERROR_TOO_LARGE past `limit` bytes. A symbolic link
+ * within the tree is followed. */
+GBytes *source_read_file(Source *source, const char *tree, const char *path, size_t limit,
+                         GError **error);
+
+/* Writes the tree's files into the empty `folder`, byte for byte and with no .git. A tree of more
+ * than `limit` bytes is ERROR_TOO_LARGE. */
+bool source_check_out(Source *source, const char *tree, const char *folder, guint64 limit,
+                      GError **error);
+
+/* Every path that differs between the trees; a renamed file gives both of its names. */
+GStrv source_changed_paths(Source *source, const char *base_tree, const char *head_tree,
+                           GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sides, sides_free)

@@ -1,0 +1,30 @@
+/* workshop.h - what this machine weighs revisions with: a sandbox, an engine and a cache folder. */
+#pragma once
+
+#include "core/error.h"
+
+typedef struct Workshop Workshop;
+
+/* As the operator typed them. NULL or 0 picks the default. */
+typedef struct {
+    char *cache;  /* The folder for mirrors, builds and compiler caches. */
+    char *engine; /* auto, translator, perf or valgrind. */
+    GStrv mounts; /* Folders that builds and benchmarks may read, beside the system's. */
+    GStrv limits; /* NAME=VALUE, such as memory=8G. */
+} WorkshopOptions;
+
+void workshop_options_clear(WorkshopOptions *options);
+
+/* --cache, --engine, --mount and --limit, for g_option_context_add_group. */
+GOptionGroup *workshop_option_group(WorkshopOptions *options);
+
+/* Fails, saying how to fix it, if the sandbox or the engine cannot start. Any number of threads
+ * may use one Workshop, and any number of processes one cache folder. */
+Workshop *workshop_open(const WorkshopOptions *options, GError **error);
+void workshop_free(Workshop *workshop);
+
+/* Where the project's mirror belongs. `project` is any text that tells it from others. */
+char *workshop_mirror_folder(const Workshop *workshop, const char *project);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WorkshopOptions, workshop_options_clear)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workshop, workshop_free)
