@@ -2,14 +2,34 @@
 #pragma once
 
 #include "core/error.h"
+#include "core/metric.h"
 
 #define RECIPE_FILE "tare.yml"
 #define RECIPE_MAX_SIZE (1 << 20)
 
-typedef struct Recipe Recipe;
+typedef struct {
+    char *name, *setup, *run;
+    double threshold; /* For its instructions, in percent; 0 if it has none of its own. */
+} Benchmark;
+
+typedef struct Recipe {
+    char *build; /* NULL if there is nothing to build. */
+    bool native_cpu;
+    GPtrArray *benchmarks;
+    GHashTable *thresholds; /* From Metric to double. */
+    GHashTable *deciding;   /* A set of Metric. */
+} Recipe;
 
 /* The error is ERROR_INVALID, and names the line. */
 Recipe *recipe_parse(const char *text, size_t length, GError **error);
 void recipe_free(Recipe *recipe);
+
+/* The recipe may be NULL in these three: it then has no benchmarks, and sets nothing. */
+const Benchmark *recipe_find(const Recipe *recipe, const char *benchmark);
+double recipe_floor(const Recipe *recipe, const char *benchmark, const Metric *metric);
+bool recipe_lets_decide(const Recipe *recipe, const Metric *metric);
+
+/* All that makes a benchmark the one that it is, as text. Its threshold is no part of that. */
+char *recipe_definition(const Recipe *recipe, const Benchmark *benchmark);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Recipe, recipe_free)

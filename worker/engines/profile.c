@@ -30,7 +30,8 @@ CodeFile *profile_file(Profile *profile, const char *path)
     }
 
     CodeFile *file = g_new(CodeFile, 1);
-    *file = (CodeFile){ g_strdup(path), g_array_new(FALSE, FALSE, sizeof(Block)) };
+    *file =
+        (CodeFile){ .path = g_strdup(path), .blocks = g_array_new(FALSE, FALSE, sizeof(Block)) };
     g_ptr_array_add(profile->files, file);
     return file;
 }

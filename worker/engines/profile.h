@@ -13,8 +13,9 @@ typedef struct {
 
 /* An executable or a library. */
 typedef struct {
-    char *path;     /* As the program saw it. Code that is in no file has a name in brackets. */
-    GArray *blocks; /* Of Block, in any order. */
+    char *path;         /* As the program saw it. Code that is in no file has a name in brackets. */
+    GArray *blocks;     /* Of Block, in any order. */
+    bool has_addresses; /* The offsets are link-time addresses, as Valgrind gives them. */
 } CodeFile;
 
 typedef struct {

@@ -21,6 +21,7 @@ typedef struct {
     const Program *program;       /* If set, this runs instead of arguments[0]. */
     const Counter *counters;
     guint counter_count;
+    bool randomises_addresses;
 } Launch;
 
 /* How a launch ended. All its processes have, by then. */
@@ -44,6 +45,10 @@ struct Launcher {
     /* Opens a file by the path that the command knew it by. Returns -1 if it cannot. */
     int (*open)(const Launcher *launcher, const char *path);
 };
+
+/* Runs commands on this machine, with our own streams and variables. */
+Launcher *direct_launcher_new(GError **error);
+void direct_launcher_free(Launcher *launcher);
 
 void ending_clear(Ending *ending);
 

@@ -1,0 +1,192 @@
+/* count.c - `tare count`: run one command, and say how many instructions it executed, and where. */
+#include "cli/cli.h"
+
+#include "core/text.h"
+#include "core/units.h"
+#include "worker/engines/engine.h"
+#include "worker/explain/callgrind_file.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+#define TOP_FUNCTIONS 10
+
+typedef struct {
+    char *engine, *cpu, *json, *profile;
+    int seed;
+    gboolean is_quiet;
+} Options;
+
+static void options_clear(Options *options)
+{
+    g_free(options->engine);
+    g_free(options->cpu);
+    g_free(options->json);
+    g_free(options->profile);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
+
+/* Returns the command to count. */
+static char **parse(Options *options, int argc, char **argv, GError **error)
+{
+    const GOptionEntry entries[] = {
+        { "engine", 0, 0, G_OPTION_ARG_STRING, &options->engine,
+          "auto (the default), translator, perf or valgrind", "NAME" },
+        { "seed", 0, 0, G_OPTION_ARG_INT, &options->seed,
+          "Pin another world: other random bytes, clock and addresses", "N" },
+        { "cpu", 0, 0, G_OPTION_ARG_STRING, &options->cpu,
+          "The CPU that the program sees: x86-64-v3 (the default) or native", "NAME" },
+        { "json", 0, 0, G_OPTION_ARG_FILENAME, &options->json, "Write the result as JSON", "FILE" },
+        { "profile", 0, 0, G_OPTION_ARG_FILENAME, &options->profile,
+          "Write a profile in Callgrind's format", "FILE" },
+        { "quiet", 'q', 0, G_OPTION_ARG_NONE, &options->is_quiet, "Print no summary", NULL },
+        G_OPTION_ENTRY_NULL,
+    };
+    g_autoptr(GOptionContext) context = cli_options(
+        "-- COMMAND...",
+        "Runs the command once, and counts the instructions of all its threads and processes.\n"
+        "Its streams and exit status are passed on; the summary goes to stderr.",
+        entries);
+
+    g_option_context_set_strict_posix(context, TRUE);
+    if (!g_option_context_parse(context, &argc, &argv, error))
+        return NULL;
+
+    char **command = argv + (g_strcmp0(argv[1], "--") == 0 ? 2 : 1);
+    if (!*command)
+        return fail_null(error, ERROR_INVALID, "name a command: tare count -- COMMAND...");
+    if (options->seed < 0)
+        return fail_null(error, ERROR_INVALID, "--seed must not be negative");
+    if (options->cpu && !g_str_equal(options->cpu, "native") &&
+        !g_str_equal(options->cpu, "x86-64-v3"))
+        return fail_null(error, ERROR_INVALID, "unknown CPU '%s'; choose x86-64-v3 or native",
+                         options->cpu);
+    return command;
+}
+
+static json_t *list_top_functions(const Execution *execution)
+{
+    json_t *functions = json_array();
+
+    for (guint i = 0; execution && i < MIN(execution->routines->len, TOP_FUNCTIONS); i++) {
+        const Routine *routine = execution->routines->pdata[i];
+        g_autofree char *name = routine_name(routine);
+        json_array_append_new(functions,
+                              json_pack("{so so sI}", "function", json_text(name), "object",
+                                        json_text(routine->image->path), "instructions",
+                                        (json_int_t)routine->instructions));
+    }
+    return functions;
+}
+
+static void print_function(const json_t *function, double total)
+{
+    double instructions = json_get_number(function, "instructions");
+    g_autofree char *count = units_format(instructions, "count");
+    g_autofree char *name = text_one_line(json_get_text(function, "function"));
+    g_autofree char *short_name = text_shorten(name, 100);
+
+    fprintf(stderr, "%18s  %5.1f%%  %s\n", count, 100 * instructions / total, short_name);
+}
+
+static void print_summary(const json_t *result)
+{
+    double total = json_get_number(result, "instructions");
+    g_autofree char *count = units_format(total, "count");
+    fprintf(stderr, "\n%18s  instructions (%s)\n", count, json_get_text(result, "engine"));
+    if (json_get_flag(result, "threaded"))
+        fprintf(stderr, "%18s  threads or processes ran at once, so the count may vary\n", "");
+
+    size_t index;
+    json_t *function;
+    json_array_foreach(json_object_get(result, "functions"), index, function) {
+        if (index == 0)
+            fputc('\n', stderr);
+        print_function(function, total);
+    }
+}
+
+/* In place, since the file may be /dev/stdout or a pipe. */
+static bool write_output(const char *path, const char *text, GError **error)
+{
+    FILE *file = fopen(path, "we");
+    if (!file)
+        return fail(error, ERROR_INVALID, "cannot write %s: %s", path, g_strerror(errno));
+
+    bool is_written = fputs(text, file) >= 0;
+    return (fclose(file) == 0 && is_written) || fail_errno(error, "writing %s", path);
+}
+
+static bool publish(const Options *options, const json_t *result, const Execution *execution,
+                    char **command, GError **error)
+{
+    if (!options->is_quiet)
+        print_summary(result);
+
+    if (options->json) {
+        g_autofree char *text = report_render(result, FORMAT_JSON);
+        if (!write_output(options->json, text, error))
+            return false;
+    }
+    if (options->profile) {
+        g_autofree char *line = g_strjoinv(" ", command);
+        g_autoptr(GString) text = callgrind_file_new(execution, line);
+        return write_output(options->profile, text->str, error);
+    }
+    return true;
+}
+
+static int count_with(const Engine *engine, const Launcher *launcher, const Options *options,
+                      char **command, GError **error)
+{
+    Counting counting = {
+        .command = (const char *const *)command,
+        .seed = options->seed,
+        .native_cpu = g_strcmp0(options->cpu, "native") == 0,
+        .wants_profile = !options->is_quiet || options->profile,
+    };
+    g_auto(Count) count = { 0 };
+    if (!engine->count(launcher, &counting, &count, error))
+        return EXIT_INCONCLUSIVE;
+    if (count.refusal)
+        return fail(error, ERROR_UNAVAILABLE, "the %s engine cannot count %s: %s", engine->name,
+                    command[0], count.refusal);
+
+    g_autoptr(Execution) execution = count.profile ? execution_new(count.profile, launcher) : NULL;
+    g_autoptr(json_t) result =
+        json_pack("{ss sI s{} si sb si so}", "engine", engine->name, "instructions",
+                  (json_int_t)count.instructions, "events", "seed", options->seed, "threaded",
+                  count.is_threaded, "status", count.ending.status, "functions",
+                  list_top_functions(execution));
+
+    publish(options, result, execution, command, error);
+    return count.ending.status;
+}
+
+int count_command(int argc, char **argv, GError **error)
+{
+    g_auto(Options) options = { 0 };
+    char **command = parse(&options, argc, argv, error);
+    const Engine *engine = command ? engine_find(options.engine, error) : NULL;
+    if (!engine)
+        return EXIT_REFUSED;
+    if (options.profile && !engine->makes_profiles)
+        return fail(error, ERROR_INVALID, "the %s engine makes no profile", engine->name);
+
+    g_autofree char *program = g_find_program_in_path(command[0]);
+    if (!program) {
+        bool exists = strchr(command[0], '/') && g_file_test(command[0], G_FILE_TEST_EXISTS);
+        fprintf(stderr, "tare: %s: %s\n", command[0],
+                exists ? "not an executable file" : "command not found");
+        return exists ? 126 : 127;
+    }
+
+    Launcher *launcher = direct_launcher_new(error);
+    if (!launcher)
+        return EXIT_INCONCLUSIVE;
+
+    int status = count_with(engine, launcher, &options, command, error);
+    direct_launcher_free(launcher);
+    return status;
+}

@@ -1,0 +1,84 @@
+/* main.c - pick the subcommand, and turn its error into a message and an exit status. */
+#include "cli/cli.h"
+
+#include "core/text.h"
+
+#include <locale.h>
+#include <stdio.h>
+
+#define VERSION "0.1.0"
+
+typedef struct {
+    const char *name; /* One word, or two. */
+    const char *purpose;
+    int (*run)(int argc, char **argv, GError **error);
+} Command;
+
+static const Command commands[] = {
+    { "count", "count the instructions that a command executes", count_command },
+};
+
+static void print_usage(FILE *stream)
+{
+    fputs("Usage: tare COMMAND [OPTION...]\n\nCommands:\n", stream);
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        fprintf(stream, "  %-14s%s\n", commands[i].name, commands[i].purpose);
+    fputs("\n'tare COMMAND --help' lists a command's options.\n", stream);
+}
+
+/* How many of the arguments spell the command's name; 0 if they do not. */
+static int match(const Command *command, char **arguments)
+{
+    g_auto(GStrv) words = g_strsplit(command->name, " ", -1);
+
+    int count = 0;
+    for (; words[count]; count++)
+        if (g_strcmp0(words[count], arguments[count]) != 0)
+            return 0;
+    return count;
+}
+
+static int run(const Command *command, int argc, char **argv)
+{
+    g_autofree char *name = g_strconcat("tare ", command->name, NULL);
+    g_set_prgname(name);
+
+    g_autoptr(GError) error = NULL;
+    int status = command->run(argc, argv, &error);
+    if (!error && (fflush(stdout) != 0 || ferror(stdout)))
+        error_set_errno(&error, "writing the output");
+    if (!error)
+        return status;
+
+    g_autofree char *message = text_printable(error->message);
+    cli_progress(NULL);
+    fprintf(stderr, "tare: %s\n", message);
+    return error_is_refusal(error) ? EXIT_REFUSED : EXIT_INCONCLUSIVE;
+}
+
+int main(int argc, char **argv)
+{
+    /* Text is UTF-8 and numbers have a decimal point, whatever the user's locale. */
+    setlocale(LC_CTYPE, "C.UTF-8");
+
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        int words = match(&commands[i], argv + 1);
+        if (words > 0)
+            return run(&commands[i], argc - words, argv + words);
+    }
+
+    const char *last = argv[argc - 1];
+    if (g_str_equal(last, "--version")) {
+        puts("tare " VERSION);
+        return EXIT_PASSED;
+    }
+    if (g_str_equal(last, "--help") || g_str_equal(last, "-h") || g_str_equal(last, "help")) {
+        print_usage(stdout);
+        return EXIT_PASSED;
+    }
+
+    if (argc > 1)
+        fprintf(stderr, "tare: unknown command '%s'\n\n", argv[1]);
+    print_usage(stderr);
+    return EXIT_REFUSED;
+}

@@ -1,0 +1,53 @@
+/* difference.h - what paired samples say about a change, and whether more of them are needed.
+ *
+ * Sample i of the base and of the head were taken alike: in the same pinned world for a count, one
+ * right after the other for a time. docs/verdicts.md gives the reasoning.
+ */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define MIN_REPEATS 3
+#define MAX_REPEATS 64
+#define MAX_TIMED_PAIRS 48
+
+/* The chance that a report calls any time changed, when none changed by half its floor. */
+#define TIME_FALSE_ALARM_RATE 0.002
+
+typedef enum {
+    STATUS_UNCHANGED,
+    STATUS_REGRESSED,
+    STATUS_IMPROVED,
+    STATUS_NOISY,
+    STATUS_ADDED,
+    STATUS_REMOVED,
+    STATUS_INCOMPARABLE,
+    STATUS_FAILED,
+} Status;
+
+typedef struct {
+    const double *base, *head;
+    size_t count;
+} Pairs;
+
+typedef struct {
+    Status status; /* Unchanged, regressed, improved or noisy. */
+    double base, head;
+    double percent; /* NaN for a change from zero. */
+    double threshold;
+    bool is_settled; /* More samples would not change the status. */
+    size_t repeats;
+} Difference;
+
+/* For counts, whose only noise is the luck of the pinned world. The floor is in percent. */
+Difference difference_of_counts(Pairs pairs, double floor);
+
+/* For times and sizes in memory, whose noise has no known shape. `rows` such rows share the
+ * report's false-alarm rate. */
+Difference difference_of_timings(Pairs pairs, double floor, size_t rows);
+
+/* For quantities that are the same every time. */
+Difference difference_of_values(double base, double head, double floor);
+
+bool status_has_moved(Status status);

@@ -1,0 +1,24 @@
+#include "core/metric.h"
+
+static const Metric metrics[] = {
+    { METRIC_INSTRUCTIONS, "count", 0.2 },
+    { METRIC_WALL_TIME, "ns", 10 },
+    { METRIC_CPU_TIME, "ns", 10 },
+    { METRIC_MAX_RSS, "bytes", 5 },
+};
+
+const Metric *metric_find(const char *name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(metrics); i++)
+        if (g_ascii_strcasecmp(name, metrics[i].name) == 0)
+            return &metrics[i];
+    return NULL;
+}
+
+char *metric_list_names(void)
+{
+    GString *names = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(metrics); i++)
+        g_string_append_printf(names, "%s%s", i ? ", " : "", metrics[i].name);
+    return g_string_free(names, FALSE);
+}

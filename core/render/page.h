@@ -1,0 +1,89 @@
+/* page.h - a document being written, in terminal text or in Markdown.
+ *
+ * Sections say what to show, and a Markup says how. Other people's text goes through page_code or
+ * page_plain, or into a table's cell or a block, which all keep it text.
+ */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef enum {
+    TONE_NONE,
+    TONE_BAD,
+    TONE_GOOD,
+    TONE_DOUBTFUL,
+    TONE_STRONG,
+} Tone;
+
+typedef enum {
+    COLUMN_TEXT,
+    COLUMN_CODE,
+    COLUMN_NUMBER,
+} ColumnKind;
+
+typedef struct {
+    const char *title;
+    ColumnKind kind;
+} Column;
+
+typedef struct {
+    const char *text;
+    Tone tone;
+} Cell;
+
+typedef struct {
+    const Column *columns;
+    guint width;
+    GArray *cells; /* Row by row. */
+} Table;
+
+typedef struct Page Page;
+
+/* The first three take one printable line, and return it marked up. */
+typedef struct {
+    const char *(*plain)(Page *page, const char *text);
+    const char *(*code)(Page *page, const char *text);
+    const char *(*toned)(Page *page, const char *marked_up, Tone tone);
+    void (*table)(Page *page, const Table *table);
+    void (*block)(Page *page, const char *printable);
+    void (*start_section)(Page *page, const char *title, bool is_folded);
+    void (*end_section)(Page *page, bool is_folded);
+} Markup;
+
+extern const Markup text_markup, coloured_markup, markdown_markup;
+
+struct Page {
+    const Markup *markup;
+    GString *text;
+    GPtrArray *strings; /* Whatever the functions here return lives as long as the page. */
+    bool is_in_fold;
+};
+
+Page *page_new(const Markup *markup);
+
+/* Frees the page, and returns its text. */
+char *page_finish(Page *page);
+
+const char *page_keep(Page *page, char *string);
+const char *page_format(Page *page, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* "1 row", "2 rows". */
+const char *page_count(Page *page, size_t count, const char *noun);
+
+const char *page_plain(Page *page, const char *text);
+const char *page_code(Page *page, const char *text);
+const char *page_toned(Page *page, const char *marked_up, Tone tone);
+
+void page_paragraph(Page *page, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void page_block(Page *page, const char *text);
+
+/* The title is our own text. A folded section takes a click to open, where the markup can. */
+void page_start_section(Page *page, const char *title, bool is_folded);
+void page_end_section(Page *page);
+
+Table table_start(const Column *columns, guint width);
+void table_add(Page *page, Table *table, const char *text, Tone tone);
+
+/* Writes the table, if it has rows, and frees it. */
+void page_table(Page *page, Table *table);

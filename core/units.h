@@ -1,0 +1,13 @@
+/* units.h - numbers as people read them. Each function returns a new string. */
+#pragma once
+
+#include <glib.h>
+
+/* "1,204,311" for a count, "12.4 ms" for "ns", "3.20 MiB" for "bytes". */
+char *units_format(double value, const char *unit);
+
+/* The same, with its sign. */
+char *units_format_change(double change, const char *unit);
+
+/* "+3.95%"; a change too small for two decimals keeps its sign, and none at all is "0%". */
+char *units_format_percent(double percent);

@@ -1,0 +1,40 @@
+/* binary.h - an executable or a library: its code, its functions and its debug information.
+ *
+ * Addresses are those of the link, whatever the address that the file was loaded at.
+ */
+#pragma once
+
+#include "core/error.h"
+
+#include <elfutils/libdw.h>
+
+typedef struct Binary Binary;
+
+typedef struct {
+    guint64 address, size;
+    const char *name; /* As the linker has it. */
+    guint rank;       /* Among the names of one address, the lowest is the one to show. */
+} Symbol;
+
+/* Takes the descriptor, which may be -1. NULL if the file is no ELF file. */
+Binary *binary_open(int descriptor);
+void binary_free(Binary *binary);
+
+Elf *binary_elf(const Binary *binary);
+
+/* From the file itself, or the one that its build id names; NULL without either. */
+Dwarf *binary_dwarf(Binary *binary);
+
+/* The address of the byte at this offset in the file, or 0 if it is not loaded. */
+guint64 binary_address_of(const Binary *binary, guint64 offset);
+
+/* The bytes at an address, and how many follow in the file; NULL if there are none. */
+const guint8 *binary_bytes_at(const Binary *binary, guint64 address, size_t *available);
+
+/* The function that holds the address, or NULL. */
+const Symbol *binary_symbol_at(const Binary *binary, guint64 address);
+
+/* The name in the source: demangled, without a version or a clone's suffix such as .isra.0. */
+char *symbol_source_name(const char *name);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Binary, binary_free)

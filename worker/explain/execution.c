@@ -1,0 +1,88 @@
+#include "worker/explain/execution.h"
+
+static void image_free(void *data)
+{
+    Image *image = data;
+    g_clear_pointer(&image->binary, binary_free);
+    g_free(image->path);
+    g_free(image);
+}
+
+static void routine_free(void *data)
+{
+    Routine *routine = data;
+    g_array_unref(routine->blocks);
+    g_free(routine);
+}
+
+static Routine *add_routine(Execution *execution, const Image *image, const Symbol *symbol)
+{
+    Routine *routine = g_new(Routine, 1);
+    *routine = (Routine){ image, symbol, g_array_new(FALSE, FALSE, sizeof(Block)), 0 };
+    g_ptr_array_add(execution->routines, routine);
+    return routine;
+}
+
+static void add_file(Execution *execution, const CodeFile *file, const Launcher *launcher)
+{
+    Image *image = g_new0(Image, 1);
+    image->path = g_strdup(file->path);
+    if (g_path_is_absolute(file->path))
+        image->binary = binary_open(launcher->open(launcher, file->path));
+    g_ptr_array_add(execution->images, image);
+
+    g_autoptr(GHashTable) routines = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < file->blocks->len; i++) {
+        Block block = g_array_index(file->blocks, Block, i);
+        if (block.executions == 0)
+            continue;
+
+        if (image->binary && !file->has_addresses)
+            block.offset = binary_address_of(image->binary, block.offset);
+        const Symbol *symbol = image->binary ? binary_symbol_at(image->binary, block.offset) : NULL;
+
+        Routine *routine = g_hash_table_lookup(routines, symbol);
+        if (!routine) {
+            routine = add_routine(execution, image, symbol);
+            g_hash_table_insert(routines, (void *)symbol, routine);
+        }
+        g_array_append_val(routine->blocks, block);
+        routine->instructions += block.executions * block.instructions;
+    }
+}
+
+static int compare_costs(const void *left, const void *right)
+{
+    const Routine *a = *(Routine *const *)left, *b = *(Routine *const *)right;
+    return (a->instructions < b->instructions) - (a->instructions > b->instructions);
+}
+
+Execution *execution_new(const Profile *profile, const Launcher *launcher)
+{
+    Execution *execution = g_new(Execution, 1);
+    execution->images = g_ptr_array_new_with_free_func(image_free);
+    execution->routines = g_ptr_array_new_with_free_func(routine_free);
+
+    for (guint i = 0; i < profile->files->len; i++)
+        add_file(execution, profile->files->pdata[i], launcher);
+    g_ptr_array_sort(execution->routines, compare_costs);
+    return execution;
+}
+
+void execution_free(Execution *execution)
+{
+    g_ptr_array_unref(execution->routines);
+    g_ptr_array_unref(execution->images);
+    g_free(execution);
+}
+
+char *routine_name(const Routine *routine)
+{
+    if (routine->symbol)
+        return symbol_source_name(routine->symbol->name);
+    if (!g_path_is_absolute(routine->image->path))
+        return g_strdup(routine->image->path);
+
+    g_autofree char *file = g_path_get_basename(routine->image->path);
+    return g_strdup_printf("[%s]", file);
+}

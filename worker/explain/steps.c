@@ -1,0 +1,135 @@
+#include "worker/explain/steps.h"
+
+#include <Zydis/Zydis.h>
+#include <gelf.h>
+
+static Flow flow_of(const ZydisDecodedInstruction *instruction)
+{
+    switch (instruction->meta.category) {
+    case ZYDIS_CATEGORY_COND_BR:
+        return FLOW_BRANCH;
+    case ZYDIS_CATEGORY_UNCOND_BR:
+        return FLOW_JUMP;
+    case ZYDIS_CATEGORY_CALL:
+        return FLOW_CALL;
+    case ZYDIS_CATEGORY_RET:
+        return FLOW_RETURN;
+    default:
+        return FLOW_ONWARD;
+    }
+}
+
+static void note_accesses(Step *step, const ZydisDecodedInstruction *instruction,
+                          const ZydisDecodedOperand *operands)
+{
+    /* These name an address without touching it. */
+    ZydisInstructionCategory category = instruction->meta.category;
+    if (category == ZYDIS_CATEGORY_WIDENOP || category == ZYDIS_CATEGORY_PREFETCH)
+        return;
+
+    for (guint i = 0; i < instruction->operand_count; i++) {
+        if (operands[i].type == ZYDIS_OPERAND_TYPE_MEMORY) {
+            step->loads |= (operands[i].actions & ZYDIS_OPERAND_ACTION_MASK_READ) != 0;
+            step->stores |= (operands[i].actions & ZYDIS_OPERAND_ACTION_MASK_WRITE) != 0;
+        }
+    }
+}
+
+static bool decode(const Binary *binary, Step *step)
+{
+    ZydisDecoder decoder;
+    ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
+
+    size_t available;
+    const guint8 *bytes = binary_bytes_at(binary, step->address, &available);
+    ZydisDecodedInstruction instruction;
+    ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
+    if (!bytes ||
+        ZYAN_FAILED(ZydisDecoderDecodeFull(&decoder, bytes, available, &instruction, operands)))
+        return false;
+
+    step->bytes = bytes;
+    step->length = instruction.length;
+    step->flow = flow_of(&instruction);
+    if (instruction.raw.imm[0].is_relative)
+        step->target = step->address + step->length + instruction.raw.imm[0].value.s;
+    note_accesses(step, &instruction, operands);
+    return true;
+}
+
+static bool is_x86_64(const Binary *binary)
+{
+    GElf_Ehdr header;
+    return binary && gelf_getehdr(binary_elf(binary), &header) && header.e_machine == EM_X86_64;
+}
+
+static void add_block(GArray *steps, const Binary *binary, const Block *block)
+{
+    guint64 address = block->offset;
+
+    for (guint32 left = block->instructions; left > 0; left--) {
+        Step step = { .address = address, .executions = block->executions };
+        bool is_decoded = binary && decode(binary, &step);
+        if (!is_decoded)
+            step.executions *= left;
+
+        g_array_append_val(steps, step);
+        if (!is_decoded)
+            return;
+        address += step.length;
+    }
+}
+
+static int compare_addresses(const void *left, const void *right)
+{
+    const Step *a = left, *b = right;
+    return (a->address > b->address) - (a->address < b->address);
+}
+
+GArray *routine_steps(const Routine *routine)
+{
+    const Binary *binary = is_x86_64(routine->image->binary) ? routine->image->binary : NULL;
+
+    GArray *steps = g_array_new(FALSE, FALSE, sizeof(Step));
+    for (guint i = 0; i < routine->blocks->len; i++)
+        add_block(steps, binary, &g_array_index(routine->blocks, Block, i));
+    g_array_sort(steps, compare_addresses);
+
+    Step *all = (Step *)steps->data;
+    guint kept = 0;
+    for (guint i = 0; i < steps->len; i++) {
+        if (kept > 0 && all[kept - 1].address == all[i].address)
+            all[kept - 1].executions += all[i].executions;
+        else
+            all[kept++] = all[i];
+    }
+    return g_array_set_size(steps, kept);
+}
+
+Mix step_mix(const Step *step)
+{
+    return (Mix){
+        .loads = step->loads ? step->executions : 0,
+        .stores = step->stores ? step->executions : 0,
+        .branches = step->flow != FLOW_ONWARD ? step->executions : 0,
+    };
+}
+
+void mix_add(Mix *total, Mix more)
+{
+    total->loads += more.loads;
+    total->stores += more.stores;
+    total->branches += more.branches;
+}
+
+Mix execution_mix(const Execution *execution)
+{
+    Mix total = { 0 };
+
+    for (guint i = 0; i < execution->routines->len; i++) {
+        g_autoptr(GArray) steps = routine_steps(execution->routines->pdata[i]);
+        for (guint j = 0; j < steps->len; j++)
+            mix_add(&total, step_mix(&g_array_index(steps, Step, j)));
+    }
+    return total;
+}

@@ -1,0 +1,73 @@
+#include "worker/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+bool files_make_folder(const char *path, GError **error)
+{
+    return g_mkdir_with_parents(path, 0700) == 0 || fail_errno(error, "making %s", path);
+}
+
+/* Coreutils walk folders that are deeper than a path may be long. */
+static char *run_tool(const char *tool, const char *option, const char *operand, const char *path)
+{
+    const char *command[] = { tool, option, operand, path, NULL };
+    char *output = NULL;
+    g_spawn_sync(NULL, (char **)command, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL,
+                 NULL, NULL, &output, NULL, NULL, NULL);
+    return output;
+}
+
+static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
+                        int kind G_GNUC_UNUSED, struct FTW *place G_GNUC_UNUSED)
+{
+    return remove(path);
+}
+
+void files_remove(const char *path)
+{
+    if (nftw(path, remove_entry, 32, FTW_DEPTH | FTW_PHYS) == 0 || errno == ENOENT)
+        return;
+
+    g_free(run_tool("chmod", "-R", "u+rwX", path));
+    g_free(run_tool("rm", "-rf", "--", path));
+}
+
+guint64 files_size(const char *path)
+{
+    g_autofree char *output = run_tool("du", "-sB1", "--", path);
+    return output ? g_ascii_strtoull(output, NULL, 10) : 0;
+}
+
+static int compare_names(const FTSENT **a, const FTSENT **b)
+{
+    return strcmp((*a)->fts_name, (*b)->fts_name);
+}
+
+void files_walk(const char *root, bool (*visit)(const FTSENT *entry, void *data), void *data)
+{
+    char *roots[] = { (char *)root, NULL };
+    FTS *walk = fts_open(roots, FTS_PHYSICAL | FTS_NOCHDIR, compare_names);
+    if (!walk)
+        return;
+
+    for (FTSENT *entry; (entry = fts_read(walk));)
+        if (entry->fts_info != FTS_DP && entry->fts_info != FTS_NS && !visit(entry, data))
+            fts_set(walk, entry, FTS_SKIP);
+    fts_close(walk);
+}
+
+GMappedFile *files_map(const char *folder, const char *name)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_auto(Descriptor) file = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+
+    struct stat status;
+    if (file < 0 || fstat(file, &status) != 0 || !S_ISREG(status.st_mode))
+        return NULL;
+    return g_mapped_file_new_from_fd(file, FALSE, NULL);
+}

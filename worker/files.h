@@ -1,0 +1,27 @@
+/* files.h - folders that a build has had its way with. Nothing here follows a symbolic link. */
+#pragma once
+
+#include "core/error.h"
+
+#include <fts.h>
+#include <unistd.h>
+
+typedef int Descriptor;
+
+/* Makes the folder, and those above it, for our eyes only. */
+bool files_make_folder(const char *path, GError **error);
+
+/* Removes a file or a whole folder, whatever its modes and depth. */
+void files_remove(const char *path);
+
+/* The bytes that a folder takes on disk. */
+guint64 files_size(const char *path);
+
+/* Visits the root and all that is under it, in the order of their names. A folder is entered
+ * if its visit returns true. */
+void files_walk(const char *root, bool (*visit)(const FTSENT *entry, void *data), void *data);
+
+/* The content of a regular file in a folder that a command wrote; NULL if it is anything else. */
+GMappedFile *files_map(const char *folder, const char *name);
+
+G_DEFINE_AUTO_CLEANUP_FREE_FUNC(Descriptor, close, -1)

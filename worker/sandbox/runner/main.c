@@ -1,0 +1,149 @@
+/* main.c - the runner: start a command, wait for its whole process tree, and say what it used.
+ *
+ *     tare-runner SHEET_DESCRIPTOR COMMAND...
+ *
+ * In a sandbox it is process 1: the command cannot signal it, and nothing outlives it.
+ */
+#include "worker/sandbox/runner/runner.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/personality.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#define SECOND 1000000000ULL
+#define CHECK_INTERVAL (SECOND / 20)
+
+static bool is_sandboxed;
+
+static uint64_t now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return time.tv_sec * SECOND + time.tv_nsec;
+}
+
+static uint64_t nanoseconds(struct timeval time)
+{
+    return time.tv_sec * SECOND + time.tv_usec * 1000;
+}
+
+static Sheet *map_sheet(int descriptor)
+{
+    size_t size = lseek(descriptor, 0, SEEK_END);
+    Sheet *sheet = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
+    close(descriptor);
+    return sheet == MAP_FAILED ? NULL : sheet;
+}
+
+static _Noreturn void become_command(Sheet *sheet, char **command, const sigset_t *blocked)
+{
+    sigprocmask(SIG_SETMASK, blocked, NULL);
+    if (is_sandboxed)
+        limits_apply(sheet);
+    if (!sheet->randomises_addresses)
+        personality(ADDR_NO_RANDOMIZE);
+
+    execvp(command[0], command);
+    sheet->start_error = errno;
+    _exit(errno == ENOENT ? 127 : 126);
+}
+
+/* Collects the processes that have ended. Returns whether any are left. */
+static bool reap(Sheet *sheet, pid_t *command)
+{
+    for (;;) {
+        int status;
+        pid_t ended = waitpid(-1, &status, WNOHANG | __WALL);
+        if (ended <= 0)
+            return ended == 0;
+
+        if (ended == *command) {
+            sheet->wait_status = status;
+            *command = 0;
+        }
+    }
+}
+
+static Stop supervise(Sheet *sheet, pid_t command, const sigset_t *signals, uint64_t start)
+{
+    uint64_t command_seen = start, checked = start;
+
+    while (reap(sheet, &command) && (command || sheet->waits_for_stragglers)) {
+        uint64_t time = now();
+        if (command)
+            command_seen = time;
+        else if (time - command_seen > STRAGGLER_SECONDS * SECOND)
+            return STOP_STRAGGLERS;
+
+        if (is_sandboxed && time - checked >= CHECK_INTERVAL) {
+            checked = time;
+            Stop stop = (time - start) / SECOND >= sheet->seconds ? STOP_TIME : limits_check(sheet);
+            if (stop != STOP_NONE)
+                return stop;
+        }
+
+        int received = sigtimedwait(signals, NULL, &(struct timespec){ .tv_nsec = CHECK_INTERVAL });
+        if (!is_sandboxed && command && (received == SIGTERM || received == SIGHUP))
+            kill(command, received);
+    }
+    return is_sandboxed ? limits_check(sheet) : STOP_NONE;
+}
+
+static void record_usage(Sheet *sheet)
+{
+    struct rusage usage;
+    getrusage(RUSAGE_CHILDREN, &usage);
+    sheet->cpu_time = nanoseconds(usage.ru_utime) + nanoseconds(usage.ru_stime);
+    sheet->max_rss = (uint64_t)usage.ru_maxrss * 1024;
+}
+
+int main(int argc, char **argv)
+{
+    Sheet *sheet = argc > 2 ? map_sheet((int)strtol(argv[1], NULL, 10)) : NULL;
+    if (!sheet)
+        return 2;
+
+    /* The command runs as our user, and would otherwise reach the sheet through /proc. */
+    prctl(PR_SET_DUMPABLE, 0);
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    is_sandboxed = getpid() == 1;
+    if (!is_sandboxed)
+        prctl(PR_SET_PDEATHSIG, SIGTERM);
+
+    if (!counters_open(sheet)) {
+        sheet->counter_error = errno;
+        sheet->has_ended = true;
+        return 0;
+    }
+    watch_start(sheet);
+
+    sigset_t signals, blocked_before;
+    sigfillset(&signals);
+    sigdelset(&signals, SIGTSTP);
+    sigprocmask(SIG_BLOCK, &signals, &blocked_before);
+    signal(SIGCHLD, SIG_DFL);
+
+    uint64_t start = now();
+    pid_t command = fork();
+    if (command < 0)
+        return 1;
+    if (command == 0)
+        become_command(sheet, argv + 2, &blocked_before);
+
+    sheet->stop = supervise(sheet, command, &signals, start);
+    sheet->wall_time = now() - start;
+
+    record_usage(sheet);
+    watch_finish(sheet);
+    if (!counters_read(sheet))
+        sheet->counter_error = EBUSY;
+    sheet->has_ended = true;
+    return 0;
+}

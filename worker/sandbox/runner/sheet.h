@@ -1,0 +1,47 @@
+/* sheet.h - the memory that tare shares with the runner: what to do, and how it went. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define SHEET_MAX_COUNTERS 16
+
+/* How long other processes may go on after the command itself has exited. */
+#define STRAGGLER_SECONDS 30
+
+/* The places in a sandbox whose files are held in memory. */
+#define SCRATCH_FOLDER "/tmp"
+#define SHARED_MEMORY_FOLDER "/dev/shm"
+
+typedef enum {
+    STOP_NONE,
+    STOP_TIME,
+    STOP_MEMORY,
+    STOP_PROCESSES,
+    STOP_DISK,
+    STOP_OUTPUT,
+    STOP_STRAGGLERS,
+} Stop;
+
+typedef struct {
+    /* Orders. The limits hold only in a sandbox, where the runner is process 1. */
+    uint64_t seconds, memory, processes, disk;
+    bool scratch_is_in_memory;
+    bool waits_for_stragglers;
+    bool randomises_addresses;
+    uint32_t counter_count;
+    uint32_t counter_types[SHEET_MAX_COUNTERS];
+    uint64_t counter_configs[SHEET_MAX_COUNTERS];
+    uint32_t watched_count;
+
+    /* The outcome. */
+    bool has_ended;
+    int start_error, counter_error; /* Values of errno. */
+    int wait_status;
+    Stop stop;
+    uint64_t wall_time, cpu_time, max_rss;
+    uint64_t counters[SHEET_MAX_COUNTERS];
+
+    /* For each watched file a mark, '-' or '+' once it was opened, then its path and a NUL. */
+    char watched[];
+} Sheet;
