@@ -8,15 +8,10 @@
 /* Small, because the interval is looked at again after each repeat. */
 #define COUNT_ERROR_RATE 0.0001
 
-/* Luck comes in lumps: a few repeats can all draw the same lump, and look free of it. So a move is
- * believed only after more repeats, and anything only after more still once luck has shown. */
-#define REPEATS_FOR_A_MOVE 6
-#define REPEATS_WITH_LUCK 12
-
 #define NOISY_FLOORS 5
 
-/* The share of pairs that a real change of time is expected to win. */
-#define EXPECTED_WINS 0.9
+/* The kernel maps pages, and counts them, in batches. */
+#define MEMORY_SLACK (256 * 1024)
 
 bool status_has_moved(Status status)
 {
@@ -93,15 +88,32 @@ Difference difference_of_counts(Pairs pairs, double floor)
     return difference;
 }
 
+Difference difference_of_memory(Pairs pairs, double floor)
+{
+    double base = statistics_median(pairs.base, pairs.count);
+    double slack = MEMORY_SLACK + 2 * (statistics_deviation(pairs.base, pairs.count) +
+                                       statistics_deviation(pairs.head, pairs.count));
+
+    Difference difference = difference_of_values(base, statistics_median(pairs.head, pairs.count),
+                                                 MAX(floor, percent_of(slack, MAX(base, 1))));
+    difference.repeats = pairs.count;
+    return difference;
+}
+
 /* A sign test that may be looked at after every pair: bet on each that `more` passes `less` by the
  * margin. If that happens no more often than not, the stake ever grows k times only with a chance
  * of 1/k (Ville's inequality). Returns the most that it reached. */
 static double bet(const double *more, const double *less, size_t count, double margin)
 {
-    double stake = 1, most = 1;
+    /* The stake is split between a noisy machine, a quiet one and one in between. */
+    static const double shares_won[] = { 0.7, 0.8, 0.95 };
+    double stakes[] = { 0.25, 0.25, 0.5 }, most = 1;
+
     for (size_t i = 0; i < count; i++) {
-        stake *= 2 * (more[i] > less[i] * (1 + margin / 100) ? EXPECTED_WINS : 1 - EXPECTED_WINS);
-        most = MAX(most, stake);
+        bool is_won = more[i] > less[i] * (1 + margin / 100);
+        for (size_t j = 0; j < G_N_ELEMENTS(stakes); j++)
+            stakes[j] *= 2 * (is_won ? shares_won[j] : 1 - shares_won[j]);
+        most = MAX(most, stakes[0] + stakes[1] + stakes[2]);
     }
     return most;
 }

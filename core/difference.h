@@ -10,7 +10,12 @@
 
 #define MIN_REPEATS 3
 #define MAX_REPEATS 64
-#define MAX_TIMED_PAIRS 48
+#define MAX_TIMED_PAIRS 96
+
+/* Luck comes in lumps: a few repeats can all draw the same lump, and look free of it. So a move is
+ * believed only after more repeats, and anything only after more still once luck has shown. */
+#define REPEATS_FOR_A_MOVE 6
+#define REPEATS_WITH_LUCK 12
 
 /* The chance that a report calls any time changed, when none changed by half its floor. */
 #define TIME_FALSE_ALARM_RATE 0.002
@@ -43,9 +48,12 @@ typedef struct {
 /* For counts, whose only noise is the luck of the pinned world. The floor is in percent. */
 Difference difference_of_counts(Pairs pairs, double floor);
 
-/* For times and sizes in memory, whose noise has no known shape. `rows` such rows share the
+/* For times, whose noise has no known shape. `rows` such rows share the
  * report's false-alarm rate. */
 Difference difference_of_timings(Pairs pairs, double floor, size_t rows);
+
+/* For peak memory, in bytes, which wavers by a few pages. */
+Difference difference_of_memory(Pairs pairs, double floor);
 
 /* For quantities that are the same every time. */
 Difference difference_of_values(double base, double head, double floor);

@@ -143,7 +143,7 @@ static void benchmark_free(void *data)
 
 Recipe *recipe_parse(const char *text, size_t length, GError **error)
 {
-    g_autoptr(Recipe) recipe = g_new0(Recipe, 1);
+    g_autoptr(Recipe) recipe = g_rc_box_new0(Recipe);
     recipe->benchmarks = g_ptr_array_new_with_free_func(benchmark_free);
     recipe->thresholds = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     recipe->deciding = g_hash_table_new(NULL, NULL);
@@ -155,13 +155,23 @@ Recipe *recipe_parse(const char *text, size_t length, GError **error)
     return g_steal_pointer(&recipe);
 }
 
-void recipe_free(Recipe *recipe)
+static void recipe_clear(void *data)
 {
+    Recipe *recipe = data;
     g_free(recipe->build);
     g_ptr_array_unref(recipe->benchmarks);
     g_hash_table_unref(recipe->thresholds);
     g_hash_table_unref(recipe->deciding);
-    g_free(recipe);
+}
+
+Recipe *recipe_ref(Recipe *recipe)
+{
+    return g_rc_box_acquire(recipe);
+}
+
+void recipe_free(Recipe *recipe)
+{
+    g_rc_box_release_full(recipe, recipe_clear);
 }
 
 const Benchmark *recipe_find(const Recipe *recipe, const char *benchmark)

@@ -22,6 +22,9 @@ typedef struct Recipe {
 
 /* The error is ERROR_INVALID, and names the line. */
 Recipe *recipe_parse(const char *text, size_t length, GError **error);
+
+/* Each reference is freed on its own. */
+Recipe *recipe_ref(Recipe *recipe);
 void recipe_free(Recipe *recipe);
 
 /* The recipe may be NULL in these three: it then has no benchmarks, and sets nothing. */

@@ -20,8 +20,8 @@ json_t *report_new(void)
     static const char *const lists[] = { "rows",  "failures", "blame", "functions",
                                          "loops", "inputs",   "notes" };
 
-    json_t *report =
-        json_pack("{ss sn s{} s{}}", "verdict", "inconclusive", "reason", "base", "head");
+    json_t *report = json_pack("{ss sn s{} s{} s{}}", "verdict", "inconclusive", "reason", "base",
+                               "head", "steps");
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         json_object_set_new(report, lists[i], json_array());
     return report;

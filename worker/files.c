@@ -3,9 +3,11 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <linux/openat2.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 
 bool files_make_folder(const char *path, GError **error)
 {
@@ -61,13 +63,31 @@ void files_walk(const char *root, bool (*visit)(const FTSENT *entry, void *data)
     fts_close(walk);
 }
 
-GMappedFile *files_map(const char *folder, const char *name)
+bool files_is_within(const char *path, const char *folder)
 {
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    g_auto(Descriptor) file = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+    size_t length = g_str_equal(folder, "/") ? 0 : strlen(folder);
+    return strncmp(path, folder, length) == 0 && (path[length] == '/' || path[length] == '\0');
+}
+
+int files_open_within(const char *root, const char *path)
+{
+    struct open_how how = { .flags = O_RDONLY | O_CLOEXEC | O_NONBLOCK,
+                            .resolve = RESOLVE_IN_ROOT };
+    g_auto(Descriptor) folder = open(root, O_PATH | O_CLOEXEC);
+
+    /* The kernel asks for another try if any mount changed meanwhile. */
+    g_auto(Descriptor) file = -1;
+    do
+        file = (int)syscall(SYS_openat2, folder, path, &how, sizeof how);
+    while (file < 0 && errno == EAGAIN);
 
     struct stat status;
-    if (file < 0 || fstat(file, &status) != 0 || !S_ISREG(status.st_mode))
-        return NULL;
-    return g_mapped_file_new_from_fd(file, FALSE, NULL);
+    return file >= 0 && fstat(file, &status) == 0 && S_ISREG(status.st_mode) ? g_steal_fd(&file)
+                                                                             : -1;
+}
+
+GMappedFile *files_map(const char *folder, const char *name)
+{
+    g_auto(Descriptor) file = files_open_within(folder, name);
+    return file < 0 ? NULL : g_mapped_file_new_from_fd(file, FALSE, NULL);
 }

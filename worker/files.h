@@ -1,4 +1,4 @@
-/* files.h - folders that a build has had its way with. Nothing here follows a symbolic link. */
+/* files.h - folders that a build has had its way with. No symbolic link leads us out of one. */
 #pragma once
 
 #include "core/error.h"
@@ -20,6 +20,12 @@ guint64 files_size(const char *path);
 /* Visits the root and all that is under it, in the order of their names. A folder is entered
  * if its visit returns true. */
 void files_walk(const char *root, bool (*visit)(const FTSENT *entry, void *data), void *data);
+
+/* Whether the path is the folder's own, or that of something under it. */
+bool files_is_within(const char *path, const char *folder);
+
+/* Opens a regular file for reading, as if `root` were the root of the file system; else -1. */
+int files_open_within(const char *root, const char *path);
 
 /* The content of a regular file in a folder that a command wrote; NULL if it is anything else. */
 GMappedFile *files_map(const char *folder, const char *name);

@@ -1,9 +1,14 @@
 /* workshop.h - what this machine weighs revisions with: a sandbox, an engine and a cache folder. */
 #pragma once
 
-#include "core/error.h"
+#include "worker/engines/engine.h"
+#include "worker/sandbox/sandbox.h"
 
-typedef struct Workshop Workshop;
+typedef struct Workshop {
+    Sandbox sandbox;
+    const Engine *engine;
+    char *cache;
+} Workshop;
 
 /* As the operator typed them. NULL or 0 picks the default. */
 typedef struct {

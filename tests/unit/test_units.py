@@ -21,4 +21,6 @@ def test_unit(program, case, tmp_path):
         [BUILD / "tests" / "unit" / program, case],
         cwd=tmp_path, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, errors="replace",
     )
+    if f"[  SKIPPED ] {case}" in done.stdout:
+        pytest.skip("this machine cannot run it")
     assert done.returncode == 0 and f"[       OK ] {case}" in done.stdout, done.stdout

@@ -1,0 +1,5 @@
+all: words make-text
+
+words: words.o table.o
+
+words.o table.o: table.h

@@ -1,0 +1,54 @@
+/* The perf engine's path, with page faults in place of instructions: every kernel counts those. */
+#include "tests/unit/unit.h"
+
+#include "worker/engines/perf.h"
+
+#include <linux/perf_event.h>
+
+/* Fills about 4,096 pages. */
+#define TOUCH_PAGES \
+    "awk 'BEGIN { s = sprintf(\"%4000s\", \"\"); for (i = 0; i < 4096; i++) a[i] = s i }'"
+
+static const Counter page_faults = { PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS };
+
+static guint64 count_faults(const char *line, int status)
+{
+    Launcher *launcher = direct_launcher_new(NULL);
+    Counting counting = { .command = (const char *[]){ "sh", "-c", line, NULL } };
+    g_auto(Count) count = { 0 };
+
+    assert_true(perf_count_event(launcher, &counting, page_faults, &count, NULL));
+    assert_int_equal(count.ending.status, status);
+    direct_launcher_free(launcher);
+    return count.instructions;
+}
+
+TEST(children_count_even_if_nobody_waits_for_them)
+{
+    if (!perf_can_count(page_faults))
+        skip();
+
+    guint64 idle = count_faults("exit 3", 3);
+    guint64 one = count_faults(TOUCH_PAGES, 0);
+    guint64 three = count_faults(TOUCH_PAGES "; " TOUCH_PAGES "; " TOUCH_PAGES " &", 0);
+
+    assert_in_range(idle, 1, 1000);
+    assert_in_range(one, 4000, 6000);
+    assert_in_range(three, 2.8 * one, 3.2 * one);
+}
+
+TEST(an_event_that_cannot_be_counted_is_an_error)
+{
+    Launcher *launcher = direct_launcher_new(NULL);
+    Counting counting = { .command = (const char *[]){ "true", NULL } };
+    g_auto(Count) count = { 0 };
+    g_autoptr(GError) error = NULL;
+
+    assert_false(perf_count_event(launcher, &counting, (Counter){ PERF_TYPE_SOFTWARE, 9999 },
+                                  &count, &error));
+    assert_contains(error->message, "perf_event_open");
+    direct_launcher_free(launcher);
+}
+
+RUN_TESTS(cmocka_unit_test(children_count_even_if_nobody_waits_for_them),
+          cmocka_unit_test(an_event_that_cannot_be_counted_is_an_error))

@@ -1,0 +1,40 @@
+/* cache.h - folders that outlive a job, within a size limit, and scratch folders that do not.
+ *
+ * Each entry is a folder with a lock in it, held by whoever uses it. So any number of threads and
+ * processes can share a cache, and what a killed one leaves behind is known by its free lock.
+ */
+#pragma once
+
+#include "core/error.h"
+
+typedef struct {
+    char *folder;  /* Holds the lock, and small notes of its user's. */
+    char *content; /* A path within it; its user makes it. */
+    int lock;
+    bool is_scratch;
+} CacheEntry;
+
+typedef enum {
+    HOLD_SHARED,
+    HOLD_ALONE, /* Gives a scratch entry instead, if someone else holds this one. */
+} Hold;
+
+CacheEntry *cache_hold(const char *cache, const char *key, Hold hold, GError **error);
+
+/* An entry that is removed when it is released. */
+CacheEntry *cache_scratch(const char *cache, GError **error);
+
+/* Call after writing to an entry. Returns its size. */
+guint64 cache_entry_measure(const CacheEntry *entry);
+
+/* A note is NULL until it is written. */
+char *cache_entry_read_note(const CacheEntry *entry, const char *name);
+bool cache_entry_write_note(const CacheEntry *entry, const char *name, const char *text,
+                            GError **error);
+
+void cache_entry_release(CacheEntry *entry);
+
+/* Removes abandoned scratch entries, then the least recently used ones until the rest fit. */
+void cache_trim(const char *cache, guint64 limit);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(CacheEntry, cache_entry_release)

@@ -1,0 +1,14 @@
+/* local.h - weigh a change in the user's own repository, with results kept in the cache. */
+#pragma once
+
+#include "worker/weigh.h"
+
+typedef struct {
+    const char *repository; /* A path at or below its root. */
+    RevisionSpec revision;
+    bool fresh;
+    const atomic_bool *canceled;
+    void (*progress)(const char *step);
+} LocalWeighing;
+
+json_t *weigh_locally(Workshop *workshop, const LocalWeighing *request, GError **error);

@@ -1,0 +1,89 @@
+#include "worker/sandbox/account.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sched.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mount.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#define NOBODY 65534
+
+/* Any folder that is sure to exist would do. */
+#define STAGE "/tmp"
+
+char *account_stage(GPtrArray *staged, const char *folder)
+{
+    if (geteuid() != 0)
+        return g_strdup(folder);
+
+    g_ptr_array_add(staged, g_strdup(folder));
+    return g_strdup_printf(STAGE "/%u", staged->len - 1);
+}
+
+static void insist(bool has_worked, const char *step)
+{
+    if (has_worked)
+        return;
+
+    const char *parts[] = { "leaving root: ", step, ": ", strerrordesc_np(errno), "\n" };
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+        if (write(STDERR_FILENO, parts[i], strlen(parts[i])) < 0)
+            break;
+    _exit(1);
+}
+
+static void stage(const GPtrArray *folders)
+{
+    insist(unshare(CLONE_NEWNS) == 0, "unshare");
+    insist(mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) == 0, "mount");
+
+    /* The stage may hide the folders, so take hold of them all first. */
+    int *trees = g_newa(int, folders->len);
+    for (guint i = 0; i < folders->len; i++) {
+        trees[i] = open_tree(AT_FDCWD, folders->pdata[i],
+                             OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC | AT_RECURSIVE);
+        insist(trees[i] >= 0, folders->pdata[i]);
+    }
+
+    insist(mount("tmpfs", STAGE, "tmpfs", 0, "mode=0755") == 0, "mount");
+    for (guint i = 0; i < folders->len; i++) {
+        char place[32];
+        snprintf(place, sizeof place, STAGE "/%u", i);
+        insist(mkdir(place, 0755) == 0 &&
+                   move_mount(trees[i], "", AT_FDCWD, place, MOVE_MOUNT_F_EMPTY_PATH) == 0,
+               "move_mount");
+    }
+}
+
+void account_enter(void *staged)
+{
+    if (geteuid() != 0)
+        return;
+
+    stage(staged);
+    insist(syscall(SYS_setgroups, 0, NULL) == 0, "setgroups");
+    insist(syscall(SYS_setresgid, NOBODY, NOBODY, NOBODY) == 0, "setresgid");
+    insist(syscall(SYS_setresuid, NOBODY, NOBODY, NOBODY) == 0, "setresuid");
+}
+
+/* If it fails, the command says what it cannot write. */
+static void give(int folder, const char *path, int flags)
+{
+    if (geteuid() == 0 && fchownat(folder, path, NOBODY, NOBODY, flags) != 0)
+        return;
+}
+
+void account_give(const char *path)
+{
+    give(AT_FDCWD, path, AT_SYMLINK_NOFOLLOW);
+}
+
+void account_give_descriptor(int descriptor)
+{
+    give(descriptor, "", AT_EMPTY_PATH);
+}

@@ -1,0 +1,19 @@
+/* account.h - the user that a sandbox runs as: our own, or nobody if we are root.
+ *
+ * Started by root, bubblewrap would leave the command root's powers over /proc/sys, and no limit on
+ * processes. But nobody cannot walk to root's private folders, so they are first staged: mounted
+ * where it can, in a mount namespace that only this one bubblewrap sees.
+ */
+#pragma once
+
+#include <glib.h>
+
+/* The path by which the account will reach the folder. Adds it to `staged` if it must. */
+char *account_stage(GPtrArray *staged, const char *folder);
+
+/* Stages the folders and becomes the account. For a new child, between fork and exec. */
+void account_enter(void *staged);
+
+/* These make the account the owner. */
+void account_give(const char *path);
+void account_give_descriptor(int descriptor);

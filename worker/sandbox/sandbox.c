@@ -1,0 +1,78 @@
+#include "worker/sandbox/sandbox.h"
+
+#include "worker/files.h"
+#include "worker/sandbox/account.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static bool hand_over_entry(const FTSENT *entry, void *data G_GNUC_UNUSED)
+{
+    static const struct timespec times[] = { { SOURCE_TIME, 0 }, { SOURCE_TIME, 0 } };
+
+    if (entry->fts_info == FTS_D)
+        chmod(entry->fts_path, 0755);
+    account_give(entry->fts_path);
+    utimensat(AT_FDCWD, entry->fts_path, times, AT_SYMLINK_NOFOLLOW);
+    return true;
+}
+
+void sandbox_hand_over(const char *folder)
+{
+    files_walk(folder, hand_over_entry, NULL);
+}
+
+bool sandbox_make_layer(const char *layer, GError **error)
+{
+    static const char *const folders[] = { CHECKOUT_IN_LAYER, "tare/home", "tmp", "work/tare",
+                                           "work/tmp" };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(folders); i++) {
+        g_autofree char *folder = g_build_filename(layer, folders[i], NULL);
+        if (!files_make_folder(folder, error))
+            return false;
+    }
+    sandbox_hand_over(layer);
+    return true;
+}
+
+static const char *advise(const char *cause)
+{
+    if (strstr(cause, "Failed to execute"))
+        return "install bubblewrap 0.11 or later (apt-get install bubblewrap)";
+    if (strstr(cause, "Unknown option"))
+        return "upgrade bubblewrap to 0.11 or later";
+    if (strstr(cause, "overlay"))
+        return "use Linux 5.11 or later, and put the cache on a local disk with --cache; in a "
+               "container, on a volume";
+    if (strstr(cause, "leaving root"))
+        return "run tare as an ordinary user";
+    return "allow unprivileged user namespaces: sysctl kernel.unprivileged_userns_clone=1 "
+           "user.max_user_namespaces=10000, or on Ubuntu "
+           "kernel.apparmor_restrict_unprivileged_userns=0; a container must allow them too";
+}
+
+static bool try_command(const Sandbox *sandbox, const char *scratch, GError **error)
+{
+    g_autofree char *lower = g_build_filename(scratch, "lower", NULL);
+    if (!sandbox_make_layer(lower, error))
+        return false;
+
+    g_auto(Session) session = { .sandbox = sandbox, .layers = { lower }, .seconds = 60 };
+    g_auto(Ending) ending = { 0 };
+    if (!session_start(&session, scratch, error) ||
+        !session_run_line(&session, ":", &ending, error))
+        return false;
+    return !ending.failure || fail(error, ERROR_UNAVAILABLE, "a shell %s", ending.failure);
+}
+
+bool sandbox_probe(const Sandbox *sandbox, const char *scratch, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    return try_command(sandbox, scratch, &cause) ||
+           fail(error, ERROR_UNAVAILABLE,
+                "the sandbox cannot start, and tare runs no patch without it\n"
+                "  cause: %s\n  fix: %s",
+                cause->message, advise(cause->message));
+}

@@ -1,0 +1,63 @@
+/* sandbox.h - run a stranger's commands: no network, no host files but the system's, no root.
+ *
+ * A command's own files come from a layer: a folder that holds what it sees as /tare (the checkout
+ * in src/, and home/) and as /tmp. Both sides of a revision see the same paths and variables.
+ */
+#pragma once
+
+#include "worker/sandbox/launcher.h"
+#include "worker/sandbox/limits.h"
+
+#include <stdatomic.h>
+
+#define CHECKOUT_INSIDE "/tare/src"
+#define CHECKOUT_IN_LAYER "tare/src"
+
+/* The time of every checked-out file, and SOURCE_DATE_EPOCH. */
+#define SOURCE_TIME 1704067200
+
+typedef struct {
+    Limits limits;
+    GStrv mounts; /* Real paths of the operator's folders, shown beside the system. */
+} Sandbox;
+
+/* Where a build's compiler keeps its objects. Without either folder it keeps none. */
+typedef struct {
+    const char *shared; /* Written only if there is no layer. */
+    const char *layer;
+    const char *name_space;
+} CompilerCache;
+
+/* One command's stay in a sandbox. Fill in the first group, and call session_start. */
+typedef struct {
+    Launcher launcher;
+
+    const Sandbox *sandbox;
+    const char *layers[2];               /* Read-only, the lowest first. Either may be NULL. */
+    const char *writes_to;               /* The layer that keeps its writes; NULL drops them. */
+    const CompilerCache *compiler_cache; /* Only a build has one. */
+    const char *const *watched;          /* Paths inside. */
+    guint64 seconds;
+    const atomic_bool *canceled;
+
+    GString *log;       /* The end of its output. */
+    GHashTable *opened; /* Those of the watched files that it opened. */
+} Session;
+
+/* Fails, saying how to fix it, if no command can run. `scratch` is a folder to try in. */
+bool sandbox_probe(const Sandbox *sandbox, const char *scratch, GError **error);
+
+/* Makes the folders of an empty layer. */
+bool sandbox_make_layer(const char *layer, GError **error);
+
+/* Makes a folder, and all in it, the sandbox user's, with the times and modes of a checkout. */
+void sandbox_hand_over(const char *folder);
+
+/* Makes the launcher, whose folder goes under `scratch`. */
+bool session_start(Session *session, const char *scratch, GError **error);
+void session_clear(Session *session);
+
+/* Runs a line of shell in the checkout. */
+bool session_run_line(Session *session, const char *line, Ending *ending, GError **error);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Session, session_clear)

@@ -1,0 +1,243 @@
+/* session.c - the sandbox's launcher: start bubblewrap, keep the end of its output, and watch the
+ * limits that can only be seen from outside. The runner watches the others. */
+#include "worker/files.h"
+#include "worker/sandbox/account.h"
+#include "worker/sandbox/world.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/statvfs.h>
+#include <sys/wait.h>
+
+#define LOG_KEPT 65536
+#define CHECK_INTERVAL_MS 50
+
+/* How long after its own time limit a runner that has not ended is given up on. */
+#define RUNNER_GRACE_SECONDS 10
+
+typedef struct {
+    const Session *session;
+    gint64 started, checked;
+    guint64 output;
+
+    /* Adding up a large build is slow, so it is done when the disk has filled by enough to matter,
+     * and now and then in case others have freed space meanwhile. */
+    guint64 disk_used, disk_free;
+    gint64 next_sum;
+} Watch;
+
+static guint64 free_space(const char *folder)
+{
+    struct statvfs volume;
+    return statvfs(folder, &volume) == 0 ? volume.f_bavail * volume.f_frsize : 0;
+}
+
+static bool is_over_disk(Watch *watch)
+{
+    const Session *session = watch->session;
+    guint64 limit = session->sandbox->limits.disk, free_now = free_space(session->launcher.folder);
+    guint64 filled = watch->disk_free > free_now ? watch->disk_free - free_now : 0;
+    gint64 start = g_get_monotonic_time();
+
+    if (watch->disk_used + filled <= limit && start < watch->next_sum)
+        return false;
+
+    const CompilerCache *cache = session->compiler_cache;
+    const char *folders[] = { session->launcher.folder, session->writes_to,
+                              cache ? cache->layer : NULL };
+
+    watch->disk_used = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(folders); i++)
+        watch->disk_used += folders[i] ? files_size(folders[i]) : 0;
+
+    watch->disk_free = free_now;
+    watch->next_sum = start + MAX(100 * (g_get_monotonic_time() - start), 10 * G_USEC_PER_SEC);
+    return watch->disk_used > limit;
+}
+
+static Stop check(Watch *watch)
+{
+    const Session *session = watch->session;
+    watch->checked = g_get_monotonic_time();
+
+    if (watch->output > session->sandbox->limits.output)
+        return STOP_OUTPUT;
+    if ((guint64)(watch->checked - watch->started) / G_USEC_PER_SEC >
+        session->seconds + RUNNER_GRACE_SECONDS)
+        return STOP_TIME;
+    return is_over_disk(watch) ? STOP_DISK : STOP_NONE;
+}
+
+static bool is_canceled(const Session *session)
+{
+    return session->canceled && *session->canceled;
+}
+
+/* Returns false at the output's end, which comes only when the whole sandbox is gone. */
+static bool read_output(Watch *watch, int output)
+{
+    if (poll(&(struct pollfd){ output, POLLIN, 0 }, 1, CHECK_INTERVAL_MS) <= 0)
+        return true;
+
+    char piece[65536];
+    ssize_t length = read(output, piece, sizeof piece);
+    if (length <= 0)
+        return length < 0 && errno == EINTR;
+
+    GString *log = watch->session->log;
+    ssize_t kept = MIN(length, LOG_KEPT);
+    g_string_append_len(log, piece + length - kept, kept);
+    if (log->len > 4 * LOG_KEPT)
+        g_string_erase(log, 0, (gssize)log->len - LOG_KEPT);
+
+    watch->output += length;
+    return true;
+}
+
+static Stop supervise(Watch *watch, GPid bubblewrap, int output)
+{
+    Stop stop = STOP_NONE;
+
+    while (read_output(watch, output)) {
+        if (stop == STOP_NONE &&
+            g_get_monotonic_time() - watch->checked >= CHECK_INTERVAL_MS * 1000)
+            stop = check(watch);
+        if (stop != STOP_NONE || is_canceled(watch->session))
+            kill(-bubblewrap, SIGKILL);
+    }
+
+    while (waitpid(bubblewrap, NULL, 0) < 0 && errno == EINTR)
+        continue;
+    return stop != STOP_NONE ? stop : check(watch);
+}
+
+/* A group of its own keeps a terminal's signals from it, and lets one kill end a sandbox that is
+ * still being set up. */
+static void prepare_child(void *staged)
+{
+    setpgid(0, 0);
+    account_enter(staged);
+}
+
+static bool start_bubblewrap(const World *world, const Orders *orders, GPid *child, int *output,
+                             GError **error)
+{
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return fail_errno(error, "making a pipe");
+
+    *output = ends[0];
+    g_auto(Descriptor) input = ends[1];
+    account_give_descriptor(input); /* So that it can open /dev/stdout. */
+    fcntl(input, F_SETPIPE_SZ, 1 << 20);
+
+    g_autoptr(GArray) kept = g_array_copy(world->descriptors);
+    g_array_append_val(kept, orders->descriptor);
+
+    /* The runner is process 1 inside, where its variables could be read. */
+    static const char *const no_variables[] = { NULL };
+    return g_spawn_async_with_pipes_and_fds(
+        "/", (const char *const *)world->arguments->pdata, no_variables,
+        G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDIN_FROM_DEV_NULL,
+        prepare_child, world->staged, -1, input, input, (int *)kept->data, (int *)kept->data,
+        kept->len, child, NULL, NULL, NULL, error);
+}
+
+static void write_limits(const Session *session, Sheet *sheet)
+{
+    const Limits *limits = &session->sandbox->limits;
+
+    sheet->seconds = session->seconds;
+    sheet->memory = limits->memory;
+    sheet->processes = limits->processes;
+    sheet->disk = limits->disk;
+    sheet->scratch_is_in_memory = !session->writes_to;
+
+    /* A build may leave a compile server behind, which is no fault. */
+    sheet->waits_for_stragglers = !session->writes_to;
+}
+
+static bool run(const Launcher *launcher, const Launch *launch, Ending *ending, GError **error)
+{
+    const Session *session = (const Session *)launcher;
+
+    g_autoptr(Orders) orders = orders_new(launch, session->watched, error);
+    g_autoptr(World) world = orders ? world_new(session, launch, orders, error) : NULL;
+    if (!world)
+        return false;
+    write_limits(session, orders->sheet);
+
+    gint64 now = g_get_monotonic_time();
+    Watch watch = { .session = session,
+                    .started = now,
+                    .checked = now,
+                    .disk_free = free_space(launcher->folder),
+                    .next_sum = now + 10 * G_USEC_PER_SEC };
+    GPid bubblewrap;
+    g_auto(Descriptor) output = -1;
+    if (!start_bubblewrap(world, orders, &bubblewrap, &output, error))
+        return false;
+    Stop stop = supervise(&watch, bubblewrap, output);
+
+    if (is_canceled(session))
+        return fail(error, ERROR_CANCELED, "canceled");
+    if (stop != STOP_NONE)
+        orders->sheet->stop = stop;
+    else if (!orders->sheet->has_ended)
+        return fail(error, ERROR_UNAVAILABLE, "bubblewrap ended early: %s",
+                    g_strchomp(session->log->str));
+
+    orders_read_opened(orders, session->opened);
+    return orders_read_ending(orders, ending, error);
+}
+
+static int open_file(const Launcher *launcher, const char *path)
+{
+    const Session *session = (const Session *)launcher;
+
+    g_autofree char *real = realpath(path, NULL);
+    if (real && world_shows(session->sandbox, real))
+        return files_open_within("/", real);
+
+    int file = -1;
+    for (int i = G_N_ELEMENTS(session->layers) - 1; file < 0 && i >= 0; i--)
+        if (session->layers[i])
+            file = files_open_within(session->layers[i], path);
+    return file;
+}
+
+bool session_start(Session *session, const char *scratch, GError **error)
+{
+    g_autofree char *folder = g_build_filename(scratch, "out-XXXXXX", NULL);
+    if (!g_mkdtemp(folder))
+        return fail_errno(error, "making a folder in %s", scratch);
+    account_give(folder);
+
+    session->launcher = (Launcher){ g_steal_pointer(&folder), FOLDER_INSIDE, run, open_file };
+    session->log = g_string_new(NULL);
+    session->opened = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    return true;
+}
+
+void session_clear(Session *session)
+{
+    if (!session->launcher.folder)
+        return;
+
+    files_remove(session->launcher.folder);
+    g_free((char *)session->launcher.folder);
+    g_string_free(session->log, TRUE);
+    g_hash_table_unref(session->opened);
+}
+
+bool session_run_line(Session *session, const char *line, Ending *ending, GError **error)
+{
+    /* Times are averaged over layouts; what a build or a set-up leaves behind should repeat. */
+    Launch launch = {
+        .arguments = (const char *[]){ "sh", "-c", line, NULL },
+        .randomises_addresses = !session->writes_to,
+    };
+    return run(&session->launcher, &launch, ending, error);
+}

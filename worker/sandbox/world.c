@@ -1,0 +1,239 @@
+#include "worker/sandbox/world.h"
+
+#include "worker/files.h"
+#include "worker/sandbox/account.h"
+
+#include <glob.h>
+#include <string.h>
+
+#define RUNNER_INSIDE "/run/tare/runner"
+#define PROGRAM_INSIDE "/run/tare/program"
+#define CCACHE_INSIDE "/run/tare/ccache"
+
+static const char *const system_folders[] = { "/usr",   "/bin",   "/sbin",  "/lib",
+                                              "/lib32", "/lib64", "/libx32" };
+
+/* What toolchains and runtimes need of /etc. The rest of it is the machine's own business. */
+#define SYSTEM_SETTINGS                                                                 \
+    "/etc/{alternatives,ld.so.cache,ld.so.conf,ld.so.conf.d,os-release,debian_version," \
+    "java-*,python3*,perl,R,ocamlfind.conf,fpc*.cfg,fonts,protocols,services,ssl/openssl.cnf}"
+
+static const char *const variables[][2] = {
+    { "HOME", "/tare/home" },
+    { "USER", "tare" },
+    { "LOGNAME", "tare" },
+    { "LANG", "C.UTF-8" },
+    { "TZ", "UTC0" },
+    { "SOURCE_DATE_EPOCH", G_STRINGIFY(SOURCE_TIME) },
+    { "CCACHE_CONFIGPATH", CCACHE_INSIDE "/ccache.conf" },
+};
+
+static const char *const identity_files[][2] = {
+    { "/etc/passwd", "tare:x:1000:1000::/tare/home:/bin/sh\n" },
+    { "/etc/group", "tare:x:1000:\n" },
+    { "/etc/hosts", "127.0.0.1 localhost tare\n::1 localhost\n" },
+};
+
+G_GNUC_NULL_TERMINATED static void add(World *world, ...)
+{
+    va_list arguments;
+    va_start(arguments, world);
+    for (const char *argument; (argument = va_arg(arguments, const char *));)
+        g_ptr_array_add(world->arguments, g_strdup(argument));
+    va_end(arguments);
+}
+
+static void add_number(World *world, guint64 number)
+{
+    g_ptr_array_add(world->arguments, g_strdup_printf("%" G_GUINT64_FORMAT, number));
+}
+
+/* Adds the path by which bubblewrap reaches a folder of ours. `name` may be NULL. */
+static void add_folder(World *world, const char *folder, const char *name)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_ptr_array_add(world->arguments, account_stage(world->staged, path));
+}
+
+static void bind_folder(World *world, const char *option, const char *folder, const char *inside)
+{
+    add(world, option, NULL);
+    add_folder(world, folder, NULL);
+    add(world, inside, NULL);
+}
+
+static void add_file(World *world, const char *inside, const char *start, const char *end)
+{
+    int file = memory_file_new(start, end ? end : strchr(start, '\0'),
+                               world->error ? NULL : &world->error);
+    if (file < 0)
+        return;
+
+    g_array_append_val(world->descriptors, file);
+    add(world, "--perms", "0555", "--file", NULL);
+    add_number(world, file);
+    add(world, inside, NULL);
+}
+
+static void add_system(World *world, const Sandbox *sandbox)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(system_folders); i++) {
+        g_autofree char *target = g_file_read_link(system_folders[i], NULL);
+        add(world, target ? "--symlink" : "--ro-bind-try", target ? target : system_folders[i],
+            system_folders[i], NULL);
+    }
+
+    glob_t settings = { 0 };
+    glob(SYSTEM_SETTINGS, GLOB_BRACE, NULL, &settings);
+    for (size_t i = 0; i < settings.gl_pathc; i++)
+        add(world, "--ro-bind-try", settings.gl_pathv[i], settings.gl_pathv[i], NULL);
+    globfree(&settings);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(identity_files); i++)
+        add_file(world, identity_files[i][0], identity_files[i][1], NULL);
+
+    add(world, "--proc", "/proc", "--dev", "/dev", "--size", NULL);
+    add_number(world, sandbox->limits.memory);
+    add(world, "--tmpfs", SHARED_MEMORY_FOLDER, "--symlink", SCRATCH_FOLDER, "/var/tmp", NULL);
+}
+
+static void add_layers(World *world, const Session *session, const char *name, const char *inside)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(session->layers); i++) {
+        if (session->layers[i]) {
+            add(world, "--overlay-src", NULL);
+            add_folder(world, session->layers[i], name);
+        }
+    }
+
+    if (!session->writes_to) {
+        add(world, "--tmp-overlay", NULL);
+    } else if (!session->layers[0] && !session->layers[1]) {
+        add(world, "--bind", NULL);
+        add_folder(world, session->writes_to, name);
+    } else {
+        /* An overlay's two folders must be on one mount, so they are staged as one. */
+        g_autofree char *layer = account_stage(world->staged, session->writes_to);
+        g_autofree char *upper = g_build_filename(layer, name, NULL);
+        g_autofree char *work = g_build_filename(layer, "work", name, NULL);
+        add(world, "--overlay", upper, work, NULL);
+    }
+    add(world, inside, NULL);
+}
+
+/* Direct mode is off because it misses a new header that hides an older one, and would then give
+ * the base's object for the head's source. */
+static char *configure_ccache(const CompilerCache *cache)
+{
+    if (!cache || !cache->shared)
+        return g_strdup("disable = true\n");
+
+    return g_strdup_printf("cache_dir = %s\n"
+                           "remote_storage = file:" CCACHE_INSIDE "/shared|%s\n"
+                           "remote_only = %s\n"
+                           "namespace = %s\n"
+                           "temporary_dir = " SHARED_MEMORY_FOLDER "/ccache\n"
+                           "direct_mode = false\n"
+                           "stats = false\n",
+                           cache->layer ? CCACHE_INSIDE "/layer" : SHARED_MEMORY_FOLDER "/ccache",
+                           cache->layer ? "read-only" : "update-mtime=true",
+                           cache->layer ? "false" : "true", cache->name_space);
+}
+
+static void add_compiler_cache(World *world, const CompilerCache *cache)
+{
+    g_autofree char *configuration = configure_ccache(cache);
+    add_file(world, CCACHE_INSIDE "/ccache.conf", configuration, NULL);
+
+    if (cache && cache->shared)
+        bind_folder(world, cache->layer ? "--ro-bind" : "--bind", cache->shared,
+                    CCACHE_INSIDE "/shared");
+    if (cache && cache->layer)
+        bind_folder(world, "--bind", cache->layer, CCACHE_INSIDE "/layer");
+}
+
+static void add_variables(World *world, const Session *session)
+{
+    add(world, "--clearenv", NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(variables); i++)
+        add(world, "--setenv", variables[i][0], variables[i][1], NULL);
+
+    g_autoptr(GString) path = g_string_new(NULL);
+    for (GStrv mount = session->sandbox->mounts; *mount; mount++)
+        g_string_append_printf(path, "%s/bin:", *mount);
+    if (session->compiler_cache)
+        g_string_append(path, "/usr/lib/ccache:");
+    add(world, "--setenv", "PATH", g_string_append(path, "/usr/local/bin:/usr/bin:/bin")->str,
+        NULL);
+
+    if (session->compiler_cache) {
+        add(world, "--setenv", "TARE_JOBS", NULL);
+        add_number(world, g_get_num_processors());
+    }
+}
+
+static void add_command(World *world, const Launch *launch, const Orders *orders)
+{
+    add_file(world, RUNNER_INSIDE, runner_program.start, runner_program.end);
+    if (launch->program)
+        add_file(world, PROGRAM_INSIDE, launch->program->start, launch->program->end);
+
+    add(world, "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", CHECKOUT_INSIDE, NULL);
+    add(world, "--", RUNNER_INSIDE, NULL);
+    add_number(world, orders->descriptor);
+
+    add(world, launch->program ? PROGRAM_INSIDE : launch->arguments[0], NULL);
+    for (const char *const *argument = launch->arguments + 1; *argument; argument++)
+        add(world, *argument, NULL);
+}
+
+World *world_new(const Session *session, const Launch *launch, const Orders *orders, GError **error)
+{
+    g_autoptr(World) world = g_new(World, 1);
+    *world = (World){
+        .arguments = g_ptr_array_new_null_terminated(200, g_free, TRUE),
+        .descriptors = g_array_new(FALSE, FALSE, sizeof(int)),
+        .staged = g_ptr_array_new_with_free_func(g_free),
+    };
+
+    add(world, "bwrap", "--unshare-all", "--unshare-user", "--disable-userns", "--uid", "1000",
+        "--gid", "1000", "--hostname", "tare", "--new-session", "--die-with-parent", "--as-pid-1",
+        NULL);
+    add_system(world, session->sandbox);
+    add_layers(world, session, "tare", "/tare");
+    add_layers(world, session, "tmp", SCRATCH_FOLDER);
+    for (GStrv mount = session->sandbox->mounts; *mount; mount++)
+        bind_folder(world, "--ro-bind", *mount, *mount);
+    bind_folder(world, "--bind", session->launcher.folder, FOLDER_INSIDE);
+
+    add_compiler_cache(world, session->compiler_cache);
+    add_variables(world, session);
+    add_command(world, launch, orders);
+
+    if (!world->error)
+        return g_steal_pointer(&world);
+    g_propagate_error(error, world->error);
+    return NULL;
+}
+
+void world_free(World *world)
+{
+    for (guint i = 0; i < world->descriptors->len; i++)
+        close(g_array_index(world->descriptors, int, i));
+
+    g_ptr_array_unref(world->arguments);
+    g_array_unref(world->descriptors);
+    g_ptr_array_unref(world->staged);
+    g_free(world);
+}
+
+bool world_shows(const Sandbox *sandbox, const char *path)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(system_folders); i++)
+        if (files_is_within(path, system_folders[i]))
+            return true;
+    for (GStrv mount = sandbox->mounts; *mount; mount++)
+        if (files_is_within(path, *mount))
+            return true;
+    return false;
+}

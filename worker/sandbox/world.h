@@ -1,0 +1,23 @@
+/* world.h - what a command sees in the sandbox, as a command line for bubblewrap. */
+#pragma once
+
+#include "worker/sandbox/orders.h"
+#include "worker/sandbox/sandbox.h"
+
+#define FOLDER_INSIDE "/run/tare/out"
+
+typedef struct {
+    GPtrArray *arguments;
+    GArray *descriptors; /* Of files that bubblewrap reads; each keeps its number. */
+    GPtrArray *staged;   /* Folders to stage; see account.h. */
+    GError *error;       /* The first thing that went wrong. */
+} World;
+
+World *world_new(const Session *session, const Launch *launch, const Orders *orders,
+                 GError **error);
+void world_free(World *world);
+
+/* Whether a real path of the host is the same inside. */
+bool world_shows(const Sandbox *sandbox, const char *path);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(World, world_free)

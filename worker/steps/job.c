@@ -1,0 +1,45 @@
+#include "worker/steps/job.h"
+
+#include "core/digest.h"
+#include "core/log.h"
+
+void job_progress(const Job *job, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *step = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+
+    const Client *client = &job->weighing->client;
+    client->progress(client->data, step);
+}
+
+Session job_session(const Job *job, guint64 seconds)
+{
+    return (Session){
+        .sandbox = &job->workshop->sandbox,
+        .seconds = seconds,
+        .canceled = job->weighing->canceled,
+    };
+}
+
+void job_add_failure(const Job *job, const Side *side, const char *benchmark, const char *reason,
+                     const Session *session)
+{
+    g_autofree char *log = session ? log_excerpt(session->log->str, session->log->len) : NULL;
+    report_add_failure(job->report, side->name, benchmark, reason, log);
+}
+
+void job_add_time(const Job *job, const char *step, gint64 start)
+{
+    json_t *steps = json_object_get(job->report, "steps");
+    json_int_t spent = (g_get_monotonic_time() - start) * 1000;
+    json_object_set_new(steps, step, json_integer(json_get_integer(steps, step) + spent));
+}
+
+char *job_build_key(const Job *job, const Side *side)
+{
+    const char *command = side->recipe->build;
+    return digest_texts(job->weighing->project, side->tree, command ? command : "", job->machine,
+                        NULL);
+}

@@ -1,0 +1,46 @@
+/* job.h - one revision being weighed: what all the steps share. */
+#pragma once
+
+#include "core/recipe.h"
+#include "core/verdict.h"
+#include "worker/cache.h"
+#include "worker/weigh.h"
+
+typedef struct {
+    const char *name; /* "base" or "head". */
+    const char *tree;
+    Recipe *recipe;
+
+    CacheEntry *build; /* Its content is a layer. NULL until built, and if the build failed. */
+    bool is_reusable;  /* No other untrusted tree had a hand in the build. */
+} Side;
+
+typedef struct {
+    const Workshop *workshop;
+    const Weighing *weighing;
+    json_t *report;
+    CacheEntry *scratch;
+
+    Side base, head;
+    Recipe *rules; /* Thresholds and what decides, from a trusted commit. May be NULL. */
+
+    char *system;    /* The fingerprint of the toolchains and libraries. */
+    char *machine;   /* That and the real CPU, which a compiler can build for. */
+    GStrv changed;   /* The paths that the patch changes. */
+    GStrv different; /* The files, by their paths inside, in which the two builds differ. */
+} Job;
+
+void job_progress(const Job *job, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* A session of the job's sandbox, to be filled in further and started. */
+Session job_session(const Job *job, guint64 seconds);
+
+/* Reports a failure of that side, with the end of the session's log if there is a session. */
+void job_add_failure(const Job *job, const Side *side, const char *benchmark, const char *reason,
+                     const Session *session);
+
+/* Adds the time since `start`, from g_get_monotonic_time, to the report's figure for a step. */
+void job_add_time(const Job *job, const char *step, gint64 start);
+
+/* What the side's build depends on. */
+char *job_build_key(const Job *job, const Side *side);

@@ -1,0 +1,129 @@
+#include "worker/weigh.h"
+
+#include "core/digest.h"
+#include "worker/environment.h"
+#include "worker/steps/build.h"
+#include "worker/steps/layers.h"
+#include "worker/steps/match.h"
+#include "worker/steps/recipes.h"
+
+static void side_clear(Side *side)
+{
+    g_clear_pointer(&side->recipe, recipe_free);
+    g_clear_pointer(&side->build, cache_entry_release);
+}
+
+static void job_clear(Job *job)
+{
+    side_clear(&job->base);
+    side_clear(&job->head);
+    g_clear_pointer(&job->rules, recipe_free);
+    g_clear_pointer(&job->scratch, cache_entry_release);
+    json_decref(job->report);
+    g_free(job->system);
+    g_free(job->machine);
+    g_strfreev(job->changed);
+    g_strfreev(job->different);
+
+    cache_trim(job->workshop->cache, job->workshop->sandbox.limits.cache);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Job, job_clear)
+
+static void describe_sides(const Job *job)
+{
+    const Sides *sides = job->weighing->sides;
+    const Engine *engine = job->workshop->engine;
+    g_autofree char *environment =
+        environment_name(job->system, engine, job->head.recipe && job->head.recipe->native_cpu);
+
+    json_object_update_new(job->report,
+                           json_pack("{so ss ss s{ss ss sb} s{ss? ss}}", "title",
+                                     json_text(sides->title), "engine", engine->name, "environment",
+                                     environment, "base", "commit", sides->base_commit, "tree",
+                                     sides->base_tree, "trusted", sides->base_is_trusted, "head",
+                                     "commit", sides->head_commit, "tree", sides->head_tree));
+}
+
+static bool prepare(Job *job, GError **error)
+{
+    g_autofree char *cpu = engine_describe_cpu();
+    job->system = environment_of_system(&job->workshop->sandbox);
+    job->machine = digest_texts(job->system, cpu, NULL);
+
+    job->changed =
+        source_changed_paths(job->weighing->source, job->base.tree, job->head.tree, error);
+    job->scratch = job->changed ? cache_scratch(job->workshop->cache, error) : NULL;
+    if (!job->scratch || !recipes_load(job, error))
+        return false;
+
+    describe_sides(job);
+    return true;
+}
+
+/* The base first, so that a trusted one has filled the compiler cache for the head. */
+static bool build(Job *job, GError **error)
+{
+    if (!build_side(job, &job->base, error))
+        return false;
+    if (job->base.build && !build_side(job, &job->head, error))
+        return false;
+
+    if (job->head.build)
+        job->different = layers_compare(job->base.build->content, job->head.build->content);
+    return true;
+}
+
+static bool run_benchmarks(const Job *job, GError **error)
+{
+    const GPtrArray *head = job->head.recipe->benchmarks, *base = job->base.recipe->benchmarks;
+
+    for (guint i = 0; i < head->len; i++)
+        if (!match_run(job, ((Benchmark *)head->pdata[i])->name, error))
+            return false;
+
+    for (guint i = 0; i < base->len; i++) {
+        const char *name = ((Benchmark *)base->pdata[i])->name;
+        if (!recipe_find(job->head.recipe, name) && !match_run(job, name, error))
+            return false;
+    }
+    return true;
+}
+
+static bool measure(Job *job, GError **error)
+{
+    if (job->base.recipe->benchmarks->len + job->head.recipe->benchmarks->len == 0) {
+        job_add_failure(job, &job->head, NULL, RECIPE_FILE " lists no benchmarks", NULL);
+        return true;
+    }
+
+    if (!*job->changed)
+        report_add_note(job->report, "the head's files are the same as the base's");
+    if (g_strcmp0(job->base.recipe->build, job->head.recipe->build) != 0)
+        report_add_note(job->report, "the patch changes the build command in " RECIPE_FILE);
+
+    if (!build(job, error) || !run_benchmarks(job, error))
+        return false;
+
+    g_autofree char *system = environment_of_system(&job->workshop->sandbox);
+    return g_str_equal(system, job->system) ||
+           fail(error, ERROR_UNAVAILABLE,
+                "this machine's toolchains or libraries changed while the revision was weighed");
+}
+
+json_t *weigh(Workshop *workshop, const Weighing *weighing, GError **error)
+{
+    g_auto(Job) job = {
+        .workshop = workshop,
+        .weighing = weighing,
+        .report = report_new(),
+        .base = { .name = "base", .tree = weighing->sides->base_tree },
+        .head = { .name = "head", .tree = weighing->sides->head_tree },
+    };
+
+    if (!prepare(&job, error) || (job.head.recipe && !measure(&job, error)))
+        return NULL;
+
+    report_conclude(job.report);
+    return g_steal_pointer(&job.report);
+}
