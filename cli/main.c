@@ -15,6 +15,7 @@ typedef struct {
 } Command;
 
 static const Command commands[] = {
+    { "compare", "weigh a change against its base, on this machine", compare_command },
     { "count", "count the instructions that a command executes", count_command },
 };
 

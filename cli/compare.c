@@ -1,0 +1,98 @@
+/* compare.c - `tare compare`: a report on a change in the user's repository, with no server. */
+#include "cli/cli.h"
+
+#include "core/patch.h"
+#include "worker/local.h"
+
+#include <signal.h>
+
+typedef struct {
+    char *repository, *base, *head, *patch, *format;
+    gboolean fresh;
+    WorkshopOptions workshop;
+} Options;
+
+static void options_clear(Options *options)
+{
+    g_free(options->repository);
+    g_free(options->base);
+    g_free(options->head);
+    g_free(options->patch);
+    g_free(options->format);
+    workshop_options_clear(&options->workshop);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
+
+static bool parse(Options *options, int argc, char **argv, GError **error)
+{
+    const GOptionEntry entries[] = {
+        { "repo", 0, 0, G_OPTION_ARG_FILENAME, &options->repository,
+          "The repository, if not the one that you are in", "DIR" },
+        { "base", 0, 0, G_OPTION_ARG_STRING, &options->base,
+          "What the change is for, if not the default branch", "REV" },
+        { "head", 0, 0, G_OPTION_ARG_STRING, &options->head, "Weigh this commit", "REV" },
+        { "patch", 0, 0, G_OPTION_ARG_FILENAME, &options->patch, "Weigh this patch; - is stdin",
+          "FILE" },
+        { "fresh", 0, 0, G_OPTION_ARG_NONE, &options->fresh,
+          "Reuse no result, build or compiled object", NULL },
+        { "format", 0, 0, G_OPTION_ARG_STRING, &options->format,
+          "text (the default), json or markdown", "NAME" },
+        G_OPTION_ENTRY_NULL,
+    };
+    g_autoptr(GOptionContext) context = cli_options(
+        NULL,
+        "Builds a change and its base by their tare.yml, and reports what the benchmarks show.\n"
+        "The change is your work tree, uncommitted edits included, unless you name another.\n"
+        "Exit status: 0 unchanged or improved, 1 regressed, 2 refused, 3 inconclusive.",
+        entries);
+    g_option_context_add_group(context, workshop_option_group(&options->workshop));
+
+    if (!cli_parse(context, argc, argv, 0, error))
+        return false;
+    return !(options->head && options->patch) ||
+           fail(error, ERROR_INVALID, "give --head or --patch, not both");
+}
+
+static atomic_bool is_interrupted;
+
+static void interrupt(int number G_GNUC_UNUSED)
+{
+    is_interrupted = true;
+}
+
+/* The first signal ends the job tidily; a second one ends us. */
+static void catch_interrupts(void)
+{
+    struct sigaction action = { .sa_handler = interrupt, .sa_flags = SA_RESETHAND | SA_RESTART };
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+}
+
+int compare_command(int argc, char **argv, GError **error)
+{
+    g_auto(Options) options = { 0 };
+    ReportFormat format;
+    if (!parse(&options, argc, argv, error) || !cli_report_format(options.format, &format, error))
+        return EXIT_REFUSED;
+
+    g_autoptr(GBytes) patch = NULL;
+    if (options.patch && !(patch = cli_read_input(options.patch, PATCH_MAX_SIZE, error)))
+        return EXIT_REFUSED;
+
+    g_autoptr(Workshop) workshop = workshop_open(&options.workshop, error);
+    if (!workshop)
+        return EXIT_INCONCLUSIVE;
+
+    LocalWeighing request = {
+        .repository = options.repository ? options.repository : ".",
+        .revision = { .base = options.base, .head = options.head, .patch = patch },
+        .fresh = options.fresh,
+        .canceled = &is_interrupted,
+        .progress = cli_progress,
+    };
+    catch_interrupts();
+    g_autoptr(json_t) report = weigh_locally(workshop, &request, error);
+    cli_progress(NULL);
+    return report ? cli_print_report(report, format) : EXIT_INCONCLUSIVE;
+}

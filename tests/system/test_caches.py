@@ -1,0 +1,87 @@
+"""What is reused between reports, and that reuse never changes one."""
+
+import subprocess
+
+from tests.system.loops import BUILD, compare, recipe, row, turns
+
+
+def size_of(folder):
+    return int(subprocess.check_output(["du", "-sB1", folder]).split()[0])
+
+
+def test_the_base_is_built_and_counted_once(project):
+    project.write(turns(1_100_000))
+    first = compare(project)
+    project.write(turns(1_200_000))
+    second = compare(project)
+    fresh = compare(project, "--fresh")
+
+    assert [row(each)["base_reused"] for each in (first, second, fresh)] == [False, True, False]
+    assert "building the base" not in second["progress"]
+    assert "building the base" in fresh["progress"]
+    assert (row(second)["base"], row(second)["head"]) == (row(fresh)["base"], row(fresh)["head"])
+
+
+def test_a_merged_tree_is_a_known_base(project):
+    project.write(turns(1_100_000))
+    compare(project)
+    project.commit({})
+    project.write(turns(1_200_000))
+    assert row(compare(project))["base_reused"]
+
+
+def test_a_result_from_a_layer_that_another_tree_wrote_is_measured_again(project):
+    for count in (1_100_000, 1_200_000):
+        project.write(turns(count))
+        compare(project)
+
+    project.commit({})
+    project.write(turns(1_300_000))
+    assert not row(compare(project))["base_reused"]
+
+
+def test_another_toolchain_is_another_environment(project, tmp_path):
+    library = tmp_path / "toolchain" / "lib" / "libc.so.6"
+    library.parent.mkdir(parents=True)
+    project.write({"README": "Other.\n"})
+
+    reports = []
+    for content in ("one build", "another build"):
+        library.write_text(content)
+        reports.append(compare(project, "--mount", tmp_path / "toolchain"))
+
+    assert reports[0]["environment"] != reports[1]["environment"]
+    assert not row(reports[1])["base_reused"]
+
+
+def test_the_head_reuses_the_bases_objects_and_cannot_write_them(project):
+    stored = "find /run/tare/ccache/shared -type f ! -name CACHEDIR.TAG | grep -q ."
+    hit = f"CCACHE_LOGFILE=log cc -O1 -g -c main.c && grep -q remote_storage_hit log && {stored}"
+    project.write(recipe(build=f"{hit} && ! touch /run/tare/ccache/shared/mine && {BUILD}"))
+
+    report = compare(project)
+    assert (report["verdict"], report["failures"]) == ("unchanged", [])
+
+
+def test_an_untrusted_base_cannot_write_the_shared_cache(project):
+    project.git("checkout", "-q", "-b", "stranger")
+    project.commit(recipe(build=f"! touch /run/tare/ccache/shared/mine && {BUILD}"))
+    project.write({"README": "Other.\n"})
+    assert compare(project, "--base", "stranger")["verdict"] == "unchanged"
+
+
+def test_a_new_header_that_hides_an_old_one_is_compiled(project):
+    build = BUILD.replace("-c", "-Inew -Iold -c")
+    project.commit({"turns.h": None, "old/turns.h": turns(1_000_000)["turns.h"], "new/.keep": "",
+                    **recipe(build=build)})
+    project.write({"new/turns.h": turns(2_000_000)["turns.h"]})
+    assert compare(project)["verdict"] == "regressed"
+
+
+def test_the_cache_keeps_to_its_limit(project, tmp_path):
+    for number in range(3):
+        project.commit(recipe(build=f"{BUILD} && head -c 3000000 /dev/zero > big{number}"))
+        project.write({"README": f"Take {number}.\n"})
+        assert compare(project, "--limit", "cache=5M")["verdict"] == "unchanged"
+
+    assert 3_000_000 < size_of(tmp_path / "cache") < 5 * 2**20
