@@ -73,7 +73,7 @@ static void remove_first_folder(char *name)
 {
     const char *slash = strchr(name, '/');
     if (slash)
-        memmove(name, slash + 1, strlen(slash));
+        memmove(name, slash + 1, strlen(slash + 1) + 1);
 }
 
 static bool read_mode_line(Span line, PatchFile *file)
