@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "core/diff.h"
 #include "core/error.h"
 
 #include <stdatomic.h>
@@ -15,6 +16,7 @@ typedef struct {
     const char *url;
     const char *username, *password; /* Both NULL for a repository that needs none. */
     const atomic_bool *canceled;     /* Stops a fetch. May be NULL. */
+    guint patience;                  /* Seconds of silence that end a fetch. 0: two minutes. */
 } Remote;
 
 /* Creates the mirror in `folder` if need be, and brings it up to date. An unreachable repository is
@@ -42,13 +44,14 @@ typedef struct {
     char *base_commit, *base_tree;
     char *head_commit, *head_tree; /* No head_commit for a patch or a work tree. */
     bool base_is_trusted;
-    char *
-        trusted_tree; /* Sets thresholds: the base's if it is trusted, else the default branch's. */
-    char *title;      /* The patch's or the head commit's subject, or NULL. */
+    char *trusted_tree; /* Sets thresholds: a trusted base's, else the default branch's. */
+    char *title;        /* The patch's or the head commit's subject, or NULL. */
 } Sides;
 
 /* Finds the revision's own base, and its head. An unknown commit or a patch that does not apply is
- * a refusal (error_is_refusal) that names the cause. */
+ * a refusal (error_is_refusal) that names the cause. So is a head whose change cannot be told
+ * from the target, which would otherwise pass as unchanged. The tree of a patch or a work tree
+ * lasts as long as the Source. */
 Sides *source_resolve(Source *source, const RevisionSpec *spec, GError **error);
 void sides_free(Sides *sides);
 
@@ -65,6 +68,9 @@ bool source_check_out(Source *source, const char *tree, const char *folder, guin
 /* Every path that differs between the trees; a renamed file gives both of its names. */
 GStrv source_changed_paths(Source *source, const char *base_tree, const char *head_tree,
                            GError **error);
+
+/* The changed files with their hunks, renames found, within the limits of core/diff.h. */
+Diff *source_diff(Source *source, const char *base_tree, const char *head_tree, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sides, sides_free)

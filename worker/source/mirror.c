@@ -1,0 +1,148 @@
+/* mirror.c - a bare copy of a project's repository, which tare owns and can always make again.
+ *
+ * Whoever fetches holds a lock beside the folder. Readers need none, since objects never change.
+ * The objects of a patched tree stay in memory, so reviews leave nothing behind.
+ */
+#include "worker/files.h"
+#include "worker/source/fetch.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <git2/sys/mempack.h>
+#include <sys/file.h>
+
+#define LOCK_INTERVAL (10 * G_TIME_SPAN_MILLISECOND)
+
+static char *damage_mark(const Source *source)
+{
+    return g_build_filename(source->identity, "damaged", NULL);
+}
+
+void mirror_mark_damaged(Source *source)
+{
+    g_autofree char *mark = damage_mark(source);
+    g_file_set_contents(mark, "", 0, NULL);
+}
+
+/* The lock lasts until the descriptor is closed. */
+static bool lock(const Source *source, Descriptor *descriptor, GError **error)
+{
+    g_autofree char *path = g_strconcat(source->identity, ".lock", NULL);
+    *descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    if (*descriptor < 0)
+        return fail_errno(error, "opening %s", path);
+
+    while (flock(*descriptor, LOCK_EX | LOCK_NB) < 0) {
+        if (errno != EWOULDBLOCK)
+            return fail_errno(error, "locking %s", path);
+        if (source->remote->canceled && *source->remote->canceled)
+            return fail(error, ERROR_CANCELED, "the fetch was canceled");
+        g_usleep(LOCK_INTERVAL);
+    }
+    return true;
+}
+
+static bool attach_objects(Source *source, GError **error)
+{
+    git_odb_backend *memory;
+    if (git_repository_odb(&source->objects, source->repository) < 0 ||
+        git_mempack_new(&memory) < 0 ||
+        git_odb_add_backend(source->objects, memory, PRIVATE_OBJECTS) < 0)
+        return source_fail(source, "opening the mirror", error);
+    return true;
+}
+
+static bool check_default_branch(Source *source, GError **error)
+{
+    g_autoptr(git_reference) branch = NULL;
+    g_autoptr(git_object) tree = NULL;
+    if (git_reference_lookup(&branch, source->repository, source->default_branch) < 0 ||
+        git_reference_peel(&tree, branch, GIT_OBJECT_TREE) < 0)
+        return source_fail(source, "reading the default branch", error);
+    return true;
+}
+
+static bool update(Source *source, GError **error)
+{
+    const char *const refs[] = { "refs/heads/*", "refs/tags/*", NULL };
+    Fetch fetch = { .refs = refs };
+    bool is_fetched = attach_objects(source, error) && fetch_refs(source, &fetch, error);
+    g_autofree char *remote_head = fetch.remote_head;
+    if (!is_fetched)
+        return false;
+
+    if (remote_head && source_has_ref(source, remote_head))
+        source->default_branch = g_steal_pointer(&remote_head);
+    if (!source->default_branch)
+        source->default_branch = source_find_usual_branch(source, "refs/heads/");
+    if (!source->default_branch)
+        source->default_branch = source_find_only_branch(source);
+    if (!source->default_branch)
+        return fail(error, ERROR_INVALID,
+                    "the repository has no default branch: it is empty, or its HEAD names none");
+    return check_default_branch(source, error);
+}
+
+static bool make_again(Source *source, GError **error)
+{
+    g_clear_pointer(&source->objects, git_odb_free);
+    g_clear_pointer(&source->repository, git_repository_free);
+    g_clear_pointer(&source->default_branch, g_free);
+
+    files_remove(source->identity);
+    if (git_repository_init(&source->repository, source->identity, true) < 0)
+        return source_fail(source, "making the mirror", error);
+    return update(source, error);
+}
+
+static bool open_or_make(Source *source, GError **error)
+{
+    g_autofree char *mark = damage_mark(source);
+    if (g_file_test(mark, G_FILE_TEST_EXISTS) ||
+        git_repository_open_bare(&source->repository, source->identity) < 0)
+        return make_again(source, error);
+
+    g_autoptr(GError) cause = NULL;
+    if (update(source, &cause))
+        return true;
+    if (error_kind(cause) == ERROR_FAILED)
+        return make_again(source, error);
+
+    g_propagate_error(error, g_steal_pointer(&cause));
+    return false;
+}
+
+Source *source_open_mirror(const char *folder, const Remote *remote, GError **error)
+{
+    g_autoptr(Source) source = source_new();
+    source->remote = remote;
+    source->identity = g_canonicalize_filename(folder, NULL);
+
+    g_autofree char *parent = g_path_get_dirname(source->identity);
+    g_auto(Descriptor) held = -1;
+    if (!files_make_folder(parent, error) || !lock(source, &held, error) ||
+        !open_or_make(source, error))
+        return NULL;
+    return g_steal_pointer(&source);
+}
+
+static bool fetch_more(Source *source, const char *ref, const char *commit, GError **error)
+{
+    const char *const refs[] = { ref, NULL };
+    Fetch fetch = { .refs = refs, .commit = commit };
+
+    g_auto(Descriptor) held = -1;
+    bool is_fetched = lock(source, &held, error) && fetch_refs(source, &fetch, error);
+    g_free(fetch.remote_head);
+    return is_fetched;
+}
+
+bool mirror_fetch_ref(Source *source, const char *name, GError **error)
+{
+    return fetch_more(source, name, NULL, error);
+}
+
+bool mirror_fetch_commit(Source *source, const char *digits, GError **error)
+{
+    return fetch_more(source, "refs/*", digits, error);
+}
