@@ -1,0 +1,117 @@
+#include "server/data.h"
+
+#include "server/store/settings.h"
+
+#include <string.h>
+
+#define KEY_VARIABLE "TARE_SECRET_KEY"
+#define MIN_KEY_LENGTH 16
+
+/* The setting that holds a word sealed with the right key. */
+#define KEY_CHECK "key_check"
+
+void data_options_clear(DataOptions *options)
+{
+    g_free(options->folder);
+    g_free(options->database);
+}
+
+void data_options_add(DataOptions *options, GOptionContext *context)
+{
+    const GOptionEntry entries[] = {
+        { "data", 0, 0, G_OPTION_ARG_FILENAME, &options->folder,
+          "The server's folder (default: $XDG_DATA_HOME/tare)", "DIR" },
+        { "database", 0, 0, G_OPTION_ARG_FILENAME, &options->database,
+          "sqlite:PATH or a path (default: tare.db in that folder)", "URL" },
+        { 0 },
+    };
+    g_option_context_add_main_entries(context, entries, NULL);
+}
+
+char *data_make_folder(const DataOptions *options, GError **error)
+{
+    if (options->folder && !*options->folder)
+        return fail_null(error, ERROR_INVALID, "--data is empty");
+
+    g_autofree char *folder = options->folder
+                                  ? g_canonicalize_filename(options->folder, NULL)
+                                  : g_build_filename(g_get_user_data_dir(), "tare", NULL);
+    if (g_mkdir_with_parents(folder, 0700) == 0)
+        return g_steal_pointer(&folder);
+
+    error_set_errno(error, "cannot create %s", folder);
+    return NULL;
+}
+
+Database *data_open_database(const DataOptions *options, GError **error)
+{
+    if (options->database && !options->folder)
+        return database_open(options->database, error);
+
+    g_autofree char *folder = data_make_folder(options, error);
+    if (!folder)
+        return NULL;
+
+    g_autofree char *standard = g_build_filename(folder, "tare.db", NULL);
+    return database_open(options->database ? options->database : standard, error);
+}
+
+static char *read_key_file(const char *path, bool may_create, GError **error)
+{
+    char *key = NULL;
+
+    if (g_file_test(path, G_FILE_TEST_EXISTS))
+        return g_file_get_contents(path, &key, NULL, error) ? key : NULL;
+    if (!may_create)
+        return fail_null(error, ERROR_INVALID,
+                         "the database's secret key is missing; restore %s or set " KEY_VARIABLE,
+                         path);
+
+    key = secret_random(32);
+    if (!g_file_set_contents_full(path, key, -1,
+                                  G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE,
+                                  0600, error))
+        g_clear_pointer(&key, g_free);
+    return key;
+}
+
+typedef struct {
+    char *key_file;
+    Vault *vault;
+} Unlocking;
+
+static bool unlock(Transaction *transaction, void *data, GError **error)
+{
+    Unlocking *unlocking = data;
+    g_autofree char *check = store_read_setting(transaction, KEY_CHECK);
+
+    const char *variable = g_getenv(KEY_VARIABLE);
+    const char *origin = variable ? KEY_VARIABLE : unlocking->key_file;
+    g_autofree char *key = variable ? g_strdup(variable) : read_key_file(origin, !check, error);
+    if (!key)
+        return false;
+    if (strlen(g_strstrip(key)) < MIN_KEY_LENGTH)
+        return fail(error, ERROR_INVALID, "the secret key in %s is shorter than %d characters",
+                    origin, MIN_KEY_LENGTH);
+
+    g_clear_pointer(&unlocking->vault, vault_free);
+    unlocking->vault = vault_new(key);
+    if (!check) {
+        check = vault_seal(unlocking->vault, "tare");
+        store_write_setting(transaction, KEY_CHECK, check);
+    }
+
+    g_autofree char *word = vault_unseal(unlocking->vault, check);
+    return word ||
+           fail(error, ERROR_INVALID, "the secret key in %s is not this database's", origin);
+}
+
+Vault *data_open_vault(const char *folder, Database *database, GError **error)
+{
+    g_autofree char *key_file = g_build_filename(folder, "secret.key", NULL);
+    Unlocking unlocking = { .key_file = key_file };
+
+    if (!database_transact(database, TO_WRITE, unlock, &unlocking, error))
+        g_clear_pointer(&unlocking.vault, vault_free);
+    return unlocking.vault;
+}

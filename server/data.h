@@ -1,0 +1,28 @@
+/* data.h - the data folder: the default database, the secret key and the built-in workers' cache.
+ */
+#pragma once
+
+#include "server/secrets.h"
+#include "server/store/database.h"
+
+/* As the operator typed them. NULL picks the default. */
+typedef struct {
+    char *folder;
+    char *database;
+} DataOptions;
+
+void data_options_clear(DataOptions *options);
+
+/* --data and --database, for g_option_context_add_main_entries. */
+void data_options_add(DataOptions *options, GOptionContext *context);
+
+/* The folder's absolute path. It is created if need be. */
+char *data_make_folder(const DataOptions *options, GError **error);
+
+Database *data_open_database(const DataOptions *options, GError **error);
+
+/* Takes the key from TARE_SECRET_KEY, else from the folder, where the first server makes one.
+ * Fails if it is not the key that the database was first served with. */
+Vault *data_open_vault(const char *folder, Database *database, GError **error);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(DataOptions, data_options_clear)

@@ -1,0 +1,39 @@
+/* database.h - open the database, and work in it one transaction at a time.
+ *
+ * A statement that fails spoils its transaction: later ones do nothing and find nothing, and
+ * database_transact reports that first failure in place of whatever the work made of it. So the
+ * store's functions take no GError. Any number of threads may share a Database.
+ */
+#pragma once
+
+#include "core/json.h"
+
+typedef struct Database Database;
+typedef struct Transaction Transaction;
+
+typedef enum {
+    TO_READ,
+    TO_WRITE,
+} Purpose;
+
+/* Returns false, with the error set, to roll back. It may be called again if another process held
+ * the database, so it should have no effect outside the transaction. */
+typedef bool (*Work)(Transaction *transaction, void *data, GError **error);
+
+typedef void (*Listener)(void *data, const char *topic);
+
+/* `url` is sqlite:PATH or a path. Creates or migrates the database; one from a newer tare is
+ * refused untouched. */
+Database *database_open(const char *url, GError **error);
+void database_free(Database *database);
+
+/* On success, what the work wrote is on the disk. */
+bool database_transact(Database *database, Purpose purpose, Work work, void *data, GError **error);
+
+/* The listener hears each topic that a transaction announced, after it has committed. Set it before
+ * other threads use the database. */
+void database_listen(Database *database, Listener listener, void *data);
+
+void transaction_announce(Transaction *transaction, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Database, database_free)

@@ -1,0 +1,29 @@
+/* projects.h - git repositories and their settings. */
+#pragma once
+
+#include "server/store/database.h"
+#include "server/store/page.h"
+
+/* Enough of a project to tell who may see it. The id is 0 if there is no such project. */
+typedef struct {
+    gint64 id;
+    bool is_public;
+} Project;
+
+Project store_find_project(Transaction *transaction, const char *name);
+Project store_find_project_of_revision(Transaction *transaction, gint64 revision_id);
+
+/* `settings` has name, repository, public, trusted_branches and recipe. Returns the id, or 0 if the
+ * name is taken. */
+gint64 store_add_project(Transaction *transaction, const json_t *settings);
+void store_update_project(Transaction *transaction, gint64 id, const json_t *settings);
+
+/* `sealed` is from the vault, or NULL for none. */
+void store_set_credentials(Transaction *transaction, gint64 id, const char *sealed);
+
+/* As the API shows it, without its credentials. */
+json_t *store_read_project(Transaction *transaction, gint64 id);
+
+/* The public projects, and either every private one or just that with `private_id`. */
+json_t *store_list_projects(Transaction *transaction, bool all_private, gint64 private_id,
+                            Page page);

@@ -1,0 +1,61 @@
+/* query.h - bind and fetch. Only the store includes this.
+ *
+ *     query_row(transaction, SQL("SELECT id, public FROM projects WHERE name = $1", TEXT(name)))
+ *
+ * The SQL is a string literal in PostgreSQL's dialect, and is prepared once for each connection.
+ * A row is a JSON object, by column name; BOOLEAN and JSON columns come as what they hold.
+ */
+#pragma once
+
+#include "server/store/database.h"
+
+typedef enum {
+    VALUE_END,
+    VALUE_INTEGER,
+    VALUE_REAL,
+    VALUE_FLAG,
+    VALUE_TEXT,
+    VALUE_BYTES,
+    VALUE_JSON,
+    VALUE_TIME,
+} ValueType;
+
+typedef struct {
+    ValueType type;
+    union {
+        gint64 integer;
+        double real;
+        const char *text;
+        GBytes *bytes;
+        const json_t *json;
+    };
+} Value;
+
+typedef struct {
+    const char *sql;
+    const Value *values;
+} Query;
+
+#define SQL(sql, ...) ((Query){ "" sql, (Value[]){ __VA_ARGS__ __VA_OPT__(, ){ VALUE_END } } })
+
+#define INTEGER(value) ((Value){ VALUE_INTEGER, .integer = (value) })
+#define REAL(value) ((Value){ VALUE_REAL, .real = (value) })
+#define FLAG(value) ((Value){ VALUE_FLAG, .integer = (value) })
+#define TEXT(value) ((Value){ VALUE_TEXT, .text = (value) }) /* NULL is SQL's NULL. */
+#define BYTES(value) ((Value){ VALUE_BYTES, .bytes = (value) })
+#define JSON(value) ((Value){ VALUE_JSON, .json = (value) })
+#define FROM_NOW(seconds) \
+    ((Value){ VALUE_TIME, .integer = g_get_real_time() + (gint64)(seconds) * G_USEC_PER_SEC })
+#define NOW FROM_NOW(0)
+
+/* Returns how many rows changed. */
+int query_run(Transaction *transaction, Query query);
+
+/* An array, which may be empty. */
+json_t *query_rows(Transaction *transaction, Query query);
+
+/* The first row, or its first column; NULL or 0 if there is none. */
+json_t *query_row(Transaction *transaction, Query query);
+gint64 query_integer(Transaction *transaction, Query query);
+char *query_text(Transaction *transaction, Query query);
+GBytes *query_bytes(Transaction *transaction, Query query);

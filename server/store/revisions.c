@@ -1,0 +1,133 @@
+#include "server/store/revisions.h"
+
+#include "server/store/query.h"
+
+#define SELECT_REVISIONS                                                                    \
+    "SELECT revisions.id, name AS project, key AS review, number, revisions.title, state,"  \
+    " step, progress, requested_base, requested_head, base, head, tree, verdict, error,"    \
+    " revisions.created_at, ended_at FROM revisions JOIN reviews ON reviews.id = review_id" \
+    " JOIN projects ON projects.id = revisions.project_id"
+
+#define SELECT_REVIEWS                                                                        \
+    "SELECT reviews.id, key, reviews.title, reviews.revisions, latest.id AS latest_revision," \
+    " state, verdict, reviews.created_at FROM reviews"                                        \
+    " JOIN revisions AS latest ON review_id = reviews.id AND number = reviews.revisions"
+
+gint64 store_add_revision(Transaction *transaction, const Submission *submission)
+{
+    gint64 review_id = query_integer(
+        transaction,
+        SQL("INSERT INTO reviews (project_id, key, title, revisions, created_at)"
+            " VALUES ($1, $2, $3, 1, $4) ON CONFLICT (project_id, key) DO UPDATE"
+            " SET revisions = reviews.revisions + 1, title = COALESCE($3, reviews.title)"
+            " RETURNING id",
+            INTEGER(submission->project_id), TEXT(submission->review), TEXT(submission->title),
+            NOW));
+
+    gint64 id = query_integer(
+        transaction,
+        SQL("INSERT INTO revisions"
+            " (project_id, review_id, number, title, requested_base, requested_head, created_at)"
+            " SELECT project_id, id, revisions, $2, $3, $4, $5 FROM reviews WHERE id = $1"
+            " RETURNING id",
+            INTEGER(review_id), TEXT(submission->title), TEXT(submission->base),
+            TEXT(submission->head), NOW));
+
+    if (submission->patch)
+        query_run(transaction, SQL("INSERT INTO patches (revision_id, content) VALUES ($1, $2)",
+                                   INTEGER(id), BYTES(submission->patch)));
+    return id;
+}
+
+gint64 store_find_previous_revision(Transaction *transaction, gint64 id)
+{
+    return query_integer(transaction,
+                         SQL("SELECT older.id FROM revisions AS newer JOIN revisions AS older"
+                             " ON older.review_id = newer.review_id"
+                             " AND older.number = newer.number - 1 WHERE newer.id = $1",
+                             INTEGER(id)));
+}
+
+void store_set_progress(Transaction *transaction, gint64 id, const char *state,
+                        const char *progress)
+{
+    query_run(transaction,
+              SQL("UPDATE revisions SET state = $2, progress = $3, step = step + 1 WHERE id = $1",
+                  INTEGER(id), TEXT(state), TEXT(progress)));
+    transaction_announce(transaction, TOPIC_STEP, id);
+}
+
+void store_set_sides(Transaction *transaction, gint64 id, const char *base, const char *head,
+                     const char *tree, const char *title)
+{
+    query_run(transaction, SQL("UPDATE revisions SET base = $2, head = $3, tree = $4,"
+                               " title = COALESCE(title, $5), step = step + 1 WHERE id = $1",
+                               INTEGER(id), TEXT(base), TEXT(head), TEXT(tree), TEXT(title)));
+    query_run(transaction, SQL("UPDATE reviews SET title = COALESCE($2, title)"
+                               " WHERE id = (SELECT review_id FROM revisions WHERE id = $1)",
+                               INTEGER(id), TEXT(title)));
+    transaction_announce(transaction, TOPIC_STEP, id);
+}
+
+void store_end_revision(Transaction *transaction, gint64 id, const Outcome *outcome)
+{
+    query_run(transaction,
+              SQL("UPDATE revisions SET state = $2, verdict = $3, error = $4, ended_at = $5,"
+                  " progress = NULL, step = step + 1 WHERE id = $1",
+                  INTEGER(id), TEXT(outcome->state),
+                  TEXT(json_get_text(outcome->report, "verdict")), TEXT(outcome->error), NOW));
+
+    if (outcome->report)
+        query_run(transaction, SQL("INSERT INTO reports (revision_id, document) VALUES ($1, $2)",
+                                   INTEGER(id), JSON(outcome->report)));
+
+    transaction_announce(transaction, TOPIC_STEP, id);
+    transaction_announce(transaction, TOPIC_END, id);
+}
+
+json_t *store_read_revision(Transaction *transaction, gint64 id)
+{
+    return query_row(transaction, SQL(SELECT_REVISIONS " WHERE revisions.id = $1", INTEGER(id)));
+}
+
+json_t *store_read_review(Transaction *transaction, gint64 project_id, const char *key)
+{
+    return query_row(transaction, SQL(SELECT_REVIEWS " WHERE reviews.project_id = $1 AND key = $2",
+                                      INTEGER(project_id), TEXT(key)));
+}
+
+GBytes *store_read_patch(Transaction *transaction, gint64 revision_id)
+{
+    return query_bytes(transaction, SQL("SELECT content FROM patches WHERE revision_id = $1",
+                                        INTEGER(revision_id)));
+}
+
+GBytes *store_read_report(Transaction *transaction, gint64 revision_id)
+{
+    return query_bytes(transaction, SQL("SELECT document FROM reports WHERE revision_id = $1",
+                                        INTEGER(revision_id)));
+}
+
+json_t *store_list_reviews(Transaction *transaction, gint64 project_id, Page page)
+{
+    return query_rows(transaction,
+                      SQL(SELECT_REVIEWS " WHERE reviews.project_id = $1 AND reviews.id < $2"
+                                         " ORDER BY reviews.id DESC LIMIT $3",
+                          INTEGER(project_id), INTEGER(page.before), INTEGER(page.limit)));
+}
+
+json_t *store_list_revisions(Transaction *transaction, gint64 project_id, const char *review,
+                             Page page)
+{
+    if (review)
+        return query_rows(transaction, SQL(SELECT_REVISIONS
+                                           " WHERE reviews.project_id = $1 AND key = $2"
+                                           " AND revisions.id < $3 ORDER BY number DESC LIMIT $4",
+                                           INTEGER(project_id), TEXT(review), INTEGER(page.before),
+                                           INTEGER(page.limit)));
+
+    return query_rows(transaction,
+                      SQL(SELECT_REVISIONS " WHERE revisions.project_id = $1 AND revisions.id < $2"
+                                           " ORDER BY revisions.id DESC LIMIT $3",
+                          INTEGER(project_id), INTEGER(page.before), INTEGER(page.limit)));
+}

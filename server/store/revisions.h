@@ -1,0 +1,55 @@
+/* revisions.h - reviews and their revisions, with each one's patch and report.
+ *
+ * A revision's state follows its job's, so only queue.c changes it.
+ */
+#pragma once
+
+#include "server/store/database.h"
+#include "server/store/page.h"
+
+/* Announced, with the revision's id, at each change and at its end. */
+#define TOPIC_STEP "step %" G_GINT64_FORMAT
+#define TOPIC_END "end %" G_GINT64_FORMAT
+
+typedef struct {
+    gint64 project_id;
+    const char *review;
+    const char *title, *base; /* May be NULL. */
+    const char *head;         /* Either this or the patch. */
+    GBytes *patch;
+} Submission;
+
+/* How a revision ends: `done` with a report, or `refused` or `canceled` with an error. */
+typedef struct {
+    const char *state;
+    const json_t *report;
+    const char *error;
+} Outcome;
+
+/* Adds the review too, if it is new. Returns the revision's id. */
+gint64 store_add_revision(Transaction *transaction, const Submission *submission);
+
+/* The revision before this one in its review, or 0. */
+gint64 store_find_previous_revision(Transaction *transaction, gint64 id);
+
+/* `state` is queued or running. */
+void store_set_progress(Transaction *transaction, gint64 id, const char *state,
+                        const char *progress);
+
+/* `head` and `title` may be NULL. */
+void store_set_sides(Transaction *transaction, gint64 id, const char *base, const char *head,
+                     const char *tree, const char *title);
+
+void store_end_revision(Transaction *transaction, gint64 id, const Outcome *outcome);
+
+/* As the API shows them; NULL if there is none. */
+json_t *store_read_revision(Transaction *transaction, gint64 id);
+json_t *store_read_review(Transaction *transaction, gint64 project_id, const char *key);
+GBytes *store_read_patch(Transaction *transaction, gint64 revision_id);
+GBytes *store_read_report(Transaction *transaction, gint64 revision_id);
+
+json_t *store_list_reviews(Transaction *transaction, gint64 project_id, Page page);
+
+/* Those of one review, or of all if `review` is NULL. */
+json_t *store_list_revisions(Transaction *transaction, gint64 project_id, const char *review,
+                             Page page);
