@@ -16,6 +16,11 @@ json_t *json_parse(const char *text, size_t length, GError **error)
     return value;
 }
 
+json_t *json_parse_bytes(GBytes *text, GError **error)
+{
+    return json_parse(g_bytes_get_data(text, NULL), g_bytes_get_size(text), error);
+}
+
 char *json_print(const json_t *value)
 {
     return json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));

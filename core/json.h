@@ -9,6 +9,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
 /* Skips a BOM and refuses repeated keys. The error is ERROR_INVALID, with line and column. */
 json_t *json_parse(const char *text, size_t length, GError **error);
+json_t *json_parse_bytes(GBytes *text, GError **error);
 
 /* Free the text with g_free. */
 char *json_print(const json_t *value);

@@ -1,0 +1,24 @@
+/* handlers.h - the handler of each route, by file. docs/api.md says what they do. */
+#pragma once
+
+#include "server/http/routes.h"
+
+/* health.c */
+Handler health_show;
+
+/* projects.c */
+Handler project_list, project_add, project_show, project_change;
+
+/* intake.c */
+Handler revision_submit;
+
+/* revisions.c */
+Handler review_list, review_show;
+Handler revision_list, revision_show, revision_cancel, report_show, patch_show;
+
+/* results.c */
+Handler results_show;
+
+/* leases.c */
+Handler lease_take, lease_renew, lease_give_back, lease_end;
+Handler lease_show_patch, lease_set_sides, lease_set_progress, lease_find_result, lease_keep_result;

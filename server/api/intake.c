@@ -1,0 +1,83 @@
+/* intake.c - take a revision, as a patch or as refs, and queue it.
+ *
+ * The server has no copy of the repository. Whether the commits exist and the patch applies is for
+ * the worker to say.
+ */
+#include "core/patch.h"
+#include "server/api/fields.h"
+#include "server/api/handlers.h"
+#include "server/store/queue.h"
+
+static const Field fields[] = {
+    { "review", check_line, NULLABLE },
+    { "base", check_ref, NULLABLE },
+    { "head", check_ref, NULLABLE },
+    { 0 },
+};
+
+/* Each field may come in the query or in a JSON body. */
+static json_t *gather_fields(const Request *request, GError **error)
+{
+    g_autoptr(json_t) given = request->json ? json_copy(request->json) : json_object();
+
+    for (const Field *field = fields; field->name; field++) {
+        const char *parameter = request_parameter(request, field->name);
+        const char *member = json_get_text(given, field->name);
+
+        if (parameter && member && !g_str_equal(parameter, member))
+            return fail_null(error, ERROR_INVALID, "the query and the body differ on '%s'",
+                             field->name);
+        if (parameter)
+            json_object_set_new(given, field->name, json_string(parameter));
+    }
+    return fields_check(given, fields, error) ? g_steal_pointer(&given) : NULL;
+}
+
+static Reply *enqueue(const Request *request, const json_t *given, const Patch *patch)
+{
+    g_autofree char *random = secret_random(6);
+    g_autofree char *generated = g_strconcat("review-", random, NULL);
+    g_autofree char *trailer = field_caption(patch ? patch->review : NULL);
+    g_autofree char *title = field_caption(patch ? patch->title : NULL);
+    const char *named = json_get_text(given, "review");
+
+    Submission submission = {
+        .project_id = request->project_id,
+        .review = named ? named : (trailer ? trailer : generated),
+        .title = title,
+        .base = json_get_text(given, "base"),
+        .head = json_get_text(given, "head"),
+        .patch = patch ? request->body : NULL,
+    };
+    gint64 id = queue_submit(request->transaction, &submission);
+
+    return reply_at(reply_json(202, store_read_revision(request->transaction, id)),
+                    "/revisions/%" G_GINT64_FORMAT, id);
+}
+
+static bool looks_like_json(GBytes *body)
+{
+    return g_bytes_get_size(body) > 0 && *(const char *)g_bytes_get_data(body, NULL) == '{';
+}
+
+Reply *revision_submit(Request *request, GError **error)
+{
+    g_autoptr(json_t) given = gather_fields(request, error);
+    if (!given)
+        return NULL;
+
+    if (json_get_text(given, "head")) {
+        if (!request->json && g_bytes_get_size(request->body) > 0)
+            return fail_null(error, ERROR_INVALID, "give either 'head' or a patch, not both");
+        return enqueue(request, given, NULL);
+    }
+    if (request->json)
+        return fail_null(error, ERROR_INVALID,
+                         "'head' is missing; a patch is sent as the body itself, not as JSON");
+
+    g_autoptr(Patch) patch = patch_parse(request->body, error);
+    if (!patch && looks_like_json(request->body))
+        g_prefix_error(error,
+                       "without 'Content-Type: " JSON_TYPE "' the body is read as a patch: ");
+    return patch ? enqueue(request, given, patch) : NULL;
+}

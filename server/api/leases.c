@@ -1,0 +1,208 @@
+/* leases.c - the worker's side of the API.
+ *
+ * The worker makes up the lease's name, so that every request here can be sent twice: even the one
+ * that takes a job, if its reply was lost.
+ */
+#include "core/text.h"
+#include "server/api/fields.h"
+#include "server/api/handlers.h"
+#include "server/store/queue.h"
+#include "server/store/results.h"
+
+#include <string.h>
+
+#define MAX_ERROR_LENGTH 10000
+
+static Job find_job(const Request *request)
+{
+    return queue_find(request->transaction, &request->token, request_capture(request, "lease"));
+}
+
+static bool check_running(Job job, GError **error)
+{
+    if (job.state == JOB_RUNNING)
+        return true;
+    if (job.state == JOB_NONE)
+        return fail(error, ERROR_CONFLICT, "the lease is lost");
+    return fail(error, ERROR_CONFLICT,
+                job.state == JOB_CANCELED ? "the revision was canceled" : "the job has ended");
+}
+
+static Reply *describe(const Request *request, Job job)
+{
+    const Service *service = request->service;
+    json_t *description = queue_describe(request->transaction, job);
+    json_object_set_new(description, "lease_seconds", json_integer(service->lease_seconds));
+
+    /* Damaged credentials fail this job's fetch. An error here would block the whole queue. */
+    const char *sealed = json_get_text(description, "credentials");
+    g_autofree char *text = sealed ? vault_unseal(service->vault, sealed) : NULL;
+    json_object_set_new(description, "credentials",
+                        text ? json_parse(text, strlen(text), NULL) : json_null());
+    return reply_json(200, description);
+}
+
+Reply *lease_take(Request *request, GError **error)
+{
+    const char *lease = request_capture(request, "lease");
+    if (!g_uuid_string_is_valid(lease))
+        return fail_null(error, ERROR_INVALID, "a lease's name is a random UUID");
+
+    int seconds = request->service->lease_seconds;
+    Job job = find_job(request);
+    if (job.state == JOB_NONE)
+        job = queue_take(request->transaction, &request->token, lease, seconds);
+    else if (job.state == JOB_RUNNING)
+        queue_renew(request->transaction, job, seconds);
+
+    if (job.state == JOB_NONE)
+        return reply_for_now(reply_empty(), TOPIC_QUEUE);
+    return check_running(job, error) ? describe(request, job) : NULL;
+}
+
+Reply *lease_renew(Request *request, GError **error)
+{
+    Job job = find_job(request);
+    if (!check_running(job, error))
+        return NULL;
+
+    queue_renew(request->transaction, job, request->service->lease_seconds);
+    return reply_for_now(reply_empty(), TOPIC_END, job.revision_id);
+}
+
+Reply *lease_give_back(Request *request, GError **error G_GNUC_UNUSED)
+{
+    Job job = find_job(request);
+    if (job.state == JOB_RUNNING)
+        queue_give_back(request->transaction, job);
+    return reply_empty();
+}
+
+Reply *lease_show_patch(Request *request, GError **error)
+{
+    Job job = find_job(request);
+    request->revision_id = job.revision_id;
+    return check_running(job, error) ? patch_show(request, error) : NULL;
+}
+
+Reply *lease_set_sides(Request *request, GError **error)
+{
+    static const Field fields[] = {
+        { "base_commit", check_object_id, REQUIRED }, { "base_tree", check_object_id, REQUIRED },
+        { "head_commit", check_object_id, NULLABLE }, { "head_tree", check_object_id, REQUIRED },
+        { "title", check_string, NULLABLE },          { 0 },
+    };
+
+    Job job = find_job(request);
+    const json_t *sides = request->json;
+    if (!check_running(job, error) || !fields_check(sides, fields, error))
+        return NULL;
+
+    const char *base = json_get_text(sides, "base_commit");
+    const char *head = json_get_text(sides, "head_commit");
+    const char *tree = json_get_text(sides, "head_tree");
+    g_autofree char *title = field_caption(json_get_text(sides, "title"));
+
+    store_set_sides(request->transaction, job.revision_id, base, head, tree, title);
+    store_add_commit(request->transaction, job.project_id, base, json_get_text(sides, "base_tree"));
+    if (head)
+        store_add_commit(request->transaction, job.project_id, head, tree);
+    return reply_empty();
+}
+
+Reply *lease_set_progress(Request *request, GError **error)
+{
+    static const Field fields[] = { { "progress", check_string, REQUIRED }, { 0 } };
+
+    Job job = find_job(request);
+    if (!check_running(job, error) || !fields_check(request->json, fields, error))
+        return NULL;
+
+    g_autofree char *progress = field_caption(json_get_text(request->json, "progress"));
+    store_set_progress(request->transaction, job.revision_id, "running", progress);
+    return reply_empty();
+}
+
+Reply *lease_find_result(Request *request, GError **error)
+{
+    Job job = find_job(request);
+    if (!check_running(job, error))
+        return NULL;
+
+    GBytes *result =
+        store_find_result(request->transaction, job.project_id, request_capture(request, "key"));
+    return result ? reply_bytes(JSON_TYPE, result)
+                  : fail_null(error, ERROR_NOT_FOUND, "no reusable result has that key");
+}
+
+static bool check_samples(const json_t *value, GError **error)
+{
+    bool is_valid = json_is_object(value);
+
+    const char *metric;
+    json_t *samples;
+    json_object_foreach((json_t *)value, metric, samples) {
+        is_valid = is_valid && json_is_array(samples);
+        for (size_t i = 0; is_valid && i < json_array_size(samples); i++)
+            is_valid = json_is_number(json_array_get(samples, i));
+    }
+    return is_valid || fail(error, ERROR_INVALID, "must give each metric a list of numbers");
+}
+
+Reply *lease_keep_result(Request *request, GError **error)
+{
+    static const Field fields[] = {
+        { "key", check_line, REQUIRED },
+        { "tree", check_object_id, REQUIRED },
+        { "environment", check_line, REQUIRED },
+        { "benchmark", check_string, REQUIRED },
+        { "reusable", check_flag, REQUIRED },
+        { "samples", check_samples, REQUIRED },
+        { 0 },
+    };
+
+    /* What a canceled job had finished is as good as any other result. */
+    Job job = find_job(request);
+    if ((job.state != JOB_CANCELED && !check_running(job, error)) ||
+        !fields_check_known(request->json, fields, error))
+        return NULL;
+    if (!g_str_equal(json_get_text(request->json, "key"), request_capture(request, "key")))
+        return fail_null(error, ERROR_INVALID, "the path and the body differ on 'key'");
+
+    store_keep_result(request->transaction, job.project_id, request->json);
+    return reply_empty();
+}
+
+static bool check_report(const json_t *value, GError **error)
+{
+    return (field_matches(json_object_get(value, "verdict"),
+                          "regressed|inconclusive|improved|unchanged") &&
+            json_is_array(json_object_get(value, "rows"))) ||
+           fail(error, ERROR_INVALID, "must have a verdict and rows");
+}
+
+Reply *lease_end(Request *request, GError **error)
+{
+    static const Field fields[] = {
+        { "report", check_report, OPTIONAL },
+        { "refusal", check_string, OPTIONAL },
+        { 0 },
+    };
+
+    Job job = find_job(request);
+    if (job.state == JOB_ENDED)
+        return reply_empty();
+    if (!check_running(job, error) || !fields_check(request->json, fields, error))
+        return NULL;
+    if (json_object_size(request->json) != 1)
+        return fail_null(error, ERROR_INVALID, "give either a 'report' or a 'refusal'");
+
+    const json_t *report = json_object_get(request->json, "report");
+    g_autofree char *refusal =
+        report ? NULL : text_printable(json_get_text(request->json, "refusal"));
+    g_autofree char *message = report ? NULL : text_shorten(refusal, MAX_ERROR_LENGTH);
+
+    queue_finish(request->transaction, job,
+                 &(Outcome){ report ? "done" : "refused", report, message });
+    return reply_empty();
+}

@@ -1,0 +1,115 @@
+#include "server/http/dispatch.h"
+
+#include "server/http/access.h"
+#include "server/http/idempotency.h"
+#include "server/http/routes.h"
+
+#define MAX_WAIT_SECONDS 3600
+
+/* A route that takes no body ignores a small one, such as {}. */
+#define MAX_IGNORED_BODY 1024
+
+/* A misspelt `base` that was ignored would weigh the patch against another commit. */
+static bool check_parameters(const Request *request, GError **error)
+{
+    const char *const *known = request->route->parameters;
+
+    GHashTableIter parameters;
+    g_hash_table_iter_init(&parameters, request->query);
+    for (void *name; g_hash_table_iter_next(&parameters, &name, NULL);) {
+        if (known && g_strv_contains(known, name))
+            continue;
+
+        g_autofree char *list = known ? g_strjoinv(", ", (char **)known) : g_strdup("none");
+        g_set_error(error, HTTP_ERROR, 400, "unknown parameter '%s'; this route takes %s",
+                    (char *)name, list);
+        return false;
+    }
+    return true;
+}
+
+bool dispatch_route(Request *request, GError **error)
+{
+    if (!route_find(request, error) || !check_parameters(request, error) ||
+        !request_integer(request, "wait", 0, &request->wait_seconds, error))
+        return false;
+
+    request->wait_seconds = MIN(request->wait_seconds, MAX_WAIT_SECONDS);
+    return true;
+}
+
+static bool admit(Transaction *transaction, void *data, GError **error)
+{
+    Request *request = data;
+    request->transaction = transaction;
+    return access_admit(request, error);
+}
+
+bool dispatch_admit(Request *request, GError **error)
+{
+    return database_transact(request->service->database, TO_READ, admit, request, error);
+}
+
+bool dispatch_check_size(const Request *request, guint64 size, GError **error)
+{
+    if (size <= MAX(request->route->max_body, MAX_IGNORED_BODY))
+        return true;
+    if (request->route->body == BODY_NONE)
+        return fail(error, ERROR_TOO_LARGE, "this route takes no body");
+
+    g_autofree char *limit = g_format_size_full(request->route->max_body, G_FORMAT_SIZE_IEC_UNITS);
+    return fail(error, ERROR_TOO_LARGE, "the body is larger than the limit of %s", limit);
+}
+
+static bool has_json_body(const Request *request)
+{
+    if (request->route->body != BODY_JSON_IF_SAID)
+        return request->route->body == BODY_JSON;
+
+    return request->content_type &&
+           g_regex_match_simple("^" JSON_TYPE "\\s*(;|$)", request->content_type,
+                                G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
+static bool parse_body(Request *request, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    request->json = json_parse_bytes(request->body, &cause);
+
+    if (cause) {
+        g_set_error_literal(error, HTTP_ERROR, 400, cause->message);
+        return false;
+    }
+    return json_is_object(request->json) ||
+           fail(error, ERROR_INVALID, "the body must be a JSON object");
+}
+
+typedef struct {
+    Request *request;
+    Reply *reply;
+} Handling;
+
+static bool handle(Transaction *transaction, void *data, GError **error)
+{
+    Handling *handling = data;
+
+    g_clear_pointer(&handling->reply, reply_free);
+    return admit(transaction, handling->request, error) &&
+           (handling->reply = idempotency_handle(handling->request, error));
+}
+
+Reply *dispatch_run(Request *request, GError **error)
+{
+    Purpose purpose = g_str_equal(request->route->method, "GET") ? TO_READ : TO_WRITE;
+    Handling handling = { .request = request };
+
+    /* Strangers are turned away before they can hold up the writers. */
+    if (purpose == TO_WRITE && !request->token.id && !dispatch_admit(request, error))
+        return NULL;
+    if (!request->json && has_json_body(request) && !parse_body(request, error))
+        return NULL;
+
+    if (!database_transact(request->service->database, purpose, handle, &handling, error))
+        g_clear_pointer(&handling.reply, reply_free);
+    return handling.reply;
+}

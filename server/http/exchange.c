@@ -1,0 +1,198 @@
+/* exchange.c - libmicrohttpd calls for the headers, for each piece of the body, and once more.
+ *
+ * It can send a reply only on the first call or the last. The first closes the connection, which a
+ * client that is still sending sees as a broken pipe. So a refused body is read and dropped, unless
+ * the client has asked before sending it or it is huge.
+ */
+#include "server/http/exchange.h"
+
+#include "server/http/dispatch.h"
+#include "server/http/routes.h"
+
+#define MAX_DROPPED_BODY ((guint64)1 << 30)
+
+typedef struct {
+    Exchanges *shared;
+    struct MHD_Connection *connection;
+    Request request;
+    GByteArray *body; /* While it arrives. */
+    guint64 received;
+    GError *refusal;
+    gint64 deadline; /* Of its wait. */
+    bool was_parked;
+} Exchange;
+
+static const char *header(const Exchange *exchange, const char *name)
+{
+    return MHD_lookup_connection_value(exchange->connection, MHD_HEADER_KIND, name);
+}
+
+static void add_header(struct MHD_Response *response, const char *name, const char *value)
+{
+    if (value)
+        MHD_add_response_header(response, name, value);
+}
+
+static void release_body(void *body)
+{
+    g_bytes_unref(body);
+}
+
+static enum MHD_Result send_reply(const Exchange *exchange, const Reply *reply)
+{
+    struct MHD_Response *response = MHD_create_response_from_buffer_with_free_callback_cls(
+        g_bytes_get_size(reply->body), (void *)g_bytes_get_data(reply->body, NULL), release_body,
+        g_bytes_ref(reply->body));
+
+    add_header(response, "Content-Type", reply->type);
+    add_header(response, "X-Content-Type-Options", "nosniff");
+    add_header(response, "Cache-Control", "no-store");
+    add_header(response, "Location", reply->location);
+    add_header(response, "Allow", reply->allow);
+    add_header(response, "WWW-Authenticate", reply->status == 401 ? "Bearer" : NULL);
+    add_header(response, "Retry-After", reply->status == 503 ? "1" : NULL);
+
+    enum MHD_Result result = MHD_queue_response(exchange->connection, reply->status, response);
+    MHD_destroy_response(response);
+    return result;
+}
+
+static enum MHD_Result send_refusal(const Exchange *exchange)
+{
+    const Request *request = &exchange->request;
+    g_autoptr(Reply) reply = reply_problem(exchange->refusal);
+
+    if (reply->status == 405)
+        reply->allow = route_list_methods(request->path);
+    if (reply->status >= 500)
+        g_message("%s %s: %s", request->method, request->route->pattern,
+                  exchange->refusal->message);
+    return send_reply(exchange, reply);
+}
+
+static enum MHD_Result add_parameter(void *data, enum MHD_ValueKind kind G_GNUC_UNUSED,
+                                     const char *name, const char *value)
+{
+    Exchange *exchange = data;
+    return request_add_parameter(&exchange->request, name, value, &exchange->refusal) ? MHD_YES
+                                                                                      : MHD_NO;
+}
+
+static enum MHD_Result take_headers(Exchange *exchange)
+{
+    Request *request = &exchange->request;
+    request->authorization = header(exchange, "Authorization");
+    request->content_type = header(exchange, "Content-Type");
+    request->idempotency_key = header(exchange, "Idempotency-Key");
+    MHD_get_connection_values(exchange->connection, MHD_GET_ARGUMENT_KIND, add_parameter, exchange);
+
+    const char *length = header(exchange, "Content-Length");
+    guint64 size = length ? g_ascii_strtoull(length, NULL, 10) : 0;
+    bool has_body = size > 0 || header(exchange, "Transfer-Encoding");
+
+    GError **refusal = &exchange->refusal;
+    if (!*refusal && dispatch_route(request, refusal) &&
+        (!has_body || dispatch_admit(request, refusal)))
+        dispatch_check_size(request, size, refusal);
+
+    if (*refusal && (header(exchange, "Expect") || size > MAX_DROPPED_BODY))
+        return send_refusal(exchange);
+    return MHD_YES;
+}
+
+static enum MHD_Result take_piece(Exchange *exchange, const char *piece, size_t size)
+{
+    exchange->received += size;
+
+    if (!exchange->refusal &&
+        dispatch_check_size(&exchange->request, exchange->received, &exchange->refusal))
+        g_byte_array_append(exchange->body, (const guint8 *)piece, size);
+    return exchange->received <= MAX_DROPPED_BODY ? MHD_YES : MHD_NO;
+}
+
+/* Workers may always wait, or a crowd of readers would stop the work that it waits for. */
+static bool check_room_to_wait(const Exchange *exchange, GError **error)
+{
+    return exchange->was_parked || exchange->request.token.role == ROLE_WORKER ||
+           parking_count(exchange->shared->parking) < exchange->shared->max_waiters ||
+           fail(error, ERROR_UNAVAILABLE, "%u clients are waiting already; ask again shortly",
+                exchange->shared->max_waiters);
+}
+
+static enum MHD_Result answer(Exchange *exchange)
+{
+    Parking *parking = exchange->shared->parking;
+
+    /* Above all, a worker that has gone must not be given a job. */
+    if (exchange->was_parked && connection_is_abandoned(exchange->connection))
+        return MHD_NO;
+
+    while (!exchange->refusal) {
+        guint64 mark = parking_mark(parking);
+        g_autoptr(Reply) reply = dispatch_run(&exchange->request, &exchange->refusal);
+        if (!reply)
+            break;
+        if (!reply->topic || g_get_monotonic_time() >= exchange->deadline)
+            return send_reply(exchange, reply);
+        if (!check_room_to_wait(exchange, &exchange->refusal))
+            break;
+
+        ParkingAnswer parked =
+            parking_park(parking, exchange->connection, reply->topic, mark, exchange->deadline);
+        if (parked == PARKING_CLOSED)
+            return send_reply(exchange, reply);
+        if (parked == PARKED) {
+            exchange->was_parked = true;
+            return MHD_YES;
+        }
+    }
+    return send_refusal(exchange);
+}
+
+static Exchange *exchange_new(Exchanges *shared, struct MHD_Connection *connection,
+                              const char *method, const char *path)
+{
+    Exchange *exchange = g_new0(Exchange, 1);
+    exchange->shared = shared;
+    exchange->connection = connection;
+    exchange->body = g_byte_array_new();
+    request_init(&exchange->request, shared->service, method, path);
+
+    shared->open++;
+    return exchange;
+}
+
+enum MHD_Result exchange_continue(void *exchanges, struct MHD_Connection *connection,
+                                  const char *path, const char *method,
+                                  const char *version G_GNUC_UNUSED, const char *piece,
+                                  size_t *piece_size, void **state)
+{
+    Exchange *exchange = *state;
+    if (!exchange)
+        return take_headers(*state = exchange_new(exchanges, connection, method, path));
+
+    size_t size = *piece_size;
+    *piece_size = 0;
+    if (size > 0)
+        return take_piece(exchange, piece, size);
+
+    if (exchange->body) {
+        Request *request = &exchange->request;
+        request->body = g_byte_array_free_to_bytes(g_steal_pointer(&exchange->body));
+        exchange->deadline = g_get_monotonic_time() + request->wait_seconds * G_TIME_SPAN_SECOND;
+    }
+    return answer(exchange);
+}
+
+void exchange_end(void *exchanges G_GNUC_UNUSED, struct MHD_Connection *connection G_GNUC_UNUSED,
+                  void **state, enum MHD_RequestTerminationCode reason G_GNUC_UNUSED)
+{
+    g_autofree Exchange *exchange = g_steal_pointer(state);
+    if (!exchange)
+        return;
+
+    request_clear(&exchange->request);
+    g_clear_pointer(&exchange->body, g_byte_array_unref);
+    g_clear_error(&exchange->refusal);
+    exchange->shared->open--;
+}

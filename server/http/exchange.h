@@ -1,0 +1,22 @@
+/* exchange.h - one request and its reply, as libmicrohttpd's callbacks see them. */
+#pragma once
+
+#include "server/http/parking.h"
+#include "server/http/request.h"
+
+#include <stdatomic.h>
+
+/* What all exchanges share. Both callbacks take it as their data. */
+typedef struct {
+    const Service *service;
+    Parking *parking;
+    guint max_waiters;
+    atomic_int open; /* Exchanges that have begun and not ended. */
+} Exchanges;
+
+enum MHD_Result exchange_continue(void *exchanges, struct MHD_Connection *connection,
+                                  const char *path, const char *method, const char *version,
+                                  const char *piece, size_t *piece_size, void **state);
+
+void exchange_end(void *exchanges, struct MHD_Connection *connection, void **state,
+                  enum MHD_RequestTerminationCode reason);

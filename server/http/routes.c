@@ -1,0 +1,59 @@
+#include "server/http/routes.h"
+
+#include "core/patch.h"
+#include "core/protocol.h"
+#include "server/api/handlers.h"
+
+#define KIB ((size_t)1 << 10)
+#define MIB ((size_t)1 << 20)
+
+#define ADMINS ROLE_ADMIN
+#define SUBMITTERS (ROLE_SUBMITTER | ROLE_ADMIN)
+#define WORKERS (ROLE_WORKER | ROLE_ADMIN)
+#define ANYONE (ROLE_NOBODY | ROLE_READER | SUBMITTERS | WORKERS) /* Who may see the project. */
+
+#define TAKES(...) .parameters = ((const char *const[]){ __VA_ARGS__, NULL })
+#define JSON_UP_TO(size) .body = BODY_JSON, .max_body = (size)
+#define NOTHING .body = BODY_NONE
+#define PAGES "cursor", "limit"
+#define WAITS "wait", "after"
+
+#define PROJECTS API_PREFIX "/projects"
+#define PROJECT PROJECTS "/:project"
+#define REVISION API_PREFIX "/revisions/:revision"
+#define LEASE API_PREFIX "/leases/:lease"
+
+/* clang-format off */
+const Route routes[] = {
+    { "GET",    "/healthz",                 health_show,        ANYONE,     NOTHING },
+
+    { "GET",    REVISION,                   revision_show,      ANYONE,     TAKES(WAITS) },
+    { "GET",    REVISION "/report",         report_show,        ANYONE,     TAKES("format") },
+    { "GET",    REVISION "/patch",          patch_show,         ANYONE,     NOTHING },
+    { "POST",   REVISION "/cancel",         revision_cancel,    SUBMITTERS, NOTHING },
+
+    { "GET",    PROJECTS,                   project_list,       ANYONE,     TAKES(PAGES) },
+    { "POST",   PROJECTS,                   project_add,        ADMINS,     JSON_UP_TO(2 * MIB) },
+    { "GET",    PROJECT,                    project_show,       ANYONE,     NOTHING },
+    { "PATCH",  PROJECT,                    project_change,     ADMINS,     JSON_UP_TO(2 * MIB) },
+    { "GET",    PROJECT "/reviews",         review_list,        ANYONE,     TAKES(PAGES) },
+    { "GET",    PROJECT "/reviews/:review", review_show,        ANYONE,     NOTHING },
+    { "GET",    PROJECT "/results",         results_show,       ANYONE,
+      TAKES("commit", "environment") },
+    { "GET",    PROJECT "/revisions",       revision_list,      ANYONE,
+      TAKES(PAGES, "review") },
+    { "POST",   PROJECT "/revisions",       revision_submit,    SUBMITTERS,
+      TAKES("review", "base", "head"), .body = BODY_JSON_IF_SAID, .max_body = PATCH_MAX_SIZE },
+
+    { "PUT",    LEASE,                      lease_take,         WORKERS,    TAKES("wait") },
+    { "DELETE", LEASE,                      lease_give_back,    WORKERS,    NOTHING },
+    { "PUT",    LEASE "/renewal",           lease_renew,        WORKERS,    TAKES("wait") },
+    { "GET",    LEASE "/patch",             lease_show_patch,   WORKERS,    NOTHING },
+    { "PUT",    LEASE "/sides",             lease_set_sides,    WORKERS,    JSON_UP_TO(64 * KIB) },
+    { "PUT",    LEASE "/progress",          lease_set_progress, WORKERS,    JSON_UP_TO(64 * KIB) },
+    { "GET",    LEASE "/results/:key",      lease_find_result,  WORKERS,    NOTHING },
+    { "PUT",    LEASE "/results/:key",      lease_keep_result,  WORKERS,    JSON_UP_TO(16 * MIB) },
+    { "PUT",    LEASE "/outcome",           lease_end,          WORKERS,    JSON_UP_TO(32 * MIB) },
+    { 0 },
+};
+/* clang-format on */

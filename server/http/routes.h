@@ -1,0 +1,33 @@
+/* routes.h - the table of routes, and finding a request's route in it. */
+#pragma once
+
+#include "server/http/request.h"
+
+typedef enum {
+    BODY_NONE,
+    BODY_JSON,         /* Whatever its Content-Type says. */
+    BODY_JSON_IF_SAID, /* Else bytes. */
+} BodyKind;
+
+/* A handler runs in a transaction, which can write unless the method is GET. It may run more than
+ * once for one request. */
+typedef Reply *Handler(Request *request, GError **error);
+
+struct Route {
+    const char *method;
+    const char *pattern; /* The dispatcher looks up :project and :revision, and guards them. */
+    Handler *handle;
+    Role roles;
+    const char *const *parameters; /* NULL-terminated, or NULL. Any other is refused. */
+    BodyKind body;
+    size_t max_body;
+};
+
+/* Ends with a route that has no method. */
+extern const Route routes[];
+
+/* Sets the request's route and captures, or fails with 404 or 405. */
+bool route_find(Request *request, GError **error);
+
+/* The methods of a path, for the Allow header. */
+char *route_list_methods(const char *path);

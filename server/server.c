@@ -1,0 +1,124 @@
+#include "server/server.h"
+
+#include "server/http/http.h"
+#include "server/http/listener.h"
+#include "server/store/queue.h"
+#include "server/store/replies.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <malloc.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+struct Server {
+    char *folder;
+    int folder_lock;
+    Service service;
+    Http *http;
+    char *address, *worker_token;
+    bool has_tokens;
+    gint64 next_upkeep;
+};
+
+/* A second server would take this one's jobs for lost. */
+static bool lock_folder(Server *server, GError **error)
+{
+    server->folder_lock = open(server->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (server->folder_lock >= 0 && flock(server->folder_lock, LOCK_EX | LOCK_NB) == 0)
+        return true;
+
+    if (errno == EWOULDBLOCK)
+        return fail(error, ERROR_UNAVAILABLE, "another tare serve is using %s", server->folder);
+    return fail_errno(error, "cannot lock %s", server->folder);
+}
+
+static bool recover(Transaction *transaction, void *data, GError **error G_GNUC_UNUSED)
+{
+    Server *server = data;
+    g_autofree char *name = g_strconcat(g_get_host_name(), ":", server->folder, NULL);
+
+    queue_recover(transaction, name, server->service.lease_seconds);
+
+    g_free(server->worker_token);
+    server->worker_token = store_renew_built_in_token(transaction, name);
+    server->has_tokens = store_has_tokens(transaction);
+    return true;
+}
+
+static bool open_data(Server *server, const DataOptions *data, GError **error)
+{
+    Service *service = &server->service;
+
+    return (server->folder = data_make_folder(data, error)) && lock_folder(server, error) &&
+           (service->database = data_open_database(data, error)) &&
+           (service->vault = data_open_vault(server->folder, service->database, error)) &&
+           database_transact(service->database, TO_WRITE, recover, server, error);
+}
+
+Server *server_start(const DataOptions *data, const char *listen, int lease_seconds, GError **error)
+{
+    g_autoptr(Server) server = g_new0(Server, 1);
+    server->folder_lock = -1;
+    server->service.lease_seconds = lease_seconds;
+
+    if (!open_data(server, data, error))
+        return NULL;
+
+    int listener = listener_open(listen, &server->address, error);
+    if (listener < 0 || !(server->http = http_start(&server->service, listener, error)))
+        return NULL;
+    return g_steal_pointer(&server);
+}
+
+void server_free(Server *server)
+{
+    g_clear_pointer(&server->http, http_stop);
+    g_clear_pointer(&server->service.vault, vault_free);
+    g_clear_pointer(&server->service.database, database_free);
+    if (server->folder_lock >= 0)
+        close(server->folder_lock);
+
+    g_free(server->folder);
+    g_free(server->address);
+    g_free(server->worker_token);
+    g_free(server);
+}
+
+static bool keep_up(Transaction *transaction, void *unused G_GNUC_UNUSED,
+                    GError **error G_GNUC_UNUSED)
+{
+    queue_reclaim_expired(transaction);
+    store_forget_old_replies(transaction);
+    return true;
+}
+
+void server_tick(Server *server)
+{
+    http_end_overdue_waits(server->http);
+    if (g_get_monotonic_time() < server->next_upkeep)
+        return;
+    server->next_upkeep = g_get_monotonic_time() + G_TIME_SPAN_SECOND;
+
+    http_end_abandoned_waits(server->http);
+    malloc_trim(0); /* Or a burst of clients would leave the server large for good. */
+
+    g_autoptr(GError) error = NULL;
+    if (!database_transact(server->service.database, TO_WRITE, keep_up, NULL, &error))
+        g_message("cannot check for expired leases: %s", error->message);
+}
+
+const char *server_address(const Server *server)
+{
+    return server->address;
+}
+
+const char *server_worker_token(const Server *server)
+{
+    return server->worker_token;
+}
+
+bool server_has_tokens(const Server *server)
+{
+    return server->has_tokens;
+}

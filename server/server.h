@@ -1,0 +1,30 @@
+/* server.h - the service: a database behind the REST API. */
+#pragma once
+
+#include "server/data.h"
+
+#define DEFAULT_LISTEN "127.0.0.1:8273"
+#define DEFAULT_LEASE_SECONDS 30
+
+typedef struct Server Server;
+
+/* It answers requests on threads of its own until it is freed. */
+Server *server_start(const DataOptions *data, const char *listen, int lease_seconds,
+                     GError **error);
+
+/* Answers those who wait, and stops. */
+void server_free(Server *server);
+
+/* Ends waits and leases whose time is up. Call it about ten times a second. */
+void server_tick(Server *server);
+
+/* The URL by which this machine reaches it. */
+const char *server_address(const Server *server);
+
+/* The secret of the built-in workers' token, which lasts until the next start. */
+const char *server_worker_token(const Server *server);
+
+/* Whether anybody had a token when it started. */
+bool server_has_tokens(const Server *server);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Server, server_free)
