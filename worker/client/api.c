@@ -1,0 +1,178 @@
+#include "worker/client/api.h"
+
+#include "core/protocol.h"
+#include "worker/client/transfer.h"
+#include "worker/pause.h"
+
+#include <string.h>
+
+#define SILENT_SECONDS 30
+#define GRACE (3 * G_TIME_SPAN_SECOND)
+#define FIRST_PAUSE (50 * G_TIME_SPAN_MILLISECOND)
+#define LONGEST_PAUSE G_TIME_SPAN_SECOND
+
+struct Api {
+    char *server; /* With no slash at its end. */
+    Link *link;
+    const atomic_bool *stop;
+};
+
+bool endpoint_from_environment(Endpoint *endpoint, GError **error)
+{
+    *endpoint = (Endpoint){ .server = g_getenv("TARE_SERVER"), .token = g_getenv("TARE_TOKEN") };
+
+    if (!endpoint->server || !*endpoint->server)
+        return fail(error, ERROR_INVALID,
+                    "TARE_SERVER is not set; set it to the address that 'tare serve' printed");
+    if (!endpoint->token || !*endpoint->token)
+        return fail(error, ERROR_INVALID,
+                    "TARE_TOKEN is not set; 'tare token create' on the server makes a token");
+    return true;
+}
+
+static bool is_loopback(const char *host)
+{
+    return g_regex_match_simple("^(localhost\\.?|127(\\.\\d+){3}|::1?|0\\.0\\.0\\.0)$", host,
+                                G_REGEX_CASELESS, 0);
+}
+
+Api *api_new(const Endpoint *endpoint, const atomic_bool *stop, GError **error)
+{
+    /* Neither message repeats what was given: it may be a secret in the wrong place. */
+    g_autoptr(GUri) uri = g_uri_parse(endpoint->server, G_URI_FLAGS_NONE, NULL);
+    if (!uri ||
+        !g_regex_match_simple("^https?://[^/@?#\\s]+(/[^?#\\s]*)?\\z", endpoint->server, 0, 0))
+        return fail_null(error, ERROR_INVALID,
+                         "TARE_SERVER must be a URL such as http://HOST:PORT or https://HOST");
+
+    g_autofree char *token = g_strstrip(g_strdup(endpoint->token));
+    if (!g_regex_match_simple("^[!-~]+\\z", token, G_REGEX_RAW, 0))
+        return fail_null(error, ERROR_INVALID,
+                         "TARE_TOKEN must be one word, as 'tare token create' printed it");
+
+    Api *api = g_new(Api, 1);
+    api->server = g_strndup(endpoint->server,
+                            strlen(endpoint->server) - g_str_has_suffix(endpoint->server, "/"));
+    api->link = link_new(token, endpoint->is_local || is_loopback(g_uri_get_host(uri)));
+    api->stop = stop;
+    return api;
+}
+
+void api_free(Api *api)
+{
+    link_free(api->link);
+    g_free(api->server);
+    g_free(api);
+}
+
+char *api_url(const Api *api, const char *path)
+{
+    return g_strconcat(api->server, API_PREFIX, path, NULL);
+}
+
+void api_add_parameter(GString *path, const char *name, const char *value)
+{
+    if (!value)
+        return;
+
+    g_string_append_printf(path, "%c%s=", strchr(path->str, '?') ? '&' : '?', name);
+    g_string_append_uri_escaped(path, value, NULL, FALSE);
+}
+
+static GBytes *try_once(Api *api, const Transfer *transfer, GError **error)
+{
+    long status;
+    g_autoptr(GBytes) reply = link_transfer(api->link, transfer, &status, error);
+    if (!reply) {
+        g_prefix_error(error, "cannot reach the server at %s: ", api->server);
+        return NULL;
+    }
+    if (status / 100 == 2)
+        return g_steal_pointer(&reply);
+
+    g_autoptr(json_t) problem = json_parse_bytes(reply, NULL);
+    const char *detail = json_get_text(problem, "detail");
+    if (detail)
+        return fail_null(error, error_of_status(status), "%s", detail);
+
+    /* Something else spoke, such as a proxy, so its 404 or 409 means nothing to us. */
+    return fail_null(error, status == 413 ? ERROR_TOO_LARGE : ERROR_UNAVAILABLE,
+                     "%s answered with HTTP status %ld, and not as a tare server does", api->server,
+                     status);
+}
+
+static GBytes *try_patiently(Api *api, const Transfer *transfer, int patience, GError **error)
+{
+    gint64 first_failure = 0;
+
+    for (GTimeSpan pause = FIRST_PAUSE;; pause = MIN(2 * pause, LONGEST_PAUSE)) {
+        g_autoptr(GError) cause = NULL;
+        GBytes *reply = try_once(api, transfer, &cause);
+        if (reply)
+            return reply;
+
+        gint64 now = g_get_monotonic_time();
+        if (error_kind(cause) != ERROR_UNAVAILABLE ||
+            (first_failure ? now - first_failure : 0) >= patience * G_TIME_SPAN_SECOND) {
+            g_propagate_error(error, g_steal_pointer(&cause));
+            return NULL;
+        }
+
+        if (!first_failure && patience == FOR_EVER)
+            g_message("%s; trying until it works", cause->message);
+        first_failure = first_failure ? first_failure : now;
+
+        if (!pause_unless(api->stop, pause))
+            return fail_null(error, ERROR_CANCELED, "stopped");
+    }
+}
+
+static GBytes *body_of(const Call *call)
+{
+    if (!call->json)
+        return call->patch ? g_bytes_ref(call->patch) : NULL;
+
+    char *text = json_print(call->json);
+    return g_bytes_new_take(text, text ? strlen(text) : 0);
+}
+
+GBytes *api_fetch(Api *api, const Call *call, GError **error)
+{
+    g_autoptr(GString) path = g_string_new(call->path);
+    g_autofree char *wait = call->wait ? g_strdup_printf("%d", call->wait) : NULL;
+    api_add_parameter(path, "wait", wait);
+
+    /* Only a POST would do harm if it were sent twice. */
+    g_autofree char *key = g_uuid_string_random();
+    g_autofree char *key_header = g_strconcat("Idempotency-Key: ", key, NULL);
+    const char *headers[] = {
+        call->json ? "Content-Type: application/json" : "Content-Type: text/x-diff",
+        g_str_equal(call->method, "POST") ? key_header : NULL,
+        NULL,
+    };
+
+    g_autofree char *url = api_url(api, path->str);
+    g_autoptr(GBytes) body = body_of(call);
+    Transfer transfer = {
+        .method = call->method,
+        .url = url,
+        .headers = body ? headers : headers + 1,
+        .body = body,
+        .silence = call->wait + SILENT_SECONDS,
+        .stop = api->stop,
+        .grace = call->wait ? 0 : GRACE,
+    };
+    return try_patiently(api, &transfer, call->patience, error);
+}
+
+json_t *api_call(Api *api, const Call *call, GError **error)
+{
+    g_autoptr(GBytes) reply = api_fetch(api, call, error);
+    if (!reply)
+        return NULL;
+
+    json_t *value = g_bytes_get_size(reply) ? json_parse_bytes(reply, NULL) : json_null();
+    return value ? value
+                 : fail_null(error, ERROR_UNAVAILABLE,
+                             "%s did not answer with JSON; is it a tare server?", api->server);
+}

@@ -1,0 +1,49 @@
+/* api.h - call a tare server's REST API. The worker and the command line both come through here.
+ *
+ * A refusal comes back as the kind of error that the server gave, with its words. A server that is
+ * out of reach or failing is ERROR_UNAVAILABLE. One thread uses an Api at a time.
+ */
+#pragma once
+
+#include "core/json.h"
+
+#include <stdatomic.h>
+
+/* Seconds of patience that never run out. */
+#define FOR_EVER G_MAXINT
+
+typedef struct {
+    const char *server, *token;
+    bool is_local; /* On this machine, whatever its address, so never behind a proxy. */
+} Endpoint;
+
+/* Reads TARE_SERVER and TARE_TOKEN. */
+bool endpoint_from_environment(Endpoint *endpoint, GError **error);
+
+typedef struct Api Api;
+
+/* Once `stop` is set, a call that waits or would be tried again ends with ERROR_CANCELED, and any
+ * other has a few seconds left. It may be NULL. */
+Api *api_new(const Endpoint *endpoint, const atomic_bool *stop, GError **error);
+void api_free(Api *api);
+
+typedef struct {
+    const char *method;
+    const char *path;   /* Below /api/v1, percent-encoded, with any query. */
+    const json_t *json; /* The body: this, or a patch, or none. */
+    GBytes *patch;
+    int wait;     /* How many seconds the server may hold its reply. */
+    int patience; /* For how many seconds to try again while the server is unavailable. */
+} Call;
+
+GBytes *api_fetch(Api *api, const Call *call, GError **error);
+
+/* The same for a JSON reply. One with no content gives JSON's null. */
+json_t *api_call(Api *api, const Call *call, GError **error);
+
+char *api_url(const Api *api, const char *path);
+
+/* Adds `name=value` to the path's query, unless the value is NULL. */
+void api_add_parameter(GString *path, const char *name, const char *value);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Api, api_free)

@@ -1,0 +1,24 @@
+/* transfer.h - one HTTP request with libcurl, on a connection that is kept for the next. */
+#pragma once
+
+#include "core/error.h"
+
+#include <stdatomic.h>
+
+typedef struct Link Link;
+
+Link *link_new(const char *token, bool avoids_proxy);
+void link_free(Link *link);
+
+typedef struct {
+    const char *method, *url;
+    const char *const *headers; /* NULL-terminated. */
+    GBytes *body;               /* Or NULL. */
+    int silence;                /* For how many seconds the server may say nothing. */
+    const atomic_bool *stop;    /* Or NULL. */
+    GTimeSpan grace;            /* How long the transfer may go on once `stop` is set. */
+} Transfer;
+
+/* Returns the reply's body, whatever its status. The error is ERROR_UNAVAILABLE or ERROR_CANCELED.
+ */
+GBytes *link_transfer(Link *link, const Transfer *transfer, long *status, GError **error);

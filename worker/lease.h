@@ -1,0 +1,29 @@
+/* lease.h - a job while this worker holds it.
+ *
+ * A thread of its own renews the lease. The server holds each renewal's reply until the next is
+ * due, or answers at once when the job is canceled, so the same request brings that news.
+ */
+#pragma once
+
+#include "worker/client/api.h"
+
+typedef struct Lease Lease;
+
+/* Waits for a job, for as long as it takes. Fails if the server refuses this worker, or with
+ * ERROR_CANCELED when `stop` is set. The arguments must outlive the lease. */
+Lease *lease_wait(Api *api, const Endpoint *endpoint, const atomic_bool *stop, GError **error);
+
+/* A job that has not ended goes back to the queue. */
+void lease_free(Lease *lease);
+
+/* What the server said of the job; see docs/api.md. */
+const json_t *lease_job(const Lease *lease);
+
+/* Set when the work should end: the job was canceled, the lease is lost or the worker stops. */
+const atomic_bool *lease_canceled(const Lease *lease);
+
+/* Calls a route below the lease's own. A lease that is no longer good is ERROR_CANCELED. */
+GBytes *lease_get(Lease *lease, const char *part, int patience, GError **error);
+bool lease_put(Lease *lease, const char *part, const json_t *body, int patience, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lease, lease_free)

@@ -1,0 +1,95 @@
+#include "worker/leased.h"
+
+#include "worker/weigh.h"
+
+/* A result only saves work, so it is worth a restart of the server but no more. */
+#define RESULT_PATIENCE 60
+
+static json_t *find_result(void *lease, const char *key)
+{
+    g_autofree char *part = g_strconcat("results/", key, NULL);
+    g_autoptr(GBytes) result = lease_get(lease, part, RESULT_PATIENCE, NULL);
+    return result ? json_parse_bytes(result, NULL) : NULL;
+}
+
+static void keep_result(void *lease, json_t *result)
+{
+    g_autofree char *part = g_strconcat("results/", json_get_text(result, "key"), NULL);
+
+    g_autoptr(GError) error = NULL;
+    if (!lease_put(lease, part, result, RESULT_PATIENCE, &error) &&
+        error_kind(error) != ERROR_CANCELED)
+        g_message("cannot store a result: %s", error->message);
+}
+
+static void show_progress(void *lease, const char *step)
+{
+    g_autoptr(json_t) body = json_pack("{s:o}", "progress", json_text(step));
+    lease_put(lease, "progress", body, 0, NULL);
+}
+
+static bool send_sides(Lease *lease, const Sides *sides, GError **error)
+{
+    g_autoptr(json_t) body =
+        json_pack("{s:s, s:s, s:s?, s:s, s:o}", "base_commit", sides->base_commit, "base_tree",
+                  sides->base_tree, "head_commit", sides->head_commit, "head_tree",
+                  sides->head_tree, "title", json_text(sides->title));
+    return lease_put(lease, "sides", body, FOR_EVER, error);
+}
+
+static Sides *find_sides(Lease *lease, Source *source, GError **error)
+{
+    const json_t *job = lease_job(lease);
+    const char *head = json_get_text(job, "head");
+
+    g_autoptr(GBytes) patch = NULL;
+    if (!head && !(patch = lease_get(lease, "patch", FOR_EVER, error)))
+        return NULL;
+
+    const json_t *branches = json_object_get(job, "trusted_branches");
+    g_autofree const char **trusted = g_new0(const char *, json_array_size(branches) + 1);
+    for (size_t i = 0; i < json_array_size(branches); i++)
+        trusted[i] = json_string_value(json_array_get(branches, i));
+
+    RevisionSpec spec = {
+        .base = json_get_text(job, "base"),
+        .head = head,
+        .patch = patch,
+        .trusted_branches = trusted,
+    };
+    g_autoptr(Sides) sides = source_resolve(source, &spec, error);
+    return sides && send_sides(lease, sides, error) ? g_steal_pointer(&sides) : NULL;
+}
+
+json_t *weigh_leased(Workshop *workshop, Lease *lease, GError **error)
+{
+    const json_t *job = lease_job(lease);
+    const json_t *credentials = json_object_get(job, "credentials");
+    Remote remote = {
+        .url = json_get_text(job, "repository"),
+        .username = json_get_text(credentials, "username"),
+        .password = json_get_text(credentials, "password"),
+        .canceled = lease_canceled(lease),
+    };
+
+    /* A project that moves to another repository starts afresh. */
+    g_autofree char *project =
+        g_strconcat(json_get_text(job, "project_identity"), " ", remote.url, NULL);
+    g_autofree char *mirror = workshop_mirror_folder(workshop, project);
+
+    g_autoptr(Source) source = source_open_mirror(mirror, &remote, error);
+    g_autoptr(Sides) sides = source ? find_sides(lease, source, error) : NULL;
+    if (!sides)
+        return NULL;
+
+    Weighing weighing = {
+        .project = project,
+        .review = json_get_text(job, "review"),
+        .source = source,
+        .sides = sides,
+        .project_recipe = json_get_text(job, "recipe"),
+        .canceled = lease_canceled(lease),
+        .client = { find_result, keep_result, show_progress, lease },
+    };
+    return weigh(workshop, &weighing, error);
+}

@@ -1,0 +1,113 @@
+#include "worker/worker.h"
+
+#include "core/report.h"
+#include "worker/leased.h"
+#include "worker/pause.h"
+
+#include <malloc.h>
+
+/* A fault may pass, but someone is waiting: only what failed quickly is tried again. */
+#define MAX_TRIES 3
+#define RETRY_WINDOW (10 * G_TIME_SPAN_SECOND)
+#define RETRY_PAUSE (500 * G_TIME_SPAN_MILLISECOND)
+
+static json_t *weigh_with_retries(Workshop *workshop, Lease *lease, GError **error)
+{
+    gint64 last_start = g_get_monotonic_time() + RETRY_WINDOW;
+
+    for (int tries = 1;; tries++) {
+        json_t *report = weigh_leased(workshop, lease, error);
+        if (report || error_is_refusal(*error) || tries == MAX_TRIES ||
+            g_get_monotonic_time() > last_start ||
+            !pause_unless(lease_canceled(lease), tries * RETRY_PAUSE))
+            return report;
+
+        g_clear_error(error);
+    }
+}
+
+static json_t *unmeasured_outcome(const GError *cause)
+{
+    g_message("%s", cause->message);
+    return json_pack("{s:o}", "report", report_new_unmeasured(cause->message));
+}
+
+/* NULL if the job was cut short. */
+static json_t *reach_outcome(Workshop *workshop, Lease *lease, const atomic_bool *stop)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(json_t) report = weigh_with_retries(workshop, lease, &error);
+
+    /* Ctrl-C reaches our children too, and their deaths say nothing about the patch. */
+    if (*stop || *lease_canceled(lease))
+        return NULL;
+
+    if (report)
+        return json_pack("{s:O}", "report", report);
+    if (error_is_refusal(error))
+        return json_pack("{s:o}", "refusal", json_text(error->message));
+    return unmeasured_outcome(error);
+}
+
+static void send_outcome(Lease *lease, const json_t *outcome, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    if (lease_put(lease, "outcome", outcome, FOR_EVER, &cause))
+        return;
+    if (!error_is_refusal(cause)) {
+        g_propagate_error(error, g_steal_pointer(&cause));
+        return;
+    }
+
+    /* Another attempt would only make the same report. */
+    g_prefix_error(&cause, "the server refused the report: ");
+    g_autoptr(json_t) instead = unmeasured_outcome(cause);
+    lease_put(lease, "outcome", instead, FOR_EVER, error);
+}
+
+static const char *describe(const json_t *outcome)
+{
+    const json_t *report = json_object_get(outcome, "report");
+    if (report)
+        return json_get_text(report, "verdict");
+    return outcome ? "refused" : "cut short";
+}
+
+static void see_through(Workshop *workshop, Lease *lease, const atomic_bool *stop)
+{
+    const json_t *job = lease_job(lease);
+    g_autofree char *name = g_strdup_printf(
+        "revision %lld of %s", json_get_integer(job, "revision"), json_get_text(job, "project"));
+    g_message("%s: started", name);
+
+    g_autoptr(GError) error = NULL;
+    g_autoptr(json_t) outcome = reach_outcome(workshop, lease, stop);
+    if (outcome)
+        send_outcome(lease, outcome, &error);
+
+    g_message("%s: %s", name, error ? error->message : describe(outcome));
+}
+
+bool worker_run(Workshop *workshop, const Endpoint *endpoint, const atomic_bool *stop,
+                GError **error)
+{
+    g_autoptr(Api) api = api_new(endpoint, stop, error);
+    if (!api)
+        return false;
+
+    while (!*stop) {
+        g_autoptr(GError) cause = NULL;
+        Lease *lease = lease_wait(api, endpoint, stop, &cause);
+
+        if (lease) {
+            see_through(workshop, lease, stop);
+            lease_free(lease);
+            malloc_trim(0);
+        } else if (error_kind(cause) != ERROR_CANCELED && error_kind(cause) != ERROR_CONFLICT) {
+            /* A conflict is a job that was canceled on its way here. */
+            g_propagate_error(error, g_steal_pointer(&cause));
+            return false;
+        }
+    }
+    return true;
+}
