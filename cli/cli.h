@@ -14,6 +14,11 @@ typedef enum {
  * error, main prints that and picks the status. */
 int count_command(int argc, char **argv, GError **error);
 int compare_command(int argc, char **argv, GError **error);
+int serve_command(int argc, char **argv, GError **error);
+int worker_command(int argc, char **argv, GError **error);
+int token_create_command(int argc, char **argv, GError **error);
+int project_add_command(int argc, char **argv, GError **error);
+int submit_command(int argc, char **argv, GError **error);
 
 /* `usage` follows the command's name in --help, and `summary` stands under it. */
 GOptionContext *cli_options(const char *usage, const char *summary, const GOptionEntry *entries);

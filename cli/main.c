@@ -17,6 +17,11 @@ typedef struct {
 static const Command commands[] = {
     { "compare", "weigh a change against its base, on this machine", compare_command },
     { "count", "count the instructions that a command executes", count_command },
+    { "serve", "run the service", serve_command },
+    { "worker", "weigh a server's revisions on this machine", worker_command },
+    { "token create", "make a token for a server", token_create_command },
+    { "project add", "add a repository to a server", project_add_command },
+    { "submit", "send a patch or a ref to a server", submit_command },
 };
 
 static void print_usage(FILE *stream)

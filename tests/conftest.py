@@ -1,9 +1,11 @@
 """Fixtures for every test, and the closing line that CI reads."""
 
+import contextlib
 import os
 
 import pytest
 
+from tests.service import Server
 from tests.support import SAMPLES, Repository
 
 
@@ -17,6 +19,21 @@ def samples():
 @pytest.fixture
 def repository(tmp_path):
     return Repository(tmp_path / "repository")
+
+
+@pytest.fixture
+def serve(tmp_path):
+    """Starts servers on one data folder. Each that still runs at the end must stop cleanly."""
+    with contextlib.ExitStack() as stack:
+        yield lambda *options, **more: stack.enter_context(Server(tmp_path, *options, **more))
+
+
+@pytest.fixture
+def server(serve):
+    """A server with no worker, and a private project called demo."""
+    server = serve("--workers", 0)
+    server.add_project("demo", "/srv/demo.git")
+    return server
 
 
 @pytest.fixture(autouse=True)

@@ -1,0 +1,164 @@
+/* serve.c - tare serve: the server, with built-in workers that reach it over HTTP like any other.
+ */
+#include "cli/cli.h"
+
+#include "cli/daemon.h"
+#include "server/server.h"
+#include "worker/files.h"
+#include "worker/pause.h"
+#include "worker/worker.h"
+
+#include <stdio.h>
+
+#define MAX_WORKERS 64
+#define MIN_LEASE_SECONDS 2
+#define MAX_LEASE_SECONDS 3600
+#define TICK (100 * G_TIME_SPAN_MILLISECOND)
+
+typedef struct {
+    DataOptions data;
+    WorkshopOptions workshop;
+    char *listen;
+    int workers, lease_seconds;
+} Options;
+
+static void options_clear(Options *options)
+{
+    data_options_clear(&options->data);
+    workshop_options_clear(&options->workshop);
+    g_free(options->listen);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
+
+static bool parse(Options *options, int argc, char **argv, GError **error)
+{
+    const GOptionEntry entries[] = {
+        { "listen", 0, 0, G_OPTION_ARG_STRING, &options->listen,
+          "Port 0 picks a free one (default: " DEFAULT_LISTEN ")", "HOST:PORT" },
+        { "workers", 0, 0, G_OPTION_ARG_INT, &options->workers,
+          "How many built-in workers; 0 leaves the work to 'tare worker' (default: 1)", "N" },
+        { "lease", 0, 0, G_OPTION_ARG_INT, &options->lease_seconds,
+          "How long a silent worker keeps its job (default: " G_STRINGIFY(
+              DEFAULT_LEASE_SECONDS) ")",
+          "SECONDS" },
+        { 0 },
+    };
+    g_autoptr(GOptionContext) context =
+        cli_options(NULL, "Runs the service until SIGTERM or SIGINT.", entries);
+    data_options_add(&options->data, context);
+    g_option_context_add_group(context, workshop_option_group(&options->workshop));
+
+    if (!cli_parse(context, argc, argv, 0, error))
+        return false;
+    if (options->workers < 0 || options->workers > MAX_WORKERS)
+        return fail(error, ERROR_INVALID, "--workers must be from 0 to %d", MAX_WORKERS);
+    if (options->lease_seconds < MIN_LEASE_SECONDS || options->lease_seconds > MAX_LEASE_SECONDS)
+        return fail(error, ERROR_INVALID, "--lease must be from %d to %d seconds",
+                    MIN_LEASE_SECONDS, MAX_LEASE_SECONDS);
+    return true;
+}
+
+/* The workshop guards only its cache, which may be elsewhere. */
+static bool check_mounts(const Workshop *workshop, const char *folder, GError **error)
+{
+    g_autofree char *data = realpath(folder, NULL);
+
+    for (char **mount = workshop->sandbox.mounts; data && *mount; mount++)
+        if (files_is_within(data, *mount))
+            return fail(error, ERROR_INVALID, "--mount %s would show the server's data to patches",
+                        *mount);
+    return true;
+}
+
+static Workshop *open_workshop(Options *options, GError **error)
+{
+    g_autofree char *folder = data_make_folder(&options->data, error);
+    if (!folder)
+        return NULL;
+
+    if (!options->workshop.cache)
+        options->workshop.cache = g_build_filename(folder, "cache", NULL);
+
+    g_autoptr(Workshop) workshop = workshop_open(&options->workshop, error);
+    return workshop && check_mounts(workshop, folder, error) ? g_steal_pointer(&workshop) : NULL;
+}
+
+static void print_option(const char *name, const char *value)
+{
+    g_autofree char *quoted = value ? g_shell_quote(value) : NULL;
+    if (quoted)
+        printf(" --%s %s", name, quoted);
+}
+
+static void announce(const Server *server, const DataOptions *data)
+{
+    printf("tare is listening on %s\n", server_address(server));
+
+    if (!server_has_tokens(server)) {
+        printf("There is no token yet. This makes one:\n  tare token create --role admin");
+        print_option("data", data->folder);
+        print_option("database", data->database);
+        putchar('\n');
+    }
+    fflush(stdout);
+}
+
+/* What the built-in workers share. */
+typedef struct {
+    Workshop *workshop;
+    Endpoint endpoint;
+    atomic_bool *stop;
+} Crew;
+
+/* Returns the error that ended it, if any. A server without its workers would take revisions and
+ * never weigh them, so that stops the server too. */
+static void *work(void *data)
+{
+    const Crew *crew = data;
+
+    GError *error = NULL;
+    worker_run(crew->workshop, &crew->endpoint, crew->stop, &error);
+    *crew->stop = true;
+    return error;
+}
+
+static void serve(Server *server, Crew *crew, int workers, GError **error)
+{
+    GThread *threads[MAX_WORKERS];
+    for (int i = 0; i < workers; i++)
+        threads[i] = g_thread_new("worker", work, crew);
+
+    while (pause_unless(crew->stop, TICK))
+        server_tick(server);
+
+    /* They give their jobs back while the server still answers. */
+    for (int i = 0; i < workers; i++) {
+        g_autoptr(GError) cause = g_thread_join(threads[i]);
+        if (cause && !*error)
+            error_set(error, ERROR_FAILED, "a built-in worker failed: %s", cause->message);
+    }
+}
+
+int serve_command(int argc, char **argv, GError **error)
+{
+    g_auto(Options) options = { .workers = 1, .lease_seconds = DEFAULT_LEASE_SECONDS };
+    if (!parse(&options, argc, argv, error))
+        return EXIT_REFUSED;
+
+    atomic_bool *stop = daemon_begin();
+    g_autoptr(Workshop) workshop = NULL;
+    if (options.workers > 0 && !(workshop = open_workshop(&options, error)))
+        return EXIT_INCONCLUSIVE;
+
+    g_autoptr(Server) server =
+        server_start(&options.data, options.listen ? options.listen : DEFAULT_LISTEN,
+                     options.lease_seconds, error);
+    if (!server)
+        return EXIT_INCONCLUSIVE;
+    announce(server, &options.data);
+
+    Crew crew = { workshop, { server_address(server), server_worker_token(server), true }, stop };
+    serve(server, &crew, options.workers, error);
+    return EXIT_PASSED;
+}

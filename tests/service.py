@@ -1,0 +1,189 @@
+"""A real server on a free loopback port, with its clients and workers, for tests and benchmarks."""
+
+import contextlib
+import http.client
+import json
+import os
+import re
+import signal
+import sqlite3
+import subprocess
+import time
+import uuid
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Callable, Mapping, Optional, TypeVar
+
+from tests.support import TARE, Argument, tare
+
+T = TypeVar("T")
+D = TypeVar("D", bound="Daemon")
+
+PATCH = b"--- a/file\n+++ b/file\n@@ -1 +1 @@\n-old\n+new\n"
+SIDES = {"base_commit": "a" * 40, "base_tree": "b" * 40, "head_tree": "c" * 40}
+
+
+def eventually(probe: Callable[[], Optional[T]], seconds: float = 60) -> T:
+    """The first true value that `probe` gives."""
+    deadline = time.monotonic() + seconds
+    while not (value := probe()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.01)
+    return value
+
+
+@dataclass
+class Reply:
+    status: int
+    headers: http.client.HTTPMessage
+    body: bytes
+
+    @property
+    def json(self) -> Any:
+        return json.loads(self.body)
+
+    def expect(self, status: int) -> Any:
+        assert self.status == status, (self.status, self.body)
+        return self.json if self.body else None
+
+    def problem(self, status: int) -> str:
+        """The detail of an error with that status."""
+        assert self.expect(status)["status"] == status
+        assert self.headers["Content-Type"] == "application/problem+json"
+        return str(self.json["detail"])
+
+
+@dataclass
+class Client:
+    port: int
+    token: Optional[str]
+
+    def begin(
+        self, method: str, path: str, body: Any = None, headers: Optional[Mapping[str, str]] = None
+    ) -> Callable[[], Reply]:
+        """Sends a request, and returns a function that reads its reply. A dict goes as JSON."""
+        sent = {"Authorization": f"Bearer {self.token}"} if self.token else {}
+        if isinstance(body, dict):
+            body, sent["Content-Type"] = json.dumps(body), "application/json"
+
+        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=300)
+        prefix = "" if path == "/healthz" else "/api/v1"
+        connection.request(method, prefix + path, body, {**sent, **(headers or {})})
+
+        def read() -> Reply:
+            response = connection.getresponse()
+            reply = Reply(response.status, response.headers, response.read())
+            connection.close()
+            return reply
+
+        return read
+
+    def call(
+        self, method: str, path: str, body: Any = None, headers: Optional[Mapping[str, str]] = None
+    ) -> Reply:
+        return self.begin(method, path, body, headers)()
+
+    def get(self, path: str) -> Any:
+        return self.call("GET", path).expect(200)
+
+    def submit(self, query: str = "", body: Any = PATCH, project: str = "demo") -> str:
+        """Returns the revision's path."""
+        revision = self.call("POST", f"/projects/{project}/revisions?{query}", body).expect(202)
+        return f"/revisions/{revision['id']}"
+
+    def take(self) -> str:
+        """Leases a job as a worker would, and returns the lease's path."""
+        lease = new_lease()
+        self.call("PUT", f"{lease}?wait=60").expect(200)
+        return lease
+
+
+def new_lease() -> str:
+    return f"/leases/{uuid.uuid4()}"
+
+
+class Daemon:
+    """A tare that runs until it is stopped. Leaving its `with` checks that it stops cleanly."""
+
+    def __init__(self, log: Path, *arguments: Argument, env: Mapping[str, Argument]) -> None:
+        self.log_file = log
+        with log.open("w") as stream:
+            self.process = subprocess.Popen(
+                [TARE, *map(str, arguments)], stdout=stream, stderr=stream,
+                env={**os.environ, **{name: str(value) for name, value in env.items()}},
+            )
+
+    @property
+    def log(self) -> str:
+        return self.log_file.read_text(errors="replace")
+
+    def await_line(self, pattern: str) -> "re.Match[str]":
+        def search() -> "Optional[re.Match[str]]":
+            assert self.process.poll() is None, self.log
+            return re.search(pattern, self.log)
+
+        return eventually(search)
+
+    def stop(self, how: signal.Signals = signal.SIGTERM) -> None:
+        self.process.send_signal(how)
+        try:
+            status = self.process.wait(60)
+        finally:
+            self.process.kill()
+        assert status == (-how if how == signal.SIGKILL else 0), self.log
+        assert not re.search("Sanitizer|runtime error:|CRITICAL", self.log), self.log
+
+    def __enter__(self: D) -> D:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        if self.process.returncode is None:
+            self.stop()
+
+
+class Server(Daemon):
+    """`tare serve` with its data in `folder`/server. Another on that folder is a restart."""
+
+    def __init__(
+        self, folder: Path, *options: Argument, port: int = 0,
+        env: Optional[Mapping[str, Argument]] = None,
+    ) -> None:
+        self.folder, self.data = folder, folder / "server"
+        super().__init__(
+            folder / f"serve-{uuid.uuid4()}.log",
+            "serve", "--data", self.data, "--listen", f"127.0.0.1:{port}", *options, env=env or {},
+        )
+        self.port = int(self.await_line(r"listening on http://127.0.0.1:(\d+)\n")[1])
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.admin = self.client("admin")
+        self.nobody = Client(self.port, None)
+
+    def client(self, role: str, project: Optional[str] = None) -> Client:
+        scope = ["--project", project] if project else []
+        done = tare("token", "create", "--data", self.data, "--role", role, *scope)
+        assert done.returncode == 0, done.stderr
+        return Client(self.port, done.stdout.strip())
+
+    def variables(self, client: Optional[Client] = None) -> dict[str, str]:
+        return {"TARE_SERVER": self.url, "TARE_TOKEN": (client or self.admin).token or ""}
+
+    def tare(self, *arguments: Argument, **more: Any) -> "subprocess.CompletedProcess[str]":
+        """Runs a client command as the administrator."""
+        return tare(*arguments, env=self.variables(), **more)
+
+    def add_project(self, name: str, repository: Argument, **settings: Any) -> Any:
+        project = {"name": name, "repository": str(repository), **settings}
+        return self.admin.call("POST", "/projects", project).expect(201)
+
+    def start_worker(self) -> Daemon:
+        log = self.folder / f"worker-{uuid.uuid4()}.log"
+        return Daemon(log, "worker", "--cache", self.folder / "worker",
+                      env=self.variables(self.client("worker")))
+
+    def sql(self, statement: str) -> None:
+        with contextlib.closing(sqlite3.connect(self.data / "tare.db")) as database, database:
+            database.execute(statement)
+
+    def resident_megabytes(self) -> float:
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        return int(re.findall(r"VmRSS:\s*(\d+)", status)[0]) * 1024 / 1e6
