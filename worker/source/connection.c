@@ -186,7 +186,14 @@ Connection *connection_open(Source *source, GError **error)
     options.proxy_opts = connection->options.proxy_opts;
     options.follow_redirects = connection->options.follow_redirects;
 
-    if (git_remote_create_anonymous(&connection->handle, source->repository, source->remote->url) ||
+    /* Looking for insteadOf rules leaks 20 KB for each line of configuration in libgit2 1.5. */
+    git_remote_create_options creation = {
+        .version = GIT_REMOTE_CREATE_OPTIONS_VERSION,
+        .repository = source->repository,
+        .flags = GIT_REMOTE_CREATE_SKIP_INSTEADOF,
+    };
+
+    if (git_remote_create_with_opts(&connection->handle, source->remote->url, &creation) ||
         git_remote_connect_ext(connection->handle, GIT_DIRECTION_FETCH, &options)) {
         connection_fail(connection, error);
         return NULL;
