@@ -27,7 +27,7 @@ include $(wildcard */rules.mk */*/rules.mk)
 SOURCES := $(filter-out $(PROGRAM_FOLDERS:=/%),$(shell find core server worker -name '*.c'))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 CLI_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard cli/*.c))
-UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c tests/programs/*.c))
 
 ifneq ($(MAKECMDGOALS),clean)
 include $(BUILD)/libraries.mk

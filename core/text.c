@@ -16,10 +16,16 @@ char *text_printable(const char *bytes)
     GString *printable = g_string_sized_new(strlen(text));
 
     for (const char *at = text; *at; at = g_utf8_next_char(at)) {
-        if (g_str_has_prefix(at, "\033[")) {
+        if (strncmp(at, "\033[", 2) == 0) {
             at += 2 + strspn(at + 2, "0123456789;:?");
             if (!*at)
                 break;
+            continue;
+        }
+
+        /* terminfo ends a colour with this choice of character set. */
+        if (strncmp(at, "\033(B", 3) == 0) {
+            at += 2;
             continue;
         }
 

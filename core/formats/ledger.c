@@ -1,0 +1,194 @@
+#include "core/formats/ledger.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Trees and not hash tables: the names are a stranger's, and could be made to collide. */
+struct Ledger {
+    Results *results;
+    GTree *by_name; /* From benchmark and metric to Measurement. */
+    GTree *failed;  /* A set of benchmarks. */
+    GTree *voided;  /* A set of benchmark and metric; the metric is empty for all. */
+    GTree *names;   /* From name and origin to the name given. */
+    GTree *origins; /* From name to how many origins it has. */
+};
+
+static char *key_of(const char *first, const char *second)
+{
+    return g_strdup_printf("%zu %s%s", strlen(first), first, second);
+}
+
+static void *look_up(GTree *tree, const char *first, const char *second)
+{
+    g_autofree char *key = key_of(first, second);
+    return g_tree_lookup(tree, key);
+}
+
+static bool matches_any(const char *metric, const char *const *patterns)
+{
+    g_autofree char *name = g_ascii_strdown(metric, -1);
+    for (; *patterns; patterns++)
+        if (g_pattern_match_simple(*patterns, name))
+            return true;
+    return false;
+}
+
+static bool is_rate(const char *metric)
+{
+    static const char *const rates[] = { "*/s",          "*/sec",  "*per?sec", "*per?second",
+                                         "*throughput*", "*flops", "ops",      NULL };
+    return matches_any(metric, rates);
+}
+
+static const char *unit_of(const char *metric)
+{
+    static const char *const sizes[] = { "*bytes", "*_byte", "*bytes_used", "b/op", "mem",
+                                         "size",   "*_size", "file-size",   NULL };
+
+    const Metric *known = metric_find(metric);
+    if (known)
+        return known->unit;
+    if (is_rate(metric))
+        return strchr(metric, '/') ? metric : g_str_has_prefix(metric, "bytes") ? "bytes/s" : "1/s";
+    return matches_any(metric, sizes) ? "bytes" : "count";
+}
+
+static void measurement_free(void *data)
+{
+    Measurement *measurement = data;
+    g_free(measurement->benchmark);
+    g_free(measurement->metric);
+    g_free(measurement->unit);
+    g_array_unref(measurement->samples);
+    g_free(measurement);
+}
+
+static Results *results_new(void)
+{
+    Results *results = g_new(Results, 1);
+    results->measurements = g_ptr_array_new_with_free_func(measurement_free);
+    results->failed = g_ptr_array_new_with_free_func(g_free);
+    return results;
+}
+
+void results_free(Results *results)
+{
+    g_ptr_array_unref(results->measurements);
+    g_ptr_array_unref(results->failed);
+    g_free(results);
+}
+
+Ledger *ledger_new(void)
+{
+    Ledger *ledger = g_new(Ledger, 1);
+    *ledger = (Ledger){
+        .results = results_new(),
+        .by_name = word_tree_new(NULL),
+        .failed = word_tree_new(NULL),
+        .voided = word_tree_new(NULL),
+        .names = word_tree_new(g_free),
+        .origins = word_tree_new(NULL),
+    };
+    return ledger;
+}
+
+void ledger_free(Ledger *ledger)
+{
+    g_clear_pointer(&ledger->results, results_free);
+    g_tree_unref(ledger->by_name);
+    g_tree_unref(ledger->failed);
+    g_tree_unref(ledger->voided);
+    g_tree_unref(ledger->names);
+    g_tree_unref(ledger->origins);
+    g_free(ledger);
+}
+
+static Measurement *measurement_for(Ledger *ledger, Entry entry)
+{
+    Measurement *measurement = look_up(ledger->by_name, entry.benchmark, entry.metric);
+    if (measurement)
+        return measurement;
+
+    measurement = g_new(Measurement, 1);
+    *measurement = (Measurement){
+        .benchmark = g_strdup(entry.benchmark),
+        .metric = g_strdup(entry.metric),
+        .unit = g_strdup(entry.unit ? entry.unit : unit_of(entry.metric)),
+        .higher_is_better = is_rate(entry.metric) || g_ascii_strcasecmp(entry.metric, "score") == 0,
+        .samples = g_array_new(FALSE, TRUE, sizeof(double)),
+    };
+    g_ptr_array_add(ledger->results->measurements, measurement);
+    g_tree_insert(ledger->by_name, key_of(entry.benchmark, entry.metric), measurement);
+    return measurement;
+}
+
+void ledger_add(Ledger *ledger, Entry entry)
+{
+    if (!isfinite(entry.number.value))
+        return;
+
+    Measurement *measurement = measurement_for(ledger, entry);
+    g_array_append_val(measurement->samples, entry.number.value);
+    measurement->resolution = fmax(measurement->resolution, entry.number.step);
+    if (entry.iterations > 0 && entry.iterations < (double)G_MAXINT64)
+        measurement->iterations += (guint64)entry.iterations;
+}
+
+void ledger_sum(Ledger *ledger, Entry entry)
+{
+    if (!isfinite(entry.number.value))
+        return;
+
+    Measurement *measurement = measurement_for(ledger, entry);
+    double *sum = &g_array_index(g_array_set_size(measurement->samples, 1), double, 0);
+    *sum = CLAMP(*sum + entry.number.value, -G_MAXDOUBLE, G_MAXDOUBLE);
+    measurement->resolution += entry.number.step;
+}
+
+bool ledger_is_empty(const Ledger *ledger)
+{
+    return ledger->results->measurements->len == 0 && ledger->results->failed->len == 0;
+}
+
+bool ledger_has(const Ledger *ledger, const char *benchmark, const char *metric)
+{
+    return look_up(ledger->by_name, benchmark, metric) != NULL;
+}
+
+void ledger_fail(Ledger *ledger, const char *benchmark, const char *metric)
+{
+    if (!g_tree_lookup(ledger->failed, benchmark))
+        g_ptr_array_add(ledger->results->failed, g_strdup(benchmark));
+    g_tree_insert(ledger->failed, g_strdup(benchmark), ledger);
+    g_tree_insert(ledger->voided, key_of(benchmark, metric ? metric : ""), ledger);
+}
+
+const char *ledger_name_apart(Ledger *ledger, const char *name, const char *origin)
+{
+    char *given = look_up(ledger->names, name, origin);
+    if (given)
+        return given;
+
+    guint origins = GPOINTER_TO_UINT(g_tree_lookup(ledger->origins, name)) + 1;
+    g_tree_insert(ledger->origins, g_strdup(name), GUINT_TO_POINTER(origins));
+
+    given = origins == 1 ? g_strdup(name) : g_strdup_printf("%s #%u", name, origins);
+    g_tree_insert(ledger->names, key_of(name, origin), given);
+    return given;
+}
+
+Results *ledger_close(Ledger *ledger)
+{
+    size_t count;
+    g_autofree Measurement **all =
+        (Measurement **)g_ptr_array_steal(ledger->results->measurements, &count);
+
+    for (size_t i = 0; i < count; i++) {
+        if (look_up(ledger->voided, all[i]->benchmark, "") ||
+            look_up(ledger->voided, all[i]->benchmark, all[i]->metric))
+            measurement_free(all[i]);
+        else
+            g_ptr_array_add(ledger->results->measurements, all[i]);
+    }
+    return g_steal_pointer(&ledger->results);
+}
