@@ -56,13 +56,26 @@ ExitStatus cli_print_report(const json_t *report, ReportFormat format)
     return g_strcmp0(verdict, "regressed") == 0 ? EXIT_REGRESSED : EXIT_INCONCLUSIVE;
 }
 
+/* A step may end in a counter, "(repeat 3)", which is not worth a line each time it moves. */
+static void log_step(char *line)
+{
+    static guint previous;
+
+    char *counter = g_strrstr(line, " (");
+    if (counter && g_str_has_suffix(line, ")"))
+        *counter = '\0';
+
+    if (*line && g_str_hash(line) != previous)
+        fprintf(stderr, "tare: %s\n", line);
+    previous = g_str_hash(line);
+}
+
 void cli_progress(const char *step)
 {
     g_autofree char *line = text_one_line(step ? step : "");
 
     if (!is_terminal(STDERR_FILENO)) {
-        if (step)
-            fprintf(stderr, "tare: %s\n", line);
+        log_step(line);
         return;
     }
 

@@ -65,7 +65,7 @@ static size_t repeats_needed(Pairs pairs, const Difference *difference, double f
 
     double luck = MAX(statistics_deviation(pairs.base, pairs.count),
                       statistics_deviation(pairs.head, pairs.count));
-    if (percent_of(luck, difference->base) > floor / 10)
+    if (percent_of(luck, difference->base) > MAX(floor / 10, fabs(difference->percent) / 50))
         return REPEATS_WITH_LUCK;
     return status_has_moved(difference->status) ? REPEATS_FOR_A_MOVE : MIN_REPEATS;
 }
@@ -142,6 +142,7 @@ Difference difference_of_timings(Pairs pairs, double floor, size_t rows)
         .base = statistics_median(pairs.base, pairs.count),
         .head = statistics_median(pairs.head, pairs.count),
         .percent = typical_percent(pairs),
+        .best_percent = best_percent(pairs),
         .threshold = floor,
         .repeats = pairs.count,
     };
@@ -162,7 +163,7 @@ Difference difference_of_timings(Pairs pairs, double floor, size_t rows)
          * bar drops as pairs come in, from half the floor towards all of it. */
         double bar = floor * (1 - 1.5 / (double)pairs.count);
         difference.is_settled =
-            pairs.count >= MIN_REPEATS && size < bar && fabs(best_percent(pairs)) < bar;
+            pairs.count >= MIN_REPEATS && size < bar && fabs(difference.best_percent) < bar;
     }
     return difference;
 }

@@ -39,7 +39,8 @@ typedef struct {
 typedef struct {
     Status status; /* Unchanged, regressed, improved or noisy. */
     double base, head;
-    double percent; /* NaN for a change from zero. */
+    double percent;      /* NaN for a change from zero. */
+    double best_percent; /* For times: between the quickest run of each side. */
     double threshold;
     bool is_settled; /* More samples would not change the status. */
     size_t repeats;

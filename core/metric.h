@@ -12,6 +12,8 @@ typedef struct {
 #define METRIC_WALL_TIME "wall_time"
 #define METRIC_CPU_TIME "cpu_time"
 #define METRIC_MAX_RSS "max_rss"
+#define METRIC_CODE_SIZE "code_size"
+#define METRIC_DATA_SIZE "data_size"
 
 /* By name, in any letter case; NULL if there is none. */
 const Metric *metric_find(const char *name);

@@ -7,8 +7,8 @@ typedef void (*Section)(Page *page, const json_t *report);
 
 /* Whether to act, then why, then the rest. */
 static const Section sections[] = {
-    render_headline,  render_sides, render_failures, render_moved_rows,
-    render_functions, render_notes, render_overview,
+    render_headline,  render_sides, render_failures,   render_moved_rows, render_blame,
+    render_functions, render_notes, render_unexecuted, render_overview,
 };
 
 bool report_format_parse(const char *name, ReportFormat *format, GError **error)
@@ -25,11 +25,39 @@ bool report_format_parse(const char *name, ReportFormat *format, GError **error)
     return true;
 }
 
+const json_t *report_find_row(const json_t *report, const char *benchmark, const char *metric)
+{
+    size_t index;
+    json_t *row;
+    json_array_foreach(json_object_get(report, "rows"), index, row)
+        if (g_strcmp0(json_get_text(row, "benchmark"), benchmark) == 0 &&
+            g_strcmp0(json_get_text(row, "metric"), metric) == 0)
+            return row;
+    return NULL;
+}
+
 const char *render_number(Page *page, const json_t *object, const char *key, const char *unit)
 {
     const json_t *number = json_object_get(object, key);
     return json_is_number(number) ? page_keep(page, units_format(json_number_value(number), unit))
                                   : "-";
+}
+
+GPtrArray *render_first_of_each(const json_t *list, const char *key, size_t each, size_t limit)
+{
+    GPtrArray *items = g_ptr_array_new();
+    const char *previous = NULL;
+    size_t index, place = 0;
+    json_t *item;
+
+    json_array_foreach(list, index, item) {
+        const char *benchmark = json_get_text(item, "benchmark");
+        place = g_strcmp0(benchmark, previous) == 0 ? place + 1 : 0;
+        previous = benchmark;
+        if (place < each && items->len < limit && json_get_text(item, key))
+            g_ptr_array_add(items, item);
+    }
+    return items;
 }
 
 char *report_render(const json_t *report, ReportFormat format)

@@ -16,5 +16,10 @@ bool report_format_parse(const char *name, ReportFormat *format, GError **error)
 
 char *report_render(const json_t *report, ReportFormat format);
 
+const json_t *report_find_row(const json_t *report, const char *benchmark, const char *metric);
+
+/* The rows that are not unchanged: those that decide first, and of those the worst. */
+GPtrArray *report_rows_of_note(const json_t *report);
+
 /* An inconclusive report for a revision that could not be weighed at all. */
 json_t *report_new_unmeasured(const char *reason);

@@ -17,8 +17,8 @@ static const char *const status_names[] = {
 
 json_t *report_new(void)
 {
-    static const char *const lists[] = { "rows",  "failures", "blame", "functions",
-                                         "loops", "inputs",   "notes" };
+    static const char *const lists[] = { "rows",  "failures", "blame",      "functions", "loops",
+                                         "calls", "diff",     "unexecuted", "inputs",    "notes" };
 
     json_t *report = json_pack("{ss sn s{} s{} s{}}", "verdict", "inconclusive", "reason", "base",
                                "head", "steps");
@@ -81,6 +81,11 @@ static json_t *number(double value, double precision)
                                                                : json_real(rounded);
 }
 
+json_t *report_number(double amount)
+{
+    return number(amount, 1e2);
+}
+
 json_t *report_add_row(json_t *report, const Row *row)
 {
     const Difference *difference = &row->difference;
@@ -88,7 +93,7 @@ json_t *report_add_row(json_t *report, const Row *row)
     json_t *item = json_pack(
         "{so ss ss ss sb so so so so ss so si}", "benchmark", json_text(row->benchmark), "metric",
         row->metric->name, "unit", row->metric->unit, "better", "lower", "decides", row->decides,
-        "base", number(difference->base, 1e2), "head", number(difference->head, 1e2), "percent",
+        "base", report_number(difference->base), "head", report_number(difference->head), "percent",
         number(difference->percent, 1e4), "threshold", number(difference->threshold, 1e4), "status",
         status_names[difference->status], "reason", json_text(row->reason), "repeats",
         (int)difference->repeats);

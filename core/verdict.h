@@ -11,6 +11,9 @@ json_t *report_new(void);
 /* Appends to one of the report's lists, and takes the item. */
 void report_add(json_t *report, const char *list, json_t *item);
 
+/* A measured amount: whole if it is large, else to two decimals; null if it is not known. */
+json_t *report_number(double amount);
+
 void report_add_note(json_t *report, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* `side` is "base" or "head"; the benchmark and the log may be NULL. Any failure keeps the

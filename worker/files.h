@@ -4,6 +4,7 @@
 #include "core/error.h"
 
 #include <fts.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 typedef int Descriptor;

@@ -7,6 +7,8 @@
 #include "worker/steps/match.h"
 #include "worker/steps/recipes.h"
 
+#define MAX_ATTEMPTS 3
+
 static void side_clear(Side *side)
 {
     g_clear_pointer(&side->recipe, recipe_free);
@@ -24,6 +26,7 @@ static void job_clear(Job *job)
     g_free(job->machine);
     g_strfreev(job->changed);
     g_strfreev(job->different);
+    g_clear_pointer(&job->changes, changes_free);
 
     cache_trim(job->workshop->cache, job->workshop->sandbox.limits.cache);
 }
@@ -69,9 +72,14 @@ static bool build(Job *job, GError **error)
     if (job->base.build && !build_side(job, &job->head, error))
         return false;
 
-    if (job->head.build)
-        job->different = layers_compare(job->base.build->content, job->head.build->content);
-    return true;
+    if (!job->head.build)
+        return true;
+
+    const char *base = job->base.build->content, *head = job->head.build->content;
+    Diff *diff = source_diff(job->weighing->source, job->base.tree, job->head.tree, error);
+    job->changes = diff ? changes_new(diff, base, head) : NULL;
+    job->different = layers_compare(base, head);
+    return diff != NULL;
 }
 
 static bool run_benchmarks(const Job *job, GError **error)
@@ -105,13 +113,12 @@ static bool measure(Job *job, GError **error)
     if (!build(job, error) || !run_benchmarks(job, error))
         return false;
 
-    g_autofree char *system = environment_of_system(&job->workshop->sandbox);
-    return g_str_equal(system, job->system) ||
-           fail(error, ERROR_UNAVAILABLE,
-                "this machine's toolchains or libraries changed while the revision was weighed");
+    explain_job(job);
+    return true;
 }
 
-json_t *weigh(Workshop *workshop, const Weighing *weighing, GError **error)
+static json_t *weigh_once(Workshop *workshop, const Weighing *weighing, bool *is_steady,
+                          GError **error)
 {
     g_auto(Job) job = {
         .workshop = workshop,
@@ -120,10 +127,24 @@ json_t *weigh(Workshop *workshop, const Weighing *weighing, GError **error)
         .base = { .name = "base", .tree = weighing->sides->base_tree },
         .head = { .name = "head", .tree = weighing->sides->head_tree },
     };
-
     if (!prepare(&job, error) || (job.head.recipe && !measure(&job, error)))
         return NULL;
 
+    g_autofree char *system = environment_of_system(&workshop->sandbox);
+    *is_steady = g_str_equal(system, job.system);
     report_conclude(job.report);
     return g_steal_pointer(&job.report);
+}
+
+json_t *weigh(Workshop *workshop, const Weighing *weighing, GError **error)
+{
+    /* An upgrade in mid-job may have shown each side another compiler or library. */
+    for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+        bool is_steady = false;
+        g_autoptr(json_t) report = weigh_once(workshop, weighing, &is_steady, error);
+        if (!report || is_steady)
+            return g_steal_pointer(&report);
+    }
+    return fail_null(error, ERROR_UNAVAILABLE,
+                     "this machine's toolchains or libraries keep changing while it measures");
 }

@@ -13,24 +13,16 @@ void render_functions(Page *page, const json_t *report)
         { "head", COLUMN_NUMBER },    { "change", COLUMN_NUMBER },
     };
 
-    const json_t *functions = json_object_get(report, "functions");
-    if (json_array_size(functions) == 0)
+    g_autoptr(GPtrArray) functions = render_first_of_each(
+        json_object_get(report, "functions"), "function", FUNCTIONS_FOR_EACH, MAX_FUNCTIONS);
+    if (functions->len == 0)
         return;
 
     Table table = table_start(columns, G_N_ELEMENTS(columns));
-    const char *previous = NULL;
-    size_t index, place = 0, shown = 0;
-    json_t *function;
-
-    json_array_foreach(functions, index, function) {
-        const char *benchmark = json_get_text(function, "benchmark");
-        place = g_strcmp0(benchmark, previous) == 0 ? place + 1 : 0;
-        previous = benchmark;
-        if (place >= FUNCTIONS_FOR_EACH || shown++ >= MAX_FUNCTIONS)
-            continue;
-
+    for (guint i = 0; i < functions->len; i++) {
+        const json_t *function = functions->pdata[i];
         char *change = units_format_change(json_get_number(function, "delta"), "count");
-        table_add(page, &table, place == 0 ? benchmark : "", TONE_NONE);
+        table_add(page, &table, json_get_text(function, "benchmark"), TONE_NONE);
         table_add(page, &table, json_get_text(function, "function"), TONE_NONE);
         table_add(page, &table, render_number(page, function, "base", "count"), TONE_NONE);
         table_add(page, &table, render_number(page, function, "head", "count"), TONE_NONE);

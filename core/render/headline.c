@@ -8,24 +8,14 @@
 #define MAX_FAILURES 5
 #define MAX_INPUTS 8
 
-static const json_t *find_row(const json_t *report, const char *benchmark, const char *metric)
-{
-    size_t index;
-    json_t *row;
-    json_array_foreach(json_object_get(report, "rows"), index, row)
-        if (g_strcmp0(json_get_text(row, "benchmark"), benchmark) == 0 &&
-            g_strcmp0(json_get_text(row, "metric"), metric) == 0)
-            return row;
-    return NULL;
-}
-
 static const char *describe_time(Page *page, const json_t *report, const json_t *row)
 {
     double ratio = 1 + json_get_number(row, "percent") / 100;
     const char *speed = ratio > 1 ? page_format(page, "%.2f× slower", ratio)
                                   : page_format(page, "%.2f× faster", 1 / ratio);
 
-    const json_t *count = find_row(report, json_get_text(row, "benchmark"), METRIC_INSTRUCTIONS);
+    const json_t *count =
+        report_find_row(report, json_get_text(row, "benchmark"), METRIC_INSTRUCTIONS);
     if (!count)
         return page_format(page, "is %s", speed);
     if (row_is(count, "unchanged"))
@@ -49,7 +39,7 @@ static const char *describe_change(Page *page, const json_t *report, const json_
 /* An average could hide a regression, so the sentence names the row that moved most. */
 static const char *describe_move(Page *page, const json_t *report, const char *verdict)
 {
-    g_autoptr(GPtrArray) rows = rows_of_note(report);
+    g_autoptr(GPtrArray) rows = report_rows_of_note(report);
     const json_t *worst = NULL;
     size_t others = 0;
 

@@ -51,7 +51,7 @@ static int compare_rows(const void *left, const void *right)
     return (size_a < size_b) - (size_a > size_b);
 }
 
-GPtrArray *rows_of_note(const json_t *report)
+GPtrArray *report_rows_of_note(const json_t *report)
 {
     GPtrArray *rows = g_ptr_array_new();
 
@@ -99,7 +99,7 @@ void render_moved_rows(Page *page, const json_t *report)
         { "status", COLUMN_TEXT },
     };
 
-    g_autoptr(GPtrArray) rows = rows_of_note(report);
+    g_autoptr(GPtrArray) rows = report_rows_of_note(report);
     guint shown = MIN(rows->len, MAX_ROWS);
 
     Table table = table_start(columns, G_N_ELEMENTS(columns));
@@ -128,7 +128,7 @@ static const char *describe_head(Page *page, const json_t *row, bool with_thresh
     return page_format(page, "%s (%s%s)", value, change, row_is(row, "noisy") ? ", noisy" : "");
 }
 
-/* From each benchmark that has a value on the head, to its rows by metric. */
+/* From each benchmark that has a count on the head, to its rows by metric. */
 static json_t *group_rows(const json_t *report)
 {
     json_t *benchmarks = json_object();
@@ -137,11 +137,10 @@ static json_t *group_rows(const json_t *report)
     json_t *row;
     json_array_foreach(json_object_get(report, "rows"), index, row) {
         const char *name = json_get_text(row, "benchmark");
-        if (!has_number(row, "head"))
-            continue;
-        if (!json_object_get(benchmarks, name))
+        const char *metric = json_get_text(row, "metric");
+        if (g_strcmp0(metric, METRIC_INSTRUCTIONS) == 0 && has_number(row, "head"))
             json_object_set_new(benchmarks, name, json_object());
-        json_object_set(json_object_get(benchmarks, name), json_get_text(row, "metric"), row);
+        json_object_set(json_object_get(benchmarks, name), metric, row);
     }
     return benchmarks;
 }

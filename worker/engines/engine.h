@@ -12,6 +12,7 @@ typedef struct {
     guint seed;                 /* Picks the pinned world, in an engine that pins one. */
     bool native_cpu;            /* Show the real CPU, in an engine that shows a model. */
     bool wants_profile;
+    bool wants_calls; /* In the profile, from an engine that can take call stacks. */
 } Counting;
 
 typedef struct {

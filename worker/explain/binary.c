@@ -58,7 +58,7 @@ static guint rank_symbol(const GElf_Sym *symbol, const char *name)
            (strchr(name, '@') && !strstr(name, "@@")) << 8 | MIN(strspn(name, "_"), 255);
 }
 
-static bool read_symbols(Binary *binary, Elf *elf, GElf_Word table_type)
+static bool read_symbols(GArray *symbols, Elf *elf, GElf_Word table_type, int kind)
 {
     GElf_Shdr header;
     Elf_Scn *section = NULL;
@@ -69,16 +69,16 @@ static bool read_symbols(Binary *binary, Elf *elf, GElf_Word table_type)
     Elf_Data *table = section ? elf_getdata(section, NULL) : NULL;
     GElf_Sym entry;
     for (int i = 0; table && gelf_getsym(table, i, &entry); i++) {
-        if (GELF_ST_TYPE(entry.st_info) != STT_FUNC || entry.st_shndx == SHN_UNDEF)
+        if (GELF_ST_TYPE(entry.st_info) != kind || entry.st_shndx == SHN_UNDEF)
             continue;
 
         const char *name = elf_strptr(elf, header.sh_link, entry.st_name);
         if (name && *name) {
             Symbol symbol = { entry.st_value, entry.st_size, name, rank_symbol(&entry, name) };
-            g_array_append_val(binary->symbols, symbol);
+            g_array_append_val(symbols, symbol);
         }
     }
-    return binary->symbols->len > 0;
+    return table != NULL;
 }
 
 static int compare_symbols(const void *left, const void *right)
@@ -116,9 +116,9 @@ Binary *binary_open(int descriptor)
     };
 
     read_segments(binary);
-    if (!read_symbols(binary, elf, SHT_SYMTAB) &&
-        !read_symbols(binary, binary->debug_elf, SHT_SYMTAB))
-        read_symbols(binary, elf, SHT_DYNSYM);
+    if (!read_symbols(binary->symbols, elf, SHT_SYMTAB, STT_FUNC) &&
+        !read_symbols(binary->symbols, binary->debug_elf, SHT_SYMTAB, STT_FUNC))
+        read_symbols(binary->symbols, elf, SHT_DYNSYM, STT_FUNC);
     keep_best_symbols(binary->symbols);
     return binary;
 }
@@ -192,6 +192,25 @@ const Symbol *binary_symbol_at(const Binary *binary, guint64 address)
 
     const Symbol *before = &symbols[low - 1];
     return address - before->address < before->size ? before : NULL;
+}
+
+const Symbol *binary_symbol_named(const Binary *binary, const char *name)
+{
+    for (guint i = 0; i < binary->symbols->len; i++)
+        if (g_str_equal(g_array_index(binary->symbols, Symbol, i).name, name))
+            return &g_array_index(binary->symbols, Symbol, i);
+    return NULL;
+}
+
+GArray *binary_list_objects(const Binary *binary)
+{
+    g_autoptr(GArray) objects = g_array_new(FALSE, FALSE, sizeof(Symbol));
+    if (!read_symbols(objects, binary->elf, SHT_SYMTAB, STT_OBJECT) &&
+        !read_symbols(objects, binary->debug_elf, SHT_SYMTAB, STT_OBJECT))
+        return NULL;
+
+    keep_best_symbols(objects);
+    return g_steal_pointer(&objects);
 }
 
 static size_t length_without_suffix(const char *name)

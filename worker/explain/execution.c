@@ -1,5 +1,7 @@
 #include "worker/explain/execution.h"
 
+#include "worker/files.h"
+
 static void image_free(void *data)
 {
     Image *image = data;
@@ -48,6 +50,7 @@ static void add_file(Execution *execution, const CodeFile *file, const Launcher 
         }
         g_array_append_val(routine->blocks, block);
         routine->instructions += block.executions * block.instructions;
+        execution->instructions += block.executions * block.instructions;
     }
 }
 
@@ -59,7 +62,8 @@ static int compare_costs(const void *left, const void *right)
 
 Execution *execution_new(const Profile *profile, const Launcher *launcher)
 {
-    Execution *execution = g_new(Execution, 1);
+    Execution *execution = g_new0(Execution, 1);
+    execution->contexts = g_array_new(FALSE, FALSE, sizeof(Context));
     execution->images = g_ptr_array_new_with_free_func(image_free);
     execution->routines = g_ptr_array_new_with_free_func(routine_free);
 
@@ -73,7 +77,22 @@ void execution_free(Execution *execution)
 {
     g_ptr_array_unref(execution->routines);
     g_ptr_array_unref(execution->images);
+    g_array_unref(execution->contexts);
     g_free(execution);
+}
+
+const Image *execution_image(const Execution *execution, const char *path)
+{
+    for (guint i = 0; i < execution->images->len; i++)
+        if (g_str_equal(((Image *)execution->images->pdata[i])->path, path))
+            return execution->images->pdata[i];
+    return NULL;
+}
+
+bool image_is_built(const Image *image)
+{
+    return image->binary &&
+           (files_is_within(image->path, "/tare") || files_is_within(image->path, "/tmp"));
 }
 
 char *routine_name(const Routine *routine)

@@ -19,14 +19,29 @@ typedef struct {
     guint64 instructions;
 } Routine;
 
+/* A routine, as called through one chain of calls. */
+typedef struct {
+    guint parent;           /* Its index, which is lower; a root is its own parent. */
+    const Routine *routine; /* NULL if unknown. */
+    guint64 site;           /* An address within the parent's instruction that called it, or 0. */
+    guint64 instructions;   /* Its own. */
+} Context;
+
 typedef struct {
     GPtrArray *images;
     GPtrArray *routines; /* The costliest first. */
+    GArray *contexts;    /* Empty unless the profile has call stacks. */
+    guint64 instructions;
 } Execution;
 
 /* Opens the profile's files through the launcher that ran them. */
 Execution *execution_new(const Profile *profile, const Launcher *launcher);
 void execution_free(Execution *execution);
+
+const Image *execution_image(const Execution *execution, const char *path);
+
+/* Whether the file comes from the build, and not from the system. */
+bool image_is_built(const Image *image);
 
 /* Its name in the source, which its clones share; without a symbol, its file's name in brackets. */
 char *routine_name(const Routine *routine);

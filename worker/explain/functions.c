@@ -1,75 +1,86 @@
 #include "worker/explain/functions.h"
 
 #include "core/verdict.h"
+#include "worker/explain/renames.h"
+
+#include <math.h>
 
 #define MAX_FUNCTIONS 20
 
 /* A change smaller than the largest one by this factor is not worth a reader's time. */
 #define NEGLIGIBLE 200
 
-typedef struct {
-    char *name;
-    const char *object;
-    gint64 base, head;
-} Function;
-
 static void function_free(void *data)
 {
-    Function *function = data;
+    FunctionCost *function = data;
     g_free(function->name);
     g_free(function);
 }
 
-static void add_routines(GHashTable *functions, const Execution *execution, size_t side)
+static FunctionCost *find(GPtrArray *functions, GHashTable *by_name, const char *name,
+                          const Routine *routine)
 {
-    for (guint i = 0; i < execution->routines->len; i++) {
-        const Routine *routine = execution->routines->pdata[i];
-        g_autofree char *name = routine_name(routine);
-
-        Function *function = g_hash_table_lookup(functions, name);
-        if (!function) {
-            function = g_new(Function, 1);
-            *function =
-                (Function){ .name = g_steal_pointer(&name), .object = routine->image->path };
-            g_hash_table_insert(functions, function->name, function);
-        }
-        G_STRUCT_MEMBER(gint64, function, side) += (gint64)routine->instructions;
+    FunctionCost *function = g_hash_table_lookup(by_name, name);
+    if (!function) {
+        function = g_new(FunctionCost, 1);
+        *function = (FunctionCost){ .name = g_strdup(name), .object = routine->image->path };
+        g_hash_table_insert(by_name, function->name, function);
+        g_ptr_array_add(functions, function);
     }
+    return function;
 }
 
-static gint64 size_of_change(const Function *function)
+static double size_of_change(const FunctionCost *function)
 {
-    return ABS(function->head - function->base);
+    return fabs(function->head - function->base);
 }
 
 static int compare_changes(const void *left, const void *right)
 {
-    gint64 a = size_of_change(left), b = size_of_change(right);
-    if (a != b)
-        return a < b ? 1 : -1;
-    return strcmp(((const Function *)left)->name, ((const Function *)right)->name);
+    double a = size_of_change(*(FunctionCost *const *)left);
+    double b = size_of_change(*(FunctionCost *const *)right);
+    return (a < b) - (a > b);
 }
 
-void functions_report(json_t *report, const char *benchmark, const Execution *base,
-                      const Execution *head)
+GPtrArray *functions_compare(const Execution *const executions[2], const double scales[2])
 {
-    g_autoptr(GHashTable) functions =
-        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, function_free);
-    add_routines(functions, head, offsetof(Function, head));
-    add_routines(functions, base, offsetof(Function, base));
+    GPtrArray *functions = g_ptr_array_new_with_free_func(function_free);
+    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) names = names_align(executions[0], executions[1]);
 
-    g_autoptr(GList) sorted = g_list_sort(g_hash_table_get_values(functions), compare_changes);
-    guint count = 0;
+    for (int side = 1; side >= 0; side--) {
+        for (guint i = 0; i < executions[side]->routines->len; i++) {
+            const Routine *routine = executions[side]->routines->pdata[i];
+            FunctionCost *function =
+                find(functions, by_name, g_hash_table_lookup(names, routine), routine);
+            *(side ? &function->head : &function->base) +=
+                scales[side] * (double)routine->instructions;
+        }
+    }
 
-    for (const GList *link = sorted; link && count++ < MAX_FUNCTIONS; link = link->next) {
-        const Function *function = link->data;
-        if (size_of_change(function) <= size_of_change(sorted->data) / NEGLIGIBLE)
-            break;
+    g_ptr_array_sort(functions, compare_changes);
+    guint kept = 0;
+    while (kept < MIN(functions->len, MAX_FUNCTIONS) &&
+           size_of_change(functions->pdata[kept]) >
+               size_of_change(functions->pdata[0]) / NEGLIGIBLE)
+        kept++;
 
+    g_ptr_array_set_size(functions, (int)kept);
+    return functions;
+}
+
+void functions_report(json_t *report, const char *benchmark, const Execution *const executions[2],
+                      const double scales[2])
+{
+    g_autoptr(GPtrArray) functions = functions_compare(executions, scales);
+
+    for (guint i = 0; i < functions->len; i++) {
+        const FunctionCost *function = functions->pdata[i];
         report_add(report, "functions",
-                   json_pack("{ss so so sI sI sI}", "benchmark", benchmark, "function",
+                   json_pack("{ss so so so so so}", "benchmark", benchmark, "function",
                              json_text(function->name), "object", json_text(function->object),
-                             "base", (json_int_t)function->base, "head", (json_int_t)function->head,
-                             "delta", (json_int_t)(function->head - function->base)));
+                             "base", report_number(function->base), "head",
+                             report_number(function->head), "delta",
+                             report_number(function->head - function->base)));
     }
 }

@@ -1,7 +1,7 @@
 /* lines.h - from an address to the line of source that it was compiled from. */
 #pragma once
 
-#include "worker/explain/binary.h"
+#include "worker/explain/scopes.h"
 
 typedef struct Lines Lines;
 
@@ -15,6 +15,24 @@ typedef struct {
 Lines *lines_new(Binary *binary);
 void lines_free(Lines *lines);
 
+bool lines_are_known(const Lines *lines);
+
 Place lines_at(Lines *lines, guint64 address);
+
+/* A place, and the function of the source that it is in. */
+typedef struct {
+    Place place;
+    const Scope *function; /* May be NULL. */
+} Frame;
+
+/* Appends the address's own frame, then one for each call that inlining has done away with. */
+void lines_frames_at(Lines *lines, guint64 address, GArray *frames);
+
+/* From now on, compilation units that use no wanted file are as good as unknown, and their
+ * functions are never read. */
+void lines_narrow(Lines *lines, bool (*is_wanted)(const char *file, void *data), void *data);
+
+/* Visits each address at which the code of some line begins. */
+void lines_visit(Lines *lines, void (*visit)(guint64 address, Place place, void *data), void *data);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lines, lines_free)

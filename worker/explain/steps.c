@@ -1,7 +1,6 @@
 #include "worker/explain/steps.h"
 
-#include <Zydis/Zydis.h>
-#include <gelf.h>
+#include "worker/explain/decode.h"
 
 static Flow flow_of(const ZydisDecodedInstruction *instruction)
 {
@@ -35,32 +34,33 @@ static void note_accesses(Step *step, const ZydisDecodedInstruction *instruction
     }
 }
 
-static bool decode(const Binary *binary, Step *step)
+static guint8 latency_of(const ZydisDecodedInstruction *instruction)
 {
-    ZydisDecoder decoder;
-    ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
+    const char *name = ZydisMnemonicGetString(instruction->mnemonic);
 
-    size_t available;
-    const guint8 *bytes = binary_bytes_at(binary, step->address, &available);
-    ZydisDecodedInstruction instruction;
-    ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
-    if (!bytes ||
-        ZYAN_FAILED(ZydisDecoderDecodeFull(&decoder, bytes, available, &instruction, operands)))
-        return false;
-
-    step->bytes = bytes;
-    step->length = instruction.length;
-    step->flow = flow_of(&instruction);
-    if (instruction.raw.imm[0].is_relative)
-        step->target = step->address + step->length + instruction.raw.imm[0].value.s;
-    note_accesses(step, &instruction, operands);
-    return true;
+    if (instruction->mnemonic == ZYDIS_MNEMONIC_SYSCALL)
+        return 200;
+    if (strstr(name, "div") || strstr(name, "sqrt") || strstr(name, "fence") ||
+        instruction->attributes & (ZYDIS_ATTRIB_HAS_LOCK | ZYDIS_ATTRIB_HAS_REP))
+        return 20;
+    return strstr(name, "mul") ? 3 : 1;
 }
 
-static bool is_x86_64(const Binary *binary)
+static bool decode(const Binary *binary, Step *step)
 {
-    GElf_Ehdr header;
-    return binary && gelf_getehdr(binary_elf(binary), &header) && header.e_machine == EM_X86_64;
+    Decoded decoded;
+    if (!decode_at(binary, step->address, &decoded))
+        return false;
+
+    const ZydisDecodedInstruction *instruction = &decoded.instruction;
+    step->bytes = decoded.bytes;
+    step->length = instruction->length;
+    step->flow = flow_of(instruction);
+    step->latency = latency_of(instruction);
+    if (instruction->raw.imm[0].is_relative)
+        step->target = step->address + step->length + instruction->raw.imm[0].value.s;
+    note_accesses(step, instruction, decoded.operands);
+    return true;
 }
 
 static void add_block(GArray *steps, const Binary *binary, const Block *block)
@@ -68,7 +68,7 @@ static void add_block(GArray *steps, const Binary *binary, const Block *block)
     guint64 address = block->offset;
 
     for (guint32 left = block->instructions; left > 0; left--) {
-        Step step = { .address = address, .executions = block->executions };
+        Step step = { .address = address, .executions = block->executions, .latency = 1 };
         bool is_decoded = binary && decode(binary, &step);
         if (!is_decoded)
             step.executions *= left;
@@ -88,7 +88,7 @@ static int compare_addresses(const void *left, const void *right)
 
 GArray *routine_steps(const Routine *routine)
 {
-    const Binary *binary = is_x86_64(routine->image->binary) ? routine->image->binary : NULL;
+    const Binary *binary = decode_can_read(routine->image->binary) ? routine->image->binary : NULL;
 
     GArray *steps = g_array_new(FALSE, FALSE, sizeof(Step));
     for (guint i = 0; i < routine->blocks->len; i++)

@@ -17,7 +17,8 @@ typedef struct {
     guint64 target;      /* Of a direct branch, jump or call; else 0. */
     const guint8 *bytes; /* NULL if it could not be decoded: generated code, or not x86-64. */
     guint8 length;
-    guint8 flow; /* A Flow. */
+    guint8 flow;    /* A Flow. */
+    guint8 latency; /* In cycles, very roughly: enough to tell a division from an addition. */
     bool loads, stores;
 } Step;
 

@@ -37,11 +37,11 @@ typedef struct {
     const char *writes_to;               /* The layer that keeps its writes; NULL drops them. */
     const CompilerCache *compiler_cache; /* Only a build has one. */
     const char *const *watched;          /* Paths inside. */
+    GHashTable *opened;                  /* Gets those of them that the command opens. */
     guint64 seconds;
     const atomic_bool *canceled;
 
-    GString *log;       /* The end of its output. */
-    GHashTable *opened; /* Those of the watched files that it opened. */
+    GString *log; /* The end of its output. */
 } Session;
 
 /* Fails, saying how to fix it, if no command can run. `scratch` is a folder to try in. */

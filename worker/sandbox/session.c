@@ -217,7 +217,6 @@ bool session_start(Session *session, const char *scratch, GError **error)
 
     session->launcher = (Launcher){ g_steal_pointer(&folder), FOLDER_INSIDE, run, open_file };
     session->log = g_string_new(NULL);
-    session->opened = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     return true;
 }
 
@@ -229,7 +228,6 @@ void session_clear(Session *session)
     files_remove(session->launcher.folder);
     g_free((char *)session->launcher.folder);
     g_string_free(session->log, TRUE);
-    g_hash_table_unref(session->opened);
 }
 
 bool session_run_line(Session *session, const char *line, Ending *ending, GError **error)

@@ -4,6 +4,7 @@
 #include "core/recipe.h"
 #include "core/verdict.h"
 #include "worker/cache.h"
+#include "worker/explain/blame/changes.h"
 #include "worker/weigh.h"
 
 typedef struct {
@@ -24,10 +25,11 @@ typedef struct {
     Side base, head;
     Recipe *rules; /* Thresholds and what decides, from a trusted commit. May be NULL. */
 
-    char *system;    /* The fingerprint of the toolchains and libraries. */
-    char *machine;   /* That and the real CPU, which a compiler can build for. */
-    GStrv changed;   /* The paths that the patch changes. */
-    GStrv different; /* The files, by their paths inside, in which the two builds differ. */
+    char *system;     /* The fingerprint of the toolchains and libraries. */
+    char *machine;    /* That and the real CPU, which a compiler can build for. */
+    GStrv changed;    /* The paths that the patch changes. */
+    GStrv different;  /* The files, by their paths inside, in which the two builds differ. */
+    Changes *changes; /* The patch, line by line, once both sides are built. */
 } Job;
 
 void job_progress(const Job *job, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -11,6 +11,7 @@ static void match_clear(Match *match)
     series_clear(&match->head_counts);
     trial_clear(&match->base);
     trial_clear(&match->head);
+    g_clear_pointer(&match->opened, g_hash_table_unref);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Match, match_clear)
@@ -18,6 +19,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Match, match_clear)
 bool match_has_failed(const Match *match)
 {
     return match->base.failure || match->head.failure;
+}
+
+bool match_reads_differences(const Match *match)
+{
+    return g_hash_table_size(match->opened) > 0;
 }
 
 double match_floor(const Match *match, const char *metric)
@@ -48,7 +54,7 @@ static bool run_head_alone(Match *match, Status status, const char *reason, GErr
 {
     job_progress(match->job, "counting %s", match->name);
     match->head_counts = series_start(&match->head);
-    if (!trial_set_up(&match->head, error) || !trial_try(&match->head, NULL, error) ||
+    if (!trial_set_up(&match->head, error) || !trial_try(&match->head, NULL, NULL, error) ||
         !series_extend(&match->head_counts, MIN_REPEATS, error))
         return false;
 
@@ -67,19 +73,13 @@ static bool run_head_alone(Match *match, Status status, const char *reason, GErr
     return true;
 }
 
-static bool has_opened(const Match *match, const char *path)
-{
-    return g_hash_table_contains(match->base.opened, path) ||
-           g_hash_table_contains(match->head.opened, path);
-}
-
 /* Less input looks like a gain too, so a reviewer must know of it. */
 static void report_inputs(const Match *match)
 {
     g_autoptr(json_t) files = json_array();
     for (GStrv changed = match->job->changed; *changed; changed++) {
         g_autofree char *path = g_build_filename(CHECKOUT_INSIDE, *changed, NULL);
-        if (has_opened(match, path))
+        if (g_hash_table_contains(match->opened, path))
             json_array_append_new(files, json_text(*changed));
     }
 
@@ -102,15 +102,12 @@ static bool try_match(Match *match, GError **error)
     }
 
     g_auto(GStrv) watched = g_strv_builder_end(builder);
-    if (!trial_try(&match->base, (const char *const *)watched, error) ||
-        !trial_try(&match->head, (const char *const *)watched, error))
+    match->opened = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    if (!trial_try(&match->base, (const char *const *)watched, match->opened, error) ||
+        !trial_try(&match->head, (const char *const *)watched, match->opened, error))
         return false;
 
-    if (!match_has_failed(match)) {
-        match->reads_differences =
-            g_hash_table_size(match->base.opened) + g_hash_table_size(match->head.opened) > 0;
-        report_inputs(match);
-    }
+    report_inputs(match);
     return true;
 }
 
@@ -120,6 +117,28 @@ static void add_native_row(const Match *match, const char *metric, Difference di
     add_row(match, metric, difference, decides && difference.status != STATUS_NOISY, NULL);
 }
 
+/* The same code at another address can take another time, which is not the patch's doing. */
+static void add_wall_time_row(const Match *match)
+{
+    Status status = match->wall_time.status;
+    bool is_layout = status_has_moved(status) && !match->does_other_work &&
+                     !recipe_lets_decide(match->job->rules, metric_find(METRIC_WALL_TIME));
+
+    add_row(match, METRIC_WALL_TIME, match->wall_time, status != STATUS_NOISY && !is_layout,
+            is_layout
+                ? "the code that ran and its data differ only in their addresses, so the time "
+                  "does not decide"
+                : NULL);
+
+    if (status == STATUS_NOISY && match->wall_time.percent > 0 && match->does_other_work &&
+        match->instructions.status != STATUS_REGRESSED &&
+        match->wall_time.repeats == MAX_TIMED_PAIRS)
+        report_add_note(match->job->report,
+                        "'%s' looked %.0f%% slower, but this machine's times were too unsteady to "
+                        "confirm it",
+                        match->name, match->wall_time.percent);
+}
+
 static void add_rows(const Match *match)
 {
     bool is_noisy = match->instructions.status == STATUS_NOISY;
@@ -127,7 +146,7 @@ static void add_rows(const Match *match)
                           is_noisy ? "its count varies too much from run to run to tell" : NULL);
     json_object_set_new(row, "base_reused", json_boolean(match->base_counts.stored > 0));
 
-    add_native_row(match, METRIC_WALL_TIME, match->wall_time);
+    add_wall_time_row(match);
     add_native_row(match, METRIC_CPU_TIME, match->cpu_time);
     add_native_row(match, METRIC_MAX_RSS, match->max_rss);
 }

@@ -9,7 +9,8 @@ typedef struct {
     Trial base, head;
     Series base_counts, head_counts;
 
-    bool reads_differences; /* It opens a file in which the two builds differ. */
+    GHashTable *opened; /* The files that either side opens, of those in which the builds differ. */
+    bool does_other_work; /* What ran, or its data, differs in more than addresses. */
     Difference instructions, wall_time, cpu_time, max_rss;
 } Match;
 
@@ -17,6 +18,7 @@ typedef struct {
 bool match_run(const Job *job, const char *name, GError **error);
 
 bool match_has_failed(const Match *match);
+bool match_reads_differences(const Match *match);
 
 /* The least change that counts in this benchmark's row for the metric, in percent. */
 double match_floor(const Match *match, const char *metric);
@@ -25,3 +27,6 @@ double match_floor(const Match *match, const char *metric);
 bool count_match(Match *match, GError **error);
 bool time_match(Match *match, GError **error);
 bool explain_match(Match *match, GError **error);
+
+/* After the last benchmark: what the report says of the patch as a whole. */
+void explain_job(const Job *job);

@@ -1,8 +1,13 @@
 /* time.c - run both sides natively in pairs, until the time is settled. */
 #include "worker/steps/match.h"
 
+#include <math.h>
+
 /* After this long, pairs are added only to settle a suspected slowdown. */
-#define BUDGET_SECONDS 30
+#define BUDGET_SECONDS 15
+
+/* When the count has decided already, the time only informs. */
+#define COURTESY_SECONDS 1
 
 typedef struct {
     double wall_time[MAX_TIMED_PAIRS], cpu_time[MAX_TIMED_PAIRS], max_rss[MAX_TIMED_PAIRS];
@@ -52,23 +57,35 @@ static bool is_open(const Difference *time, bool is_spent)
     return !time->is_settled && (!is_spent || (time->status == STATUS_NOISY && time->percent > 0));
 }
 
-static bool wants_more(const Match *match, size_t count, gint64 deadline)
+/* On a busy machine the wall time of most runs is waiting. If the processor's time is the same,
+ * and so is each side's quickest run, there is nothing to find. */
+static bool is_only_waiting(const Match *match)
 {
-    bool is_spent = g_get_monotonic_time() > deadline;
+    return match->cpu_time.is_settled && match->cpu_time.status == STATUS_UNCHANGED &&
+           fabs(match->wall_time.best_percent) < match->wall_time.threshold / 2;
+}
 
-    if (count < MIN_REPEATS || count == MAX_TIMED_PAIRS)
-        return count < MIN_REPEATS;
-    return match->reads_differences &&
-           (is_open(&match->wall_time, is_spent) ||
-            (cpu_time_decides(match) && is_open(&match->cpu_time, is_spent)));
+static bool wants_more(const Match *match, size_t count, double seconds)
+{
+    if (count < MIN_REPEATS)
+        return true;
+    if (count == MAX_TIMED_PAIRS || !match_reads_differences(match) || is_only_waiting(match))
+        return false;
+    if (match->instructions.status == STATUS_REGRESSED && seconds > COURTESY_SECONDS)
+        return false;
+
+    bool is_spent = seconds > BUDGET_SECONDS;
+    return is_open(&match->wall_time, is_spent) ||
+           (cpu_time_decides(match) && is_open(&match->cpu_time, is_spent));
 }
 
 bool time_match(Match *match, GError **error)
 {
-    gint64 deadline = g_get_monotonic_time() + BUDGET_SECONDS * G_USEC_PER_SEC;
+    g_autoptr(GTimer) timer = g_timer_new();
     Samples base, head;
 
-    for (size_t count = 0; !match_has_failed(match) && wants_more(match, count, deadline);
+    for (size_t count = 0;
+         !match_has_failed(match) && wants_more(match, count, g_timer_elapsed(timer, NULL));
          count++) {
         job_progress(match->job, "timing %s (pair %zu)", match->name, count + 1);
         if (!take_pair(match, &base, &head, count, error))

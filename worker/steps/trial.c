@@ -60,17 +60,17 @@ static bool run_natively(Trial *trial, Session *session, Ending *ending, GError 
     return true;
 }
 
-bool trial_try(Trial *trial, const char *const *watched, GError **error)
+bool trial_try(Trial *trial, const char *const *watched, GHashTable *opened, GError **error)
 {
     g_auto(Session) session = trial_session(trial);
     session.watched = watched;
+    session.opened = opened;
 
     g_auto(Ending) ending = { 0 };
     if (!run_natively(trial, &session, &ending, error))
         return false;
 
     trial->first_time = ending.wall_time;
-    trial->opened = session.opened ? g_hash_table_ref(session.opened) : NULL;
     return true;
 }
 
@@ -120,7 +120,6 @@ void trial_clear(Trial *trial)
 
     g_free(trial->setup);
     g_free(trial->failure);
-    g_clear_pointer(&trial->opened, g_hash_table_unref);
 }
 
 void reading_clear(Reading *reading)

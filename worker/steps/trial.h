@@ -16,13 +16,13 @@ typedef struct {
     char *setup;        /* The layer that its set-up wrote, or NULL. */
     char *failure;      /* The reason, as reported. */
     guint64 first_time; /* Of its first native run, in ns. */
-    GHashTable *opened; /* Those of the watched files that this run opened. */
 } Trial;
 
 bool trial_set_up(Trial *trial, GError **error);
 
-/* Runs it natively for the first time, which also warms the machine's caches. */
-bool trial_try(Trial *trial, const char *const *watched, GError **error);
+/* Runs it natively for the first time, which also warms the machine's caches. Adds those of the
+ * watched files that it opens to the set. */
+bool trial_try(Trial *trial, const char *const *watched, GHashTable *opened, GError **error);
 
 /* Runs it natively. */
 bool trial_time(Trial *trial, Ending *ending, GError **error);

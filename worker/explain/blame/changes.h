@@ -1,0 +1,74 @@
+/* changes.h - the patch as blame sees it: runs of changed lines, and the lines that depend on them.
+ *
+ * It lasts for a whole job, and collects what the benchmarks show of each line.
+ */
+#pragma once
+
+#include "core/diff.h"
+#include "core/json.h"
+
+typedef enum {
+    SIDE_BASE,
+    SIDE_HEAD,
+} SideName;
+
+typedef enum {
+    REACH_UNKNOWN, /* No code was seen that comes from this line. */
+    REACH_MISSED,
+    REACH_EXECUTED,
+} Reach;
+
+typedef struct Change Change;
+
+typedef struct {
+    const DiffLine *diff;
+    Change *change;
+    guint index; /* Among all changed lines. */
+    bool is_code;
+    Reach reach;
+    json_t *costs; /* From benchmark to instructions, or NULL. */
+} ChangedLine;
+
+/* Removed and added lines with no other line between them. */
+struct Change {
+    guint index;
+    const DiffFile *file;
+    GPtrArray *lines;
+    guint start[2], end[2]; /* Its lines on each side, without the end. A side may have none. */
+    bool is_inert;          /* It changes only comments and spacing. */
+    bool is_definition;     /* It changes a macro, a constant or a table that has a name. */
+};
+
+/* A source file on one side. */
+typedef struct {
+    char *path; /* In the repository. */
+    GPtrArray *changes;
+    GHashTable *changed; /* From a line's number to its ChangedLine. */
+    GHashTable *users; /* From a line's number to the definition that it names. NULL until read. */
+} SourceFile;
+
+typedef struct {
+    Diff *diff;
+    GPtrArray *all, *lines; /* Of Change and of ChangedLine. */
+    char *layers[2];
+    GHashTable *files[2];    /* From a path in the repository to its SourceFile. */
+    GHashTable *resolved[2]; /* The same from a path in debug information. */
+    GHashTable *definitions; /* From a name to the Change that alters its meaning. */
+    bool has_seen_lines;     /* Some build had debug information. */
+} Changes;
+
+/* Takes the diff. The layers hold each side's checkout. */
+Changes *changes_new(Diff *diff, const char *base_layer, const char *head_layer);
+void changes_free(Changes *changes);
+
+/* The repository's file that debug information means by `path`, or NULL. */
+SourceFile *changes_find_file(Changes *changes, SideName side, const char *path);
+
+ChangedLine *source_file_line(const SourceFile *file, guint number);
+
+/* The changed definition that an unchanged line makes use of, or NULL. */
+Change *changes_used_by(const Changes *changes, SideName side, SourceFile *file, guint number);
+
+SideName changed_line_side(const ChangedLine *line);
+guint changed_line_number(const ChangedLine *line);
+const char *change_path(const Change *change, SideName side);

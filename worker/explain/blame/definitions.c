@@ -1,0 +1,131 @@
+#include "worker/explain/blame/definitions.h"
+
+#include "worker/explain/blame/source_text.h"
+#include "worker/files.h"
+#include "worker/sandbox/sandbox.h"
+
+#include <string.h>
+
+#define MAX_SOURCE_SIZE (16 << 20)
+#define MAX_HEADER_BYTES (64 << 20)
+
+/* A file of the checkout, or no lines at all. */
+static GStrv read_lines(const Changes *changes, SideName side, const char *path)
+{
+    g_autofree char *inside = g_build_filename(CHECKOUT_INSIDE, path, NULL);
+    g_autoptr(GMappedFile) file = files_map(changes->layers[side], inside);
+    size_t size = file ? g_mapped_file_get_length(file) : 0;
+    if (size == 0 || size > MAX_SOURCE_SIZE)
+        return g_new0(char *, 1);
+
+    g_autofree char *text = g_strndup(g_mapped_file_get_contents(file), size);
+    return g_strsplit_set(text, "\n", -1);
+}
+
+static Change *first_definition_in(const Changes *changes, const char *text)
+{
+    g_autoptr(GString) name = g_string_new(NULL);
+    Change *change = NULL;
+    while (!change && text_next_name(&text, name))
+        change = g_hash_table_lookup(changes->definitions, name->str);
+    return change;
+}
+
+static void define_from_file(Changes *changes, SideName side, const SourceFile *file)
+{
+    if (!path_is_header(file->path) && !path_is_compiled(file->path))
+        return;
+
+    g_auto(GStrv) lines = read_lines(changes, side, file->path);
+    guint count = g_strv_length(lines);
+
+    for (guint i = 0; i < file->changes->len; i++) {
+        Change *change = file->changes->pdata[i];
+        for (guint number = change->start[side]; number < MIN(change->end[side], count + 1);
+             number++) {
+            bool matters = !change->is_inert && source_file_line(file, number)->is_code;
+            char *name = matters ? text_defined_name(lines, number - 1) : NULL;
+            if (name)
+                g_hash_table_insert(changes->definitions, name, change);
+            change->is_definition |= name != NULL;
+        }
+    }
+}
+
+typedef struct {
+    Changes *changes;
+    size_t checkout_length, bytes;
+    GPtrArray *macros; /* Names and bodies, by turns. */
+} Search;
+
+static void keep_macro(const char *name, const char *body, void *data)
+{
+    g_ptr_array_add(data, g_strdup(name));
+    g_ptr_array_add(data, g_strdup(body));
+}
+
+static bool search_file(const FTSENT *entry, void *data)
+{
+    Search *search = data;
+    const char *path = entry->fts_path + search->checkout_length;
+    bool is_wanted = entry->fts_info == FTS_F &&
+                     (path_is_header(path) ||
+                      g_hash_table_contains(search->changes->files[SIDE_HEAD], path + 1));
+
+    if (is_wanted && (search->bytes += entry->fts_statp->st_size) < MAX_HEADER_BYTES) {
+        g_auto(GStrv) lines = read_lines(search->changes, SIDE_HEAD, path);
+        text_visit_macros(lines, keep_macro, search->macros);
+    }
+    return search->bytes < MAX_HEADER_BYTES;
+}
+
+static void define_through_macros(Changes *changes)
+{
+    g_autofree char *checkout =
+        g_build_filename(changes->layers[SIDE_HEAD], CHECKOUT_IN_LAYER, NULL);
+    g_autoptr(GPtrArray) macros = g_ptr_array_new_with_free_func(g_free);
+    files_walk(checkout, search_file, &(Search){ changes, strlen(checkout), 0, macros });
+
+    for (int depth = 0, has_grown = true; has_grown && depth < 8; depth++) {
+        has_grown = false;
+        for (guint i = 0; i < macros->len; i += 2) {
+            Change *change = g_hash_table_contains(changes->definitions, macros->pdata[i])
+                                 ? NULL
+                                 : first_definition_in(changes, macros->pdata[i + 1]);
+            if (change)
+                has_grown =
+                    g_hash_table_insert(changes->definitions, g_strdup(macros->pdata[i]), change);
+        }
+    }
+}
+
+void definitions_find(Changes *changes)
+{
+    for (SideName side = SIDE_BASE; side <= SIDE_HEAD; side++) {
+        GHashTableIter each;
+        void *file;
+        for (g_hash_table_iter_init(&each, changes->files[side]);
+             g_hash_table_iter_next(&each, NULL, &file);)
+            define_from_file(changes, side, file);
+    }
+
+    if (g_hash_table_size(changes->definitions) > 0)
+        define_through_macros(changes);
+}
+
+Change *changes_used_by(const Changes *changes, SideName side, SourceFile *file, guint number)
+{
+    if (g_hash_table_size(changes->definitions) == 0)
+        return NULL;
+
+    if (!file->users) {
+        file->users = g_hash_table_new(NULL, NULL);
+        g_auto(GStrv) lines = read_lines(changes, side, file->path);
+        for (guint i = 0; lines[i]; i++) {
+            Change *change = first_definition_in(changes, lines[i]);
+            if (change)
+                g_hash_table_insert(file->users, GUINT_TO_POINTER(i + 1), change);
+        }
+    }
+    return g_hash_table_lookup(file->users, GUINT_TO_POINTER(number));
+}

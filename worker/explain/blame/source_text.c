@@ -1,0 +1,159 @@
+#include "worker/explain/blame/source_text.h"
+
+#include <string.h>
+
+/* How far above a line its declaration is looked for. */
+#define MAX_DECLARATION 2000
+
+static bool is_name_part(char character)
+{
+    return g_ascii_isalnum(character) || character == '_';
+}
+
+bool text_next_name(const char **at, GString *name)
+{
+    while (**at && !is_name_part(**at))
+        ++*at;
+
+    g_string_truncate(name, 0);
+    while (is_name_part(**at))
+        g_string_append_c(name, *(*at)++);
+    return name->len > 0;
+}
+
+bool text_has_name(const char *text, const char *name)
+{
+    size_t length = strlen(name);
+    for (const char *at = text; length > 0 && (at = strstr(at, name)); at += length)
+        if ((at == text || !is_name_part(at[-1])) && !is_name_part(at[length]))
+            return true;
+    return false;
+}
+
+static const char *skip_spaces(const char *text)
+{
+    return text + strspn(text, " \t\r");
+}
+
+void text_append_code(GString *code, const char *line)
+{
+    const char *at = skip_spaces(line);
+    bool continues_comment = at[0] == '*' && strchr(" */", at[1]);
+    bool is_script_comment = at[0] == '#' && at[1] == ' ' && !strstr(at, "define");
+    if (continues_comment || is_script_comment)
+        return;
+
+    for (; *at && !g_str_has_prefix(at, "//"); at++) {
+        if (g_str_has_prefix(at, "/*")) {
+            at = strstr(at + 2, "*/");
+            if (!at++)
+                return;
+        } else if (!g_ascii_isspace(*at)) {
+            g_string_append_c(code, *at);
+        }
+    }
+}
+
+static bool is_continued(const char *line)
+{
+    return g_str_has_suffix(line, "\\") || g_str_has_suffix(line, "\\\r");
+}
+
+/* Leaves `*at` after the macro's name. */
+static bool starts_macro(const char **at, GString *name)
+{
+    return *skip_spaces(*at) == '#' && text_next_name(at, name) &&
+           g_str_equal(name->str, "define") && text_next_name(at, name);
+}
+
+/* NAME in "static const int NAME[4] = {", "const NAME: usize =" or "var NAME int =". */
+static char *assigned_name(const char *line)
+{
+    size_t length = strcspn(line, "=(");
+    if (line[length] != '=' || line[length + 1] == '=')
+        return NULL;
+
+    g_autofree char *left = g_strndup(line, length);
+    const char *colon = strstr(left, ": ");
+    left[MIN(strcspn(left, "["), colon ? (size_t)(colon - left) : length)] = '\0';
+
+    g_autoptr(GString) name = g_string_new(NULL);
+    char *last = NULL;
+    for (const char *at = left; text_next_name(&at, name);) {
+        bool is_after_var = g_strcmp0(last, "var") == 0;
+        g_free(last);
+        last = g_strdup(name->str);
+        if (is_after_var)
+            break;
+    }
+    return last;
+}
+
+static bool is_in_capitals(const char *name)
+{
+    return name && strlen(name) > 1 && !strpbrk(name, "abcdefghijklmnopqrstuvwxyz");
+}
+
+char *text_defined_name(GStrv lines, guint index)
+{
+    guint first = index;
+    while (first > 0 && is_continued(lines[first - 1]))
+        first--;
+
+    g_autoptr(GString) macro = g_string_new(NULL);
+    const char *at = lines[first];
+    if (starts_macro(&at, macro))
+        return g_strdup(macro->str);
+
+    g_autofree char *own = assigned_name(lines[index]);
+    if (is_in_capitals(own))
+        return g_steal_pointer(&own);
+
+    /* A declaration at the top level starts in the first column, and so does a function's end. */
+    first = index;
+    while (first > 0 && index - first < MAX_DECLARATION && !is_name_part(*lines[first]) &&
+           (first == index || *lines[first] != '}'))
+        first--;
+    return is_name_part(*lines[first]) ? assigned_name(lines[first]) : NULL;
+}
+
+void text_visit_macros(GStrv lines, void (*visit)(const char *name, const char *body, void *data),
+                       void *data)
+{
+    g_autoptr(GString) name = g_string_new(NULL), body = g_string_new(NULL);
+
+    for (; *lines; lines++) {
+        const char *at = *lines;
+        if (!starts_macro(&at, name))
+            continue;
+
+        g_string_assign(body, at);
+        while (is_continued(*lines) && lines[1])
+            g_string_append(body, *++lines);
+        visit(name->str, body->str, data);
+    }
+}
+
+static bool has_suffix(const char *path, const char *suffixes)
+{
+    const char *dot = strrchr(path, '.');
+    g_autofree char *suffix = dot && !strchr(dot, '/') ? g_ascii_strdown(dot + 1, -1) : NULL;
+    return suffix && text_has_name(suffixes, suffix);
+}
+
+bool path_is_header(const char *path)
+{
+    return has_suffix(path, "h hh hpp hxx inc inl def");
+}
+
+bool path_is_compiled(const char *path)
+{
+    return has_suffix(path, "c cc cpp cxx rs go zig d f f90 adb");
+}
+
+bool path_is_prose(const char *path)
+{
+    g_autofree char *name = g_path_get_basename(path);
+    return has_suffix(path, "md rst adoc html tex texi 1 3") || is_in_capitals(name) ||
+           g_str_has_prefix(name, "ChangeLog") || g_str_has_prefix(name, "README");
+}

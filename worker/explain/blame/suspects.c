@@ -1,0 +1,223 @@
+#include "worker/explain/blame/suspects.h"
+
+#include "worker/explain/blame/source_text.h"
+#include "worker/sandbox/sandbox.h"
+
+#include <math.h>
+
+/* A part smaller than this share of its whole is taken for the compiler's or for luck's doing. */
+#define SIGNIFICANT 0.05
+
+/* Two versions of a line can differ in time with no difference in cycles that we can see. */
+#define WEIGHT_OF_HEAT 0.01
+
+typedef struct {
+    Suspect suspect;
+    Cost own;    /* Of its lines and its users. */
+    Cost group;  /* In a group's first change: of the whole group. */
+    double pull; /* Likewise: the sum of the changes that went the group's way. */
+} Case;
+
+static double heat(const Cost *cost)
+{
+    return MAX(cost->instructions[SIDE_BASE], cost->instructions[SIDE_HEAD]);
+}
+
+static char *line_identity(const Ledger *ledger, const ChangedLine *line)
+{
+    GString *identity = g_string_new(NULL);
+    g_string_printf(identity, "%u:", ledger->accounts[line->change->index].group);
+    text_append_code(identity, line->diff->text);
+    return g_string_free(identity, FALSE);
+}
+
+/* A line that was only moved or indented sets its old cost against its new one. */
+static Cost *pair_moved_lines(const Ledger *ledger)
+{
+    const GPtrArray *lines = ledger->changes->lines;
+    Cost *costs = g_memdup2(ledger->lines, lines->len * sizeof(Cost));
+    g_autoptr(GHashTable) added = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+    for (guint i = 0; i < lines->len; i++)
+        if (costs[i].instructions[SIDE_HEAD] > 0)
+            g_hash_table_insert(added, line_identity(ledger, lines->pdata[i]), &costs[i]);
+
+    for (guint i = 0; i < lines->len; i++) {
+        if (ledger->lines[i].instructions[SIDE_BASE] == 0)
+            continue;
+
+        g_autofree char *identity = line_identity(ledger, lines->pdata[i]);
+        Cost *twin = g_hash_table_lookup(added, identity);
+        if (twin) {
+            cost_add(twin, &costs[i]);
+            costs[i] = (Cost){ 0 };
+        }
+    }
+    return costs;
+}
+
+/* Added code, if there is any, since that is where a reviewer can comment; then the costliest. */
+static const ChangedLine *choose_line(const Change *change, const Cost *costs, const Move *move)
+{
+    const ChangedLine *best = NULL;
+    int best_kind = -1;
+    double best_cost = 0;
+
+    for (guint i = 0; i < change->lines->len; i++) {
+        const ChangedLine *line = change->lines->pdata[i];
+        const Cost *cost = &costs[line->index];
+        int kind = 2 * line->is_code + (changed_line_side(line) == SIDE_HEAD);
+        double amount = fabs(move->time_change ? cost_change_in_cycles(cost) : cost_change(cost));
+
+        if (kind > best_kind || (kind == best_kind && amount > best_cost)) {
+            best = line;
+            best_kind = kind;
+            best_cost = amount;
+        }
+    }
+    return best;
+}
+
+static Case *open_cases(const Ledger *ledger, const Move *move)
+{
+    const GPtrArray *changes = ledger->changes->all;
+    g_autofree Cost *costs = pair_moved_lines(ledger);
+    Case *cases = g_new0(Case, changes->len);
+
+    for (guint i = 0; i < changes->len; i++) {
+        const Change *change = changes->pdata[i];
+        const Account *account = &ledger->accounts[i];
+        const ChangedLine *line = choose_line(change, costs, move);
+        const Function *function = ledger->line_functions[line->index];
+
+        cases[i].suspect = (Suspect){ .change = change,
+                                      .line = line,
+                                      .function = function ? function : account->function };
+        cases[i].own = account->through_users;
+        for (guint j = 0; j < change->lines->len; j++)
+            cost_add(&cases[i].own, &costs[((ChangedLine *)change->lines->pdata[j])->index]);
+
+        cost_add(&cases[account->group].group, &cases[i].own);
+        cost_add(&cases[account->group].group, &account->around);
+    }
+    return cases;
+}
+
+/* How far the change's own cost went its group's way; 0 if not by enough to matter. */
+static double pull_of(const Case *one, const Case *first)
+{
+    double whole = cost_change(&first->group), pull = copysign(1, whole) * cost_change(&one->own);
+    return pull > SIGNIFICANT * fabs(whole) ? pull : 0;
+}
+
+/* Where no line's own cost moved, the likeliest cause is a changed bound or condition that ran. */
+static void share_groups(const Ledger *ledger, Case *cases)
+{
+    guint count = ledger->changes->all->len;
+    g_autofree Case **hottest = g_new0(Case *, count);
+
+    for (guint i = 0; i < count; i++) {
+        guint group = ledger->accounts[i].group;
+        cases[group].pull += pull_of(&cases[i], &cases[group]);
+        if (!hottest[group] || heat(&cases[i].own) > heat(&hottest[group]->own))
+            hottest[group] = &cases[i];
+    }
+
+    for (guint i = 0; i < count; i++) {
+        guint group = ledger->accounts[i].group;
+        const Case *first = &cases[group];
+        double share =
+            first->pull > 0 ? pull_of(&cases[i], first) / first->pull : hottest[group] == &cases[i];
+        cases[i].suspect.instructions = share * cost_change(&first->group);
+    }
+}
+
+static bool was_read(const Change *change, const Move *move)
+{
+    const char *path = change_path(change, change->file->new_path ? SIDE_HEAD : SIDE_BASE);
+    g_autofree char *inside = g_build_filename(CHECKOUT_INSIDE, path, NULL);
+    return g_hash_table_contains(move->opened, inside);
+}
+
+/* How likely a change is to have caused a cost that lands far from it; 0 if it cannot have. */
+static int motive(const Ledger *ledger, const Case *cases, guint index, double cost,
+                  const Move *move)
+{
+    const Case *one = &cases[index];
+    const Change *change = one->suspect.change;
+    const char *path = change->file->new_path ? change->file->new_path : change->file->old_path;
+
+    if (one->suspect.instructions / cost > 2 * SIGNIFICANT)
+        return 7;
+    if (was_read(change, move))
+        return change->is_inert ? 1 : 6;
+    if (change->is_inert || path_is_prose(path))
+        return 0;
+    if (heat(&one->own) > 0)
+        return change->is_definition ? 5 : 4;
+    if (heat(&cases[ledger->accounts[index].group].group) > 0)
+        return 3;
+    return one->suspect.line->reach == REACH_MISSED ? 1 : 2;
+}
+
+static void place_indirect_cost(const Ledger *ledger, Case *cases, double cost, const Move *move)
+{
+    Case *best = NULL;
+    int best_motive = 0, rivals = 0;
+
+    for (guint i = 0; i < ledger->changes->all->len; i++) {
+        int its = motive(ledger, cases, i, cost, move);
+        rivals += its > 1;
+
+        bool is_larger = best && (its == 7 ? fabs(cases[i].suspect.instructions) >
+                                                 fabs(best->suspect.instructions)
+                                           : heat(&cases[i].own) > heat(&best->own));
+        if (its > best_motive || (its == best_motive && is_larger)) {
+            best = &cases[i];
+            best_motive = its;
+        }
+    }
+
+    if (best) {
+        best->suspect.instructions += cost;
+        best->suspect.indirect = cost;
+        best->suspect.is_guess = rivals > 1 && best_motive < 7;
+    }
+}
+
+static double rank_of(const Case *one, const Move *move)
+{
+    if (!move->time_change)
+        return copysign(1, move->change) * one->suspect.instructions;
+
+    return move->time_change * (cost_change_in_cycles(&one->own) + one->suspect.indirect) +
+           WEIGHT_OF_HEAT * heat(&one->own);
+}
+
+static int compare_ranks(const void *left, const void *right)
+{
+    const Suspect *a = left, *b = right;
+    return (a->rank < b->rank) - (a->rank > b->rank);
+}
+
+GArray *suspects_find(const Ledger *ledger, const Move *move)
+{
+    g_autofree Case *cases = open_cases(ledger, move);
+    share_groups(ledger, cases);
+
+    double elsewhere = cost_change(&ledger->elsewhere);
+    if (fabs(elsewhere) > SIGNIFICANT * fabs(move->change) && !move->time_change)
+        place_indirect_cost(ledger, cases, elsewhere, move);
+
+    GArray *suspects = g_array_new(FALSE, FALSE, sizeof(Suspect));
+    for (guint i = 0; i < ledger->changes->all->len; i++) {
+        cases[i].suspect.rank = rank_of(&cases[i], move);
+        bool may_be_slow = move->time_change &&
+                           (heat(&cases[i].own) > 0 || was_read(cases[i].suspect.change, move));
+        if (may_be_slow || fabs(cases[i].suspect.instructions) > fabs(move->change) / 1000)
+            g_array_append_val(suspects, cases[i].suspect);
+    }
+
+    g_array_sort(suspects, compare_ranks);
+    return suspects;
+}

@@ -1,0 +1,23 @@
+/* suspects.h - from a ledger to the changes that caused a row's move, each with its share. */
+#pragma once
+
+#include "worker/explain/blame/ledger.h"
+
+typedef struct {
+    const Change *change;
+    const ChangedLine *line; /* The one to point at. */
+    const Function *function;
+    double instructions; /* Its share of the move. */
+    double indirect;     /* The part of that which no chain of calls ties to it. */
+    double rank;         /* The higher, the likelier the cause. */
+    bool is_guess;       /* Other changes could as well have caused the indirect part. */
+} Suspect;
+
+typedef struct {
+    double change;      /* Of the row, in instructions. */
+    int time_change;    /* 1 or -1 if it is the time that needs explaining, else 0. */
+    GHashTable *opened; /* The changed files that the benchmark read, by their paths inside. */
+} Move;
+
+/* Of Suspect, the likeliest first. Their shares leave out only what is too small to place. */
+GArray *suspects_find(const Ledger *ledger, const Move *move);
