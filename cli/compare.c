@@ -46,7 +46,7 @@ static bool parse(Options *options, int argc, char **argv, GError **error)
         "The change is your work tree, uncommitted edits included, unless you name another.\n"
         "Exit status: 0 unchanged or improved, 1 regressed, 2 refused, 3 inconclusive.",
         entries);
-    g_option_context_add_group(context, workshop_option_group(&options->workshop));
+    workshop_add_options(context, &options->workshop);
 
     if (!cli_parse(context, argc, argv, 0, error))
         return false;

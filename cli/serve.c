@@ -47,7 +47,7 @@ static bool parse(Options *options, int argc, char **argv, GError **error)
     g_autoptr(GOptionContext) context =
         cli_options(NULL, "Runs the service until SIGTERM or SIGINT.", entries);
     data_options_add(&options->data, context);
-    g_option_context_add_group(context, workshop_option_group(&options->workshop));
+    workshop_add_options(context, &options->workshop);
 
     if (!cli_parse(context, argc, argv, 0, error))
         return false;

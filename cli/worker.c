@@ -12,7 +12,7 @@ int worker_command(int argc, char **argv, GError **error)
                     "Takes jobs from the server at TARE_SERVER, with the worker token in\n"
                     "TARE_TOKEN, until SIGTERM or SIGINT.",
                     (const GOptionEntry[]){ { 0 } });
-    g_option_context_add_group(context, workshop_option_group(&options));
+    workshop_add_options(context, &options);
 
     Endpoint endpoint;
     if (!cli_parse(context, argc, argv, 0, error) || !endpoint_from_environment(&endpoint, error))

@@ -14,7 +14,7 @@ void workshop_options_clear(WorkshopOptions *options)
     g_strfreev(options->limits);
 }
 
-GOptionGroup *workshop_option_group(WorkshopOptions *options)
+void workshop_add_options(GOptionContext *context, WorkshopOptions *options)
 {
     const GOptionEntry entries[] = {
         { "cache", 0, 0, G_OPTION_ARG_FILENAME, &options->cache,
@@ -28,12 +28,7 @@ GOptionGroup *workshop_option_group(WorkshopOptions *options)
           "NAME=VALUE" },
         G_OPTION_ENTRY_NULL,
     };
-
-    GOptionGroup *group = g_option_group_new(
-        "sandbox", "Sandbox Options:", "Show the options for the sandbox and the cache", NULL,
-        NULL);
-    g_option_group_add_entries(group, entries);
-    return group;
+    g_option_context_add_main_entries(context, entries, NULL);
 }
 
 static bool open_cache(Workshop *workshop, const char *named, GError **error)

@@ -20,8 +20,8 @@ typedef struct {
 
 void workshop_options_clear(WorkshopOptions *options);
 
-/* --cache, --engine, --mount and --limit, for g_option_context_add_group. */
-GOptionGroup *workshop_option_group(WorkshopOptions *options);
+/* --cache, --engine, --mount and --limit. */
+void workshop_add_options(GOptionContext *context, WorkshopOptions *options);
 
 /* Fails, saying how to fix it, if the sandbox or the engine cannot start. Any number of threads
  * may use one Workshop, and any number of processes one cache folder. */

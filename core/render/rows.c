@@ -122,8 +122,8 @@ static const char *describe_head(Page *page, const json_t *row, bool with_thresh
 
     if (!*change)
         return value;
-    if (with_threshold)
-        return page_format(page, "%s (%s ±%.3g%%)", value, change,
+    if (with_threshold && row_is(row, "unchanged"))
+        return page_format(page, "%s (%s, within %.3g%%)", value, change,
                            json_get_number(row, "threshold"));
     return page_format(page, "%s (%s%s)", value, change, row_is(row, "noisy") ? ", noisy" : "");
 }

@@ -59,7 +59,8 @@ static void report_sizes(const Job *job, const Execution *base, const Execution 
         bool is_in_checkout = g_str_has_prefix(after->path, CHECKOUT_INSIDE "/");
         g_autofree char *name =
             g_utf8_make_valid(after->path + (is_in_checkout ? strlen(CHECKOUT_INSIDE "/") : 0), -1);
-        if (!image_is_built(after) || !before || !before->binary || report_find_row(job->report, name, METRIC_CODE_SIZE))
+        if (!image_is_built(after) || !before || !before->binary ||
+            report_find_row(job->report, name, METRIC_CODE_SIZE))
             continue;
 
         Sizes old = binary_sizes(before->binary), new = binary_sizes(after->binary);

@@ -46,6 +46,11 @@ const char *change_path(const Change *change, SideName side)
     return side == SIDE_HEAD ? change->file->new_path : change->file->old_path;
 }
 
+const char *change_last_path(const Change *change)
+{
+    return change->file->new_path ? change->file->new_path : change->file->old_path;
+}
+
 ChangedLine *source_file_line(const SourceFile *file, guint number)
 {
     return g_hash_table_lookup(file->changed, GUINT_TO_POINTER(number));
@@ -123,7 +128,7 @@ static void judge(Change *change)
     }
 
     /* Elsewhere, as in Python or a benchmark's input, spacing may mean something. */
-    const char *path = change->file->new_path ? change->file->new_path : change->file->old_path;
+    const char *path = change_last_path(change);
     change->is_inert = (path_is_compiled(path) || path_is_header(path) || before->len == 0) &&
                        g_string_equal(before, after);
 }

@@ -72,3 +72,6 @@ Change *changes_used_by(const Changes *changes, SideName side, SourceFile *file,
 SideName changed_line_side(const ChangedLine *line);
 guint changed_line_number(const ChangedLine *line);
 const char *change_path(const Change *change, SideName side);
+
+/* The head's path, or for a deleted file the base's. */
+const char *change_last_path(const Change *change);

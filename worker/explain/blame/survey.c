@@ -34,8 +34,7 @@ static Function *find_function(Surveyor *surveyor, const Scope *scope, const Sou
     /* Rust's linkage names end in a hash that any edit may change, so the source's name serves. */
     g_autofree char *name =
         symbol_source_name(scope->linkage_name ? scope->linkage_name : scope->name);
-    const Change *change = file->changes->len ? file->changes->pdata[0] : NULL;
-    const char *path = change && change->file->new_path ? change->file->new_path : file->path;
+    const char *path = file->changes->len ? change_last_path(file->changes->pdata[0]) : file->path;
     g_autofree char *identity = g_strconcat(path, "\n", name, NULL);
 
     function = g_hash_table_lookup(surveyor->functions, identity);

@@ -134,55 +134,70 @@ static void share_groups(const Ledger *ledger, Case *cases)
 
 static bool was_read(const Change *change, const Move *move)
 {
-    const char *path = change_path(change, change->file->new_path ? SIDE_HEAD : SIDE_BASE);
-    g_autofree char *inside = g_build_filename(CHECKOUT_INSIDE, path, NULL);
+    g_autofree char *inside = g_build_filename(CHECKOUT_INSIDE, change_last_path(change), NULL);
     return g_hash_table_contains(move->opened, inside);
 }
 
-/* How likely a change is to have caused a cost that lands far from it; 0 if it cannot have. */
-static int motive(const Ledger *ledger, const Case *cases, guint index, double cost,
-                  const Move *move)
+/* Why a change may have caused a cost that lands far from it. The likeliest comes last. */
+typedef enum {
+    MOTIVE_NONE,
+    MOTIVE_NEVER_RAN,
+    MOTIVE_HAS_NO_CODE, /* A compiler's flag, or a struct's layout. */
+    MOTIVE_IS_BESIDE_CODE,
+    MOTIVE_RAN,
+    MOTIVE_IS_A_USED_DEFINITION,
+    MOTIVE_WAS_READ,
+    MOTIVE_MOVED_LIKEWISE,
+    MOTIVE_COUNT,
+} Motive;
+
+static Motive motive_of(const Ledger *ledger, const Case *cases, guint index, double cost,
+                        const Move *move)
 {
     const Case *one = &cases[index];
     const Change *change = one->suspect.change;
-    const char *path = change->file->new_path ? change->file->new_path : change->file->old_path;
 
     if (one->suspect.instructions / cost > 2 * SIGNIFICANT)
-        return 7;
+        return MOTIVE_MOVED_LIKEWISE;
     if (was_read(change, move))
-        return change->is_inert ? 1 : 6;
-    if (change->is_inert || path_is_prose(path))
-        return 0;
+        return change->is_inert ? MOTIVE_NEVER_RAN : MOTIVE_WAS_READ;
+    if (change->is_inert || path_is_prose(change_last_path(change)))
+        return MOTIVE_NONE;
     if (heat(&one->own) > 0)
-        return change->is_definition ? 5 : 4;
+        return change->is_definition ? MOTIVE_IS_A_USED_DEFINITION : MOTIVE_RAN;
     if (heat(&cases[ledger->accounts[index].group].group) > 0)
-        return 3;
-    return one->suspect.line->reach == REACH_MISSED ? 1 : 2;
+        return MOTIVE_IS_BESIDE_CODE;
+    return one->suspect.line->reach == REACH_MISSED ? MOTIVE_NEVER_RAN : MOTIVE_HAS_NO_CODE;
+}
+
+static double weight_of(const Case *one, Motive motive)
+{
+    return motive == MOTIVE_MOVED_LIKEWISE ? fabs(one->suspect.instructions) : heat(&one->own);
 }
 
 static void place_indirect_cost(const Ledger *ledger, Case *cases, double cost, const Move *move)
 {
     Case *best = NULL;
-    int best_motive = 0, rivals = 0;
+    Motive strongest = MOTIVE_NONE;
+    guint having[MOTIVE_COUNT] = { 0 }, rivals = 0;
 
     for (guint i = 0; i < ledger->changes->all->len; i++) {
-        int its = motive(ledger, cases, i, cost, move);
-        rivals += its > 1;
-
-        bool is_larger = best && (its == 7 ? fabs(cases[i].suspect.instructions) >
-                                                 fabs(best->suspect.instructions)
-                                           : heat(&cases[i].own) > heat(&best->own));
-        if (its > best_motive || (its == best_motive && is_larger)) {
+        Motive motive = motive_of(ledger, cases, i, cost, move);
+        having[motive]++;
+        if (motive > strongest || (best && motive == strongest &&
+                                   weight_of(&cases[i], motive) > weight_of(best, motive))) {
             best = &cases[i];
-            best_motive = its;
+            strongest = motive;
         }
     }
+    if (!best)
+        return;
 
-    if (best) {
-        best->suspect.instructions += cost;
-        best->suspect.indirect = cost;
-        best->suspect.is_guess = rivals > 1 && best_motive < 7;
-    }
+    for (Motive motive = MIN(strongest, MOTIVE_RAN); motive < MOTIVE_COUNT; motive++)
+        rivals += having[motive];
+    best->suspect.instructions += cost;
+    best->suspect.indirect = cost;
+    best->suspect.is_guess = rivals > 1;
 }
 
 static double rank_of(const Case *one, const Move *move)
