@@ -20,8 +20,9 @@ PROGRAM = """
 
 __attribute__((noinline)) void *work(void *unused)
 {
-    for (volatile long i = 0; i < 1000000; i++)
-        continue;
+    long turns = 1000000, cell = 0;
+    __asm__ volatile("1: mov %1, %%rax; add %1, %%rax; mov %%rax, %1; nop; dec %0; jnz 1b"
+                     : "+r"(turns), "+m"(cell) : : "rax");
     return unused;
 }
 
