@@ -18,7 +18,10 @@ struct Server {
     Http *http;
     char *address, *worker_token;
     bool has_tokens;
+
     gint64 next_upkeep;
+    guint64 requests; /* As of the last upkeep. */
+    bool was_idle;
 };
 
 /* A second server would take this one's jobs for lost. */
@@ -93,6 +96,20 @@ static bool keep_up(Transaction *transaction, void *unused G_GNUC_UNUSED,
     return true;
 }
 
+/* Or a burst of work would leave the server large for good. */
+static void shrink_if_idle(Server *server)
+{
+    guint64 requests = http_count_requests(server->http);
+    bool is_idle = requests == server->requests;
+
+    if (is_idle && !server->was_idle) {
+        database_shrink(server->service.database);
+        malloc_trim(0);
+    }
+    server->requests = requests;
+    server->was_idle = is_idle;
+}
+
 void server_tick(Server *server)
 {
     http_end_overdue_waits(server->http);
@@ -101,7 +118,7 @@ void server_tick(Server *server)
     server->next_upkeep = g_get_monotonic_time() + G_TIME_SPAN_SECOND;
 
     http_end_abandoned_waits(server->http);
-    malloc_trim(0); /* Or a burst of clients would leave the server large for good. */
+    shrink_if_idle(server);
 
     g_autoptr(GError) error = NULL;
     if (!database_transact(server->service.database, TO_WRITE, keep_up, NULL, &error))

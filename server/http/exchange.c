@@ -158,7 +158,7 @@ static Exchange *exchange_new(Exchanges *shared, struct MHD_Connection *connecti
     exchange->body = g_byte_array_new();
     request_init(&exchange->request, shared->service, method, path);
 
-    shared->open++;
+    shared->begun++;
     return exchange;
 }
 
@@ -194,5 +194,5 @@ void exchange_end(void *exchanges G_GNUC_UNUSED, struct MHD_Connection *connecti
     request_clear(&exchange->request);
     g_clear_pointer(&exchange->body, g_byte_array_unref);
     g_clear_error(&exchange->refusal);
-    exchange->shared->open--;
+    exchange->shared->ended++;
 }

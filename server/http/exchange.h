@@ -11,7 +11,7 @@ typedef struct {
     const Service *service;
     Parking *parking;
     guint max_waiters;
-    atomic_int open; /* Exchanges that have begun and not ended. */
+    _Atomic guint64 begun, ended;
 } Exchanges;
 
 enum MHD_Result exchange_continue(void *exchanges, struct MHD_Connection *connection,

@@ -73,13 +73,18 @@ void http_stop(Http *http)
     parking_close(http->exchanges.parking);
 
     gint64 deadline = g_get_monotonic_time() + FAREWELL;
-    while (http->exchanges.open > 0 && g_get_monotonic_time() < deadline)
+    while (http->exchanges.ended < http->exchanges.begun && g_get_monotonic_time() < deadline)
         g_usleep(G_TIME_SPAN_MILLISECOND);
 
     g_clear_pointer(&http->daemon, MHD_stop_daemon);
     database_listen(http->exchanges.service->database, NULL, NULL);
     parking_free(http->exchanges.parking);
     g_free(http);
+}
+
+guint64 http_count_requests(const Http *http)
+{
+    return http->exchanges.ended;
 }
 
 void http_end_overdue_waits(Http *http)

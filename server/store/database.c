@@ -60,6 +60,17 @@ void database_free(Database *database)
     g_free(database);
 }
 
+void database_shrink(Database *database)
+{
+    g_async_queue_lock(database->idle);
+    for (int left = g_async_queue_length_unlocked(database->idle); left > 0; left--) {
+        Connection *connection = g_async_queue_pop_unlocked(database->idle);
+        driver_shrink(connection);
+        g_async_queue_push_unlocked(database->idle, connection);
+    }
+    g_async_queue_unlock(database->idle);
+}
+
 void database_listen(Database *database, Listener listener, void *data)
 {
     database->listener = listener;

@@ -30,6 +30,9 @@ void database_free(Database *database);
 /* On success, what the work wrote is on the disk. */
 bool database_transact(Database *database, Purpose purpose, Work work, void *data, GError **error);
 
+/* Gives back the memory of connections that are not in use. */
+void database_shrink(Database *database);
+
 /* The listener hears each topic that a transaction announced, after it has committed. Set it before
  * other threads use the database. */
 void database_listen(Database *database, Listener listener, void *data);

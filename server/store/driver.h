@@ -19,6 +19,9 @@ struct Transaction {
 Connection *driver_connect(const char *path, int newest_version, GError **error);
 void driver_disconnect(Connection *connection);
 
+/* Drops what the connection has cached. */
+void driver_shrink(Connection *connection);
+
 void driver_begin(Transaction *transaction, Purpose purpose);
 void driver_commit(Transaction *transaction);
 void driver_roll_back(Connection *connection);

@@ -109,6 +109,12 @@ void driver_disconnect(Connection *connection)
     g_free(connection);
 }
 
+void driver_shrink(Connection *connection)
+{
+    g_hash_table_remove_all(connection->statements);
+    sqlite3_db_release_memory(connection->handle);
+}
+
 void driver_begin(Transaction *transaction, Purpose purpose)
 {
     query_run(transaction, purpose == TO_WRITE ? SQL("BEGIN IMMEDIATE") : SQL("BEGIN"));

@@ -118,7 +118,7 @@ def measure_waiting(server: Server) -> None:
     assert all(waiter().json["state"] == "canceled" for waiter in waiters)
     show(f"answering {WAITERS} who wait", (time.perf_counter() - start) * 1000, "ms")
 
-    time.sleep(2.5)
+    time.sleep(3)
     show("memory, idle after they have left", server.resident_megabytes(), "MB", at_most=20)
 
 
@@ -127,7 +127,7 @@ def run(folder: Path) -> None:
         time.sleep(0.5)
         show("memory, idle after the start", server.resident_megabytes(), "MB", at_most=20)
         report = weigh_example(server, folder)
-        time.sleep(2.5)
+        time.sleep(3)
         show("memory, idle after a job", server.resident_megabytes(), "MB", at_most=20)
 
     (folder / "routes").mkdir()
