@@ -5,6 +5,9 @@
 /* A result only saves work, so it is worth a restart of the server but no more. */
 #define RESULT_PATIENCE 60
 
+/* For a repository that says nothing. The queue behind this job waits too. */
+#define FETCH_PATIENCE 30
+
 static json_t *find_result(void *lease, const char *key)
 {
     g_autofree char *part = g_strconcat("results/", key, NULL);
@@ -70,6 +73,7 @@ json_t *weigh_leased(Workshop *workshop, Lease *lease, GError **error)
         .username = json_get_text(credentials, "username"),
         .password = json_get_text(credentials, "password"),
         .canceled = lease_canceled(lease),
+        .patience = FETCH_PATIENCE,
     };
 
     /* A project that moves to another repository starts afresh. */
