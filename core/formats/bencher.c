@@ -2,7 +2,7 @@
 #include "core/formats/documents.h"
 #include "core/formats/parsers.h"
 
-static bool read_document(Document document, Ledger *ledger, GError **error G_GNUC_UNUSED)
+static bool read_document(Document document, Notebook *notebook, GError **error G_GNUC_UNUSED)
 {
     const char *benchmark, *name;
     json_t *measures, *measure;
@@ -11,14 +11,14 @@ static bool read_document(Document document, Ledger *ledger, GError **error G_GN
         json_object_foreach(measures, name, measure) {
             bool is_time = g_ascii_strcasecmp(name, "latency") == 0;
             Entry entry = { .benchmark = benchmark, .metric = is_time ? METRIC_WALL_TIME : name };
-            document_add_samples(ledger, entry, json_object_get(measure, "value"), 1);
+            document_add_samples(notebook, entry, json_object_get(measure, "value"), 1);
         }
     }
     return true;
 }
 
-bool parse_bencher(Input input, Ledger *ledger, GError **error)
+bool parse_bencher(Input input, Notebook *notebook, GError **error)
 {
     static const DocumentKind kind = { .marks = { "\"value\"" }, .read = read_document };
-    return documents_read(input.text, &kind, ledger, error);
+    return documents_read(input.text, &kind, notebook, error);
 }

@@ -53,7 +53,7 @@ static void read_costs(Part *part, const Line *line)
     part->has_costs = true;
 }
 
-static bool close_part(Part *part, const Line *line, Ledger *ledger, GError **error)
+static bool close_part(Part *part, const Line *line, Notebook *notebook, GError **error)
 {
     if (!part->events)
         return fail(error, ERROR_INVALID, "line %zu has totals, but no events", line->number);
@@ -66,11 +66,11 @@ static bool close_part(Part *part, const Line *line, Ledger *ledger, GError **er
             return fail_truncated(error, "the totals on line %zu do not end", line->number);
 
         bool is_instructions = g_str_equal(part->events[i], "Ir");
-        ledger_sum(ledger,
-                   (Entry){ .benchmark = part->command,
-                            .metric = is_instructions ? METRIC_INSTRUCTIONS : part->events[i],
-                            .unit = "count",
-                            .number.value = total });
+        notebook_sum(notebook,
+                     (Entry){ .benchmark = part->command,
+                              .metric = is_instructions ? METRIC_INSTRUCTIONS : part->events[i],
+                              .unit = "count",
+                              .number.value = total });
     }
     g_clear_pointer(&part->events, g_strfreev);
     part->event_count = 0;
@@ -78,7 +78,7 @@ static bool close_part(Part *part, const Line *line, Ledger *ledger, GError **er
     return true;
 }
 
-static bool read_line(Part *part, const Line *line, Ledger *ledger, GError **error)
+static bool read_line(Part *part, const Line *line, Notebook *notebook, GError **error)
 {
     static const char *const openers[] = { "version:", "desc:", "cmd:", "part:", "events:", NULL };
 
@@ -86,7 +86,7 @@ static bool read_line(Part *part, const Line *line, Ledger *ledger, GError **err
     part->is_open |= g_strv_contains(openers, key);
 
     if (g_str_equal(key, "totals:") || (g_str_equal(key, "summary:") && part->has_costs))
-        return !part->is_open || close_part(part, line, ledger, error);
+        return !part->is_open || close_part(part, line, notebook, error);
 
     if (g_str_equal(key, "cmd:") && line->count > 1) {
         g_free(part->command);
@@ -103,13 +103,13 @@ static bool read_line(Part *part, const Line *line, Ledger *ledger, GError **err
     return true;
 }
 
-bool parse_callgrind(Input input, Ledger *ledger, GError **error)
+bool parse_callgrind(Input input, Notebook *notebook, GError **error)
 {
     g_auto(Part) part = { .command = g_strdup("callgrind"), .positions = 1 };
     g_auto(Line) line = { .rest = input.text };
 
     while (line_next(&line))
-        if (!read_line(&part, &line, ledger, error))
+        if (!read_line(&part, &line, notebook, error))
             return false;
     return !part.is_open || fail_truncated(error, "the profile does not end with its totals");
 }

@@ -20,7 +20,7 @@ typedef struct {
 } Announced;
 
 typedef struct {
-    Ledger *ledger;
+    Notebook *notebook;
     bool is_output;
     char *program;      /* From cargo's last "Running" line. */
     char *above;        /* The line before, where criterion puts a long name. */
@@ -58,11 +58,11 @@ static void replace(char **text, char *with)
 static void add_time(Run *run, const Line *line, const char *name, Number time, double iterations)
 {
     g_autofree char *place = g_strdup_printf("%zu", line->number);
-    run->latest = ledger_name_apart(run->ledger, name, run->is_output ? place : run->program);
-    ledger_add(run->ledger, (Entry){ .benchmark = run->latest,
-                                     .metric = METRIC_WALL_TIME,
-                                     .number = time,
-                                     .iterations = iterations });
+    run->latest = notebook_name_apart(run->notebook, name, run->is_output ? place : run->program);
+    notebook_add(run->notebook, (Entry){ .benchmark = run->latest,
+                                         .metric = METRIC_WALL_TIME,
+                                         .number = time,
+                                         .iterations = iterations });
 }
 
 static bool refuse_line(const Line *line, GError **error)
@@ -94,12 +94,12 @@ static bool read_libtest_outcome(Run *run, const Line *line, GError **error)
 
         add_time(run, line, run->running, time, 0);
         if (g_str_equal(last, "MB/s"))
-            ledger_add(run->ledger,
-                       (Entry){ .benchmark = run->latest,
-                                .metric = last,
-                                .number = word_grouped_number(line->words[line->count - 2]) });
+            notebook_add(run->notebook,
+                         (Entry){ .benchmark = run->latest,
+                                  .metric = last,
+                                  .number = word_grouped_number(line->words[line->count - 2]) });
     } else if (g_str_has_suffix(last, "FAILED")) {
-        ledger_fail(run->ledger, run->running, NULL);
+        notebook_fail(run->notebook, run->running, NULL);
     } else if (!g_str_equal(last, "ok") && !strstr(line->text, " ... ignored")) {
         return true;
     }
@@ -111,7 +111,7 @@ static bool read_libtest_outcome(Run *run, const Line *line, GError **error)
 static void start_libtest_case(Run *run, const char *name, const char *end)
 {
     if (run->running && !run->needs_closing)
-        ledger_fail(run->ledger, run->running, NULL);
+        notebook_fail(run->notebook, run->running, NULL);
     replace(&run->running, g_strstrip(g_strndup(name, MAX(end - name, 0))));
 }
 
@@ -139,7 +139,7 @@ static void read_announcement(Run *run, const Line *line, const char *name)
 static void fail_oldest_announced(Run *run)
 {
     Announced *announced = g_queue_pop_head(&run->announced);
-    ledger_fail(run->ledger, announced->name, NULL);
+    notebook_fail(run->notebook, announced->name, NULL);
     announced_free(announced);
 }
 
@@ -196,10 +196,10 @@ static void read_criterion_throughput(Run *run, const Line *line)
     const char *prefix = *unit ? strchr(prefixes, *unit) : NULL;
     double factor = prefix ? pow(unit[1] == 'i' ? 1024 : 1000, (double)(prefix - prefixes + 1)) : 1;
 
-    ledger_add(run->ledger, (Entry){ .benchmark = run->latest,
-                                     .metric = "throughput",
-                                     .unit = g_str_has_suffix(unit, "B/s") ? "bytes/s" : "1/s",
-                                     .number = number_times(rate, factor) });
+    notebook_add(run->notebook, (Entry){ .benchmark = run->latest,
+                                         .metric = "throughput",
+                                         .unit = g_str_has_suffix(unit, "B/s") ? "bytes/s" : "1/s",
+                                         .number = number_times(rate, factor) });
 }
 
 /* Where "LABEL [" is, unless percentages follow: those compare with an earlier run. */
@@ -255,15 +255,17 @@ static bool finish(Run *run, GError **error)
         return fail_truncated(error, "libtest's closing line, 'test result:', is missing");
 
     if (run->running)
-        ledger_fail(run->ledger, run->running, NULL);
+        notebook_fail(run->notebook, run->running, NULL);
     while (run->announced.length > 0)
         fail_oldest_announced(run);
     return true;
 }
 
-bool parse_cargo(Input input, Ledger *ledger, GError **error)
+bool parse_cargo(Input input, Notebook *notebook, GError **error)
 {
-    g_auto(Run) run = { .ledger = ledger, .is_output = input.is_output, .program = g_strdup("") };
+    g_auto(Run) run = { .notebook = notebook,
+                        .is_output = input.is_output,
+                        .program = g_strdup("") };
     g_auto(Line) line = { .rest = input.text };
 
     while (line_next(&line)) {

@@ -87,8 +87,8 @@ static size_t line_of(const char *text, const char *place)
     return line;
 }
 
-static bool read_object(const char *text, const char **at, const DocumentKind *kind, Ledger *ledger,
-                        GError **error)
+static bool read_object(const char *text, const char **at, const DocumentKind *kind,
+                        Notebook *notebook, GError **error)
 {
     const char *start = *at;
     g_autoptr(GString) copy = g_string_new(NULL);
@@ -109,13 +109,13 @@ static bool read_object(const char *text, const char **at, const DocumentKind *k
     if (!root)
         return fail(error, ERROR_INVALID, "malformed JSON on line %zu: %s",
                     line_of(text, start) + cause.line - 1, cause.text);
-    return kind->read((Document){ root, copy->str }, ledger, error);
+    return kind->read((Document){ root, copy->str }, notebook, error);
 }
 
-bool documents_read(const char *text, const DocumentKind *kind, Ledger *ledger, GError **error)
+bool documents_read(const char *text, const DocumentKind *kind, Notebook *notebook, GError **error)
 {
     for (const char *at = text; *(at = strchrnul(at, '{'));)
-        if (!read_object(text, &at, kind, ledger, error))
+        if (!read_object(text, &at, kind, notebook, error))
             return false;
     return true;
 }
@@ -127,13 +127,13 @@ Number document_number(const json_t *value, double factor)
     return (Number){ json_is_number(value) ? json_number_value(value) * factor : NAN, 0 };
 }
 
-size_t document_add_samples(Ledger *ledger, Entry entry, const json_t *value, double factor)
+size_t document_add_samples(Notebook *notebook, Entry entry, const json_t *value, double factor)
 {
     size_t count = json_is_array(value) ? json_array_size(value) : value != NULL;
     for (size_t i = 0; i < count; i++) {
         const json_t *sample = json_is_array(value) ? json_array_get(value, i) : value;
         entry.number = document_number(sample, factor);
-        ledger_add(ledger, entry);
+        notebook_add(notebook, entry);
     }
     return count;
 }

@@ -2,7 +2,7 @@
  * bare NaN and Infinity, which become null, and with integers of any size. */
 #pragma once
 
-#include "core/formats/ledger.h"
+#include "core/formats/notebook.h"
 #include "core/json.h"
 
 typedef struct {
@@ -15,11 +15,11 @@ typedef struct {
      * other is the program's own talk. */
     const char *marks[4];
     bool repeats_keys;
-    bool (*read)(Document document, Ledger *ledger, GError **error);
+    bool (*read)(Document document, Notebook *notebook, GError **error);
 } DocumentKind;
 
 /* Reads each outermost object of that kind. */
-bool documents_read(const char *text, const DocumentKind *kind, Ledger *ledger, GError **error);
+bool documents_read(const char *text, const DocumentKind *kind, Notebook *notebook, GError **error);
 
 /* The object that starts at *at, which moves past what was read; NULL if it is malformed. */
 json_t *document_at(const char **at);
@@ -28,4 +28,4 @@ json_t *document_at(const char **at);
 Number document_number(const json_t *value, double factor);
 
 /* Enters such a number, or each in a list of them. Returns how many there were. */
-size_t document_add_samples(Ledger *ledger, Entry entry, const json_t *value, double factor);
+size_t document_add_samples(Notebook *notebook, Entry entry, const json_t *value, double factor);

@@ -76,11 +76,11 @@ static Results *parse(const ResultFormat *format, Input input, GError **error)
         return fail_null(error, ERROR_INVALID, "no results: the %s is empty",
                          input.is_output ? "output" : "file");
 
-    g_autoptr(Ledger) ledger = ledger_new();
-    if (!format->parse(input, ledger, error))
+    g_autoptr(Notebook) notebook = notebook_new();
+    if (!format->parse(input, notebook, error))
         return NULL;
 
-    g_autoptr(Results) results = ledger_close(ledger);
+    g_autoptr(Results) results = notebook_close(notebook);
     if (results->measurements->len > 0 || (input.is_output && results->failed->len > 0))
         return g_steal_pointer(&results);
 

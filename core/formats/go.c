@@ -200,7 +200,7 @@ static char *shared_suffix(const GArray *findings)
     return g_strdup(shared);
 }
 
-static void enter_findings(GArray *findings, Ledger *ledger)
+static void enter_findings(GArray *findings, Notebook *notebook)
 {
     g_autofree char *suffix = shared_suffix(findings);
 
@@ -211,16 +211,16 @@ static void enter_findings(GArray *findings, Ledger *ledger)
 
         bool is_time = g_strcmp0(finding->unit, "ns/op") == 0;
         if (!finding->unit)
-            ledger_fail(ledger, finding->name, NULL);
+            notebook_fail(notebook, finding->name, NULL);
         else
-            ledger_add(ledger, (Entry){ .benchmark = finding->name,
-                                        .metric = is_time ? METRIC_WALL_TIME : finding->unit,
-                                        .number = finding->number,
-                                        .iterations = finding->iterations });
+            notebook_add(notebook, (Entry){ .benchmark = finding->name,
+                                            .metric = is_time ? METRIC_WALL_TIME : finding->unit,
+                                            .number = finding->number,
+                                            .iterations = finding->iterations });
     }
 }
 
-bool parse_go(Input input, Ledger *ledger, GError **error)
+bool parse_go(Input input, Notebook *notebook, GError **error)
 {
     g_auto(Run) run = { .findings = g_array_new(FALSE, FALSE, sizeof(Finding)) };
     g_array_set_clear_func(run.findings, finding_clear);
@@ -234,6 +234,6 @@ bool parse_go(Input input, Ledger *ledger, GError **error)
     if (run.needs_closing)
         return fail_truncated(error, "the last package has no PASS, FAIL or ok line");
 
-    enter_findings(run.findings, ledger);
+    enter_findings(run.findings, notebook);
     return true;
 }

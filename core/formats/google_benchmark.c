@@ -67,29 +67,29 @@ static bool is_counter(const char *key)
     return !g_strv_contains(others, key);
 }
 
-static void read_row(json_t *row, Entry entry, double nanoseconds, Ledger *ledger)
+static void read_row(json_t *row, Entry entry, double nanoseconds, Notebook *notebook)
 {
     entry.metric = METRIC_WALL_TIME;
-    document_add_samples(ledger, entry, json_object_get(row, "real_time"), nanoseconds);
+    document_add_samples(notebook, entry, json_object_get(row, "real_time"), nanoseconds);
     entry.metric = METRIC_CPU_TIME;
-    document_add_samples(ledger, entry, json_object_get(row, "cpu_time"), nanoseconds);
+    document_add_samples(notebook, entry, json_object_get(row, "cpu_time"), nanoseconds);
 
     json_t *value;
     json_object_foreach(row, entry.metric, value)
         if (json_is_number(value) && is_counter(entry.metric))
-            document_add_samples(ledger, entry, value, 1);
+            document_add_samples(notebook, entry, value, 1);
 }
 
 /* Two registrations can share a name. */
-static const char *case_of(const json_t *row, Ledger *ledger)
+static const char *case_of(const json_t *row, Notebook *notebook)
 {
     const char *name = text_of(row, json_object_get(row, "run_name") ? "run_name" : "name");
     g_autofree char *origin = g_strdup_printf("%g %g", json_get_number(row, "family_index"),
                                               json_get_number(row, "per_family_instance_index"));
-    return ledger_name_apart(ledger, name, origin);
+    return notebook_name_apart(notebook, name, origin);
 }
 
-static bool read_rows(json_t *rows, Ledger *ledger, GError **error)
+static bool read_rows(json_t *rows, Notebook *notebook, GError **error)
 {
     for (size_t i = 0; i < json_array_size(rows);)
         i = mark_aggregates(rows, i);
@@ -103,22 +103,22 @@ static bool read_rows(json_t *rows, Ledger *ledger, GError **error)
             continue;
 
         const char *unit = json_object_get(row, "time_unit") ? text_of(row, "time_unit") : "ns";
-        Entry entry = { .benchmark = case_of(row, ledger) };
+        Entry entry = { .benchmark = case_of(row, notebook) };
         if (!*entry.benchmark || isnan(word_nanoseconds(unit)))
             return fail(error, ERROR_INVALID, "row %zu lacks a name or a known time unit", i + 1);
 
         entry.iterations = is_aggregate ? 0 : json_get_number(row, "iterations");
         if (json_get_flag(row, "error_occurred"))
-            ledger_fail(ledger, entry.benchmark, NULL);
-        else if (!is_aggregate || !ledger_has(ledger, entry.benchmark, METRIC_WALL_TIME))
-            read_row(row, entry, word_nanoseconds(unit), ledger);
+            notebook_fail(notebook, entry.benchmark, NULL);
+        else if (!is_aggregate || !notebook_has(notebook, entry.benchmark, METRIC_WALL_TIME))
+            read_row(row, entry, word_nanoseconds(unit), notebook);
     }
     return true;
 }
 
-static bool read_document(Document document, Ledger *ledger, GError **error)
+static bool read_document(Document document, Notebook *notebook, GError **error)
 {
-    return read_rows(json_object_get(document.root, "benchmarks"), ledger, error);
+    return read_rows(json_object_get(document.root, "benchmarks"), notebook, error);
 }
 
 /* The library prints each row as its case ends, so whatever the cases print lands between them.
@@ -146,7 +146,7 @@ static char *without_talk_between_rows(const char *text)
     return g_string_free(g_string_append(clean, text), FALSE);
 }
 
-bool parse_google_benchmark(Input input, Ledger *ledger, GError **error)
+bool parse_google_benchmark(Input input, Notebook *notebook, GError **error)
 {
     static const DocumentKind kind = {
         .marks = { "\"benchmarks\"" },
@@ -157,9 +157,9 @@ bool parse_google_benchmark(Input input, Ledger *ledger, GError **error)
     g_autoptr(json_t) rows = json_array();
     if (strstr(input.text, "\"benchmarks\"") || strstr(input.text, "\"num_cpus\"")) {
         g_autofree char *text = without_talk_between_rows(input.text);
-        if (!documents_read(text, &kind, ledger, error))
+        if (!documents_read(text, &kind, notebook, error))
             return false;
     }
-    return !ledger_is_empty(ledger) ||
-           (google_table_read(input.text, rows, error) && read_rows(rows, ledger, error));
+    return !notebook_is_empty(notebook) ||
+           (google_table_read(input.text, rows, error) && read_rows(rows, notebook, error));
 }

@@ -13,28 +13,29 @@ static bool always_succeeded(const json_t *result)
     return true;
 }
 
-static void read_result(const json_t *result, const char *name, Ledger *ledger)
+static void read_result(const json_t *result, const char *name, Notebook *notebook)
 {
     Entry wall = { .benchmark = name, .metric = METRIC_WALL_TIME, .iterations = 1 };
-    if (!document_add_samples(ledger, wall, json_object_get(result, "times"), 1e9)) {
+    if (!document_add_samples(notebook, wall, json_object_get(result, "times"), 1e9)) {
         const json_t *median = json_object_get(result, "median");
         wall.iterations = 0;
-        document_add_samples(ledger, wall, median ? median : json_object_get(result, "mean"), 1e9);
+        document_add_samples(notebook, wall, median ? median : json_object_get(result, "mean"),
+                             1e9);
     }
 
     Entry cpu = { .benchmark = name, .metric = METRIC_CPU_TIME };
     cpu.number.value = document_number(json_object_get(result, "user"), 1e9).value +
                        document_number(json_object_get(result, "system"), 1e9).value;
-    ledger_add(ledger, cpu);
+    notebook_add(notebook, cpu);
 
     Entry memory = { .benchmark = name, .metric = "memory_usage_byte" };
-    document_add_samples(ledger, memory, json_object_get(result, memory.metric), 1);
+    document_add_samples(notebook, memory, json_object_get(result, memory.metric), 1);
 
     if (!always_succeeded(result))
-        ledger_fail(ledger, name, NULL);
+        notebook_fail(notebook, name, NULL);
 }
 
-static bool read_document(Document document, Ledger *ledger, GError **error)
+static bool read_document(Document document, Notebook *notebook, GError **error)
 {
     size_t i;
     json_t *result;
@@ -45,13 +46,13 @@ static bool read_document(Document document, Ledger *ledger, GError **error)
 
         /* One command line can run several times, each with its own parameters or preparation. */
         g_autofree char *place = g_strdup_printf("%zu", i);
-        read_result(result, ledger_name_apart(ledger, command, place), ledger);
+        read_result(result, notebook_name_apart(notebook, command, place), notebook);
     }
     return true;
 }
 
-bool parse_hyperfine(Input input, Ledger *ledger, GError **error)
+bool parse_hyperfine(Input input, Notebook *notebook, GError **error)
 {
     static const DocumentKind kind = { .marks = { "\"results\"" }, .read = read_document };
-    return documents_read(input.text, &kind, ledger, error);
+    return documents_read(input.text, &kind, notebook, error);
 }

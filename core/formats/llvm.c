@@ -28,7 +28,7 @@ static const Quantity quantities[] = {
 #define QUANTITIES G_N_ELEMENTS(quantities)
 
 /* The key is "time.GROUP.NAME.wall" for a timer, and "GROUP.NAME" for a statistic. */
-static void read_member(char *key, double value, Ledger *ledger)
+static void read_member(char *key, double value, Notebook *notebook)
 {
     char *dot = strrchr(key, '.');
     if (!dot)
@@ -43,7 +43,7 @@ static void read_member(char *key, double value, Ledger *ledger)
             entry = (Entry){ .benchmark = key + strlen("time."),
                              .metric = it->metric,
                              .number = { value * it->factor, it->step } };
-    ledger_sum(ledger, entry);
+    notebook_sum(notebook, entry);
 }
 
 static bool holds_only_numbers(json_t *object)
@@ -57,7 +57,7 @@ static bool holds_only_numbers(json_t *object)
 }
 
 /* The parsed object has only the last of each repeated key, so this walks its text. */
-static bool read_document(Document document, Ledger *ledger, GError **error G_GNUC_UNUSED)
+static bool read_document(Document document, Notebook *notebook, GError **error G_GNUC_UNUSED)
 {
     if (!holds_only_numbers(document.root))
         return true;
@@ -75,7 +75,7 @@ static bool read_document(Document document, Ledger *ledger, GError **error G_GN
         double value = g_ascii_strtod(at, &after);
 
         g_autofree char *key = g_strdup(json_string_value(string));
-        read_member(key, after > at ? value : NAN, ledger);
+        read_member(key, after > at ? value : NAN, notebook);
     }
     return true;
 }
@@ -93,7 +93,7 @@ static Number take_cell(const Line *line, size_t *index)
 }
 
 /* Returns the timer's name, or NULL if the line is no row. */
-static char *read_row(const Line *line, const char *head, const char *group, Ledger *ledger)
+static char *read_row(const Line *line, const char *head, const char *group, Notebook *notebook)
 {
     Number cells[QUANTITIES];
     size_t index = 0, end = line->count;
@@ -112,18 +112,18 @@ static char *read_row(const Line *line, const char *head, const char *group, Led
 
     /* From User+System on: the two before it are its parts. */
     for (size_t i = 2; i < QUANTITIES; i++)
-        ledger_sum(ledger, (Entry){ .benchmark = benchmark,
-                                    .metric = quantities[i].metric,
-                                    .number = number_times(cells[i], quantities[i].factor) });
+        notebook_sum(notebook, (Entry){ .benchmark = benchmark,
+                                        .metric = quantities[i].metric,
+                                        .number = number_times(cells[i], quantities[i].factor) });
     return name;
 }
 
-static bool read_table(Line *line, const char *group, Ledger *ledger, GError **error)
+static bool read_table(Line *line, const char *group, Notebook *notebook, GError **error)
 {
     g_autofree char *head = g_strdup(line->text);
 
     while (line_next(line)) {
-        g_autofree char *name = read_row(line, head, group, ledger);
+        g_autofree char *name = read_row(line, head, group, notebook);
         if (!name)
             break;
         if (g_str_equal(name, "Total"))
@@ -134,7 +134,7 @@ static bool read_table(Line *line, const char *group, Ledger *ledger, GError **e
 }
 
 /* A group's title stands between two rules, and may have dots around it. */
-static bool read_tables(const char *text, Ledger *ledger, GError **error)
+static bool read_tables(const char *text, Notebook *notebook, GError **error)
 {
     g_autofree char *group = g_strdup("timers");
     g_autofree char *above = NULL;
@@ -144,7 +144,7 @@ static bool read_tables(const char *text, Ledger *ledger, GError **error)
         if (above && g_str_has_prefix(line.words[0], "===---")) {
             g_free(group);
             group = g_steal_pointer(&above);
-        } else if (strstr(line.text, "-Wall Time-") && !read_table(&line, group, ledger, error)) {
+        } else if (strstr(line.text, "-Wall Time-") && !read_table(&line, group, notebook, error)) {
             return false;
         }
 
@@ -155,7 +155,7 @@ static bool read_tables(const char *text, Ledger *ledger, GError **error)
     return true;
 }
 
-bool parse_llvm(Input input, Ledger *ledger, GError **error)
+bool parse_llvm(Input input, Notebook *notebook, GError **error)
 {
     static const DocumentKind kind = {
         .marks = { "\"time.", "{\n\t\"", ".Num" },
@@ -164,6 +164,6 @@ bool parse_llvm(Input input, Ledger *ledger, GError **error)
     };
 
     /* The tables repeat the JSON's timers, with fewer digits. */
-    return documents_read(input.text, &kind, ledger, error) &&
-           (strstr(input.text, ".wall\"") || read_tables(input.text, ledger, error));
+    return documents_read(input.text, &kind, notebook, error) &&
+           (strstr(input.text, ".wall\"") || read_tables(input.text, notebook, error));
 }

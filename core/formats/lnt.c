@@ -46,7 +46,7 @@ static bool is_failure(const json_t *status)
 }
 
 static void read_values(const char *test, const char *metric, bool is_status, const json_t *values,
-                        Ledger *ledger)
+                        Notebook *notebook)
 {
     if (!is_result(metric))
         return;
@@ -54,12 +54,12 @@ static void read_values(const char *test, const char *metric, bool is_status, co
     bool is_time = g_str_has_suffix(metric, "_time");
     Entry entry = { .benchmark = test, .metric = metric, .unit = is_time ? "ns" : NULL };
     if (!is_status)
-        document_add_samples(ledger, entry, values, is_time ? 1e9 : 1);
+        document_add_samples(notebook, entry, values, is_time ? 1e9 : 1);
     else if (is_failure(values))
-        ledger_fail(ledger, test, metric);
+        notebook_fail(notebook, test, metric);
 }
 
-static bool read_version_1(const json_t *test, const char *tag, Ledger *ledger)
+static bool read_version_1(const json_t *test, const char *tag, Notebook *notebook)
 {
     const char *whole = json_get_text(test, "Name");
     if (!whole)
@@ -75,11 +75,11 @@ static bool read_version_1(const json_t *test, const char *tag, Ledger *ledger)
         return false;
 
     *dot = '\0';
-    read_values(name, metric_of(dot + 1), is_status, json_object_get(test, "Data"), ledger);
+    read_values(name, metric_of(dot + 1), is_status, json_object_get(test, "Data"), notebook);
     return true;
 }
 
-static bool read_version_2(json_t *test, Ledger *ledger)
+static bool read_version_2(json_t *test, Notebook *notebook)
 {
     const char *name = json_get_text(test, "name"), *key;
     if (!name)
@@ -94,12 +94,12 @@ static bool read_version_2(json_t *test, Ledger *ledger)
 
         g_autofree char *metric = g_strdup(is_second_time ? "execution_time" : metric_of(key));
         word_cut_suffix(metric, "_status");
-        read_values(name, metric, is_status, values, ledger);
+        read_values(name, metric, is_status, values, notebook);
     }
     return true;
 }
 
-static bool read_document(Document document, Ledger *ledger, GError **error)
+static bool read_document(Document document, Notebook *notebook, GError **error)
 {
     const json_t *run = json_object_get(document.root, "Run");
     const char *tag = json_get_text(json_object_get(run, "Info"), "tag");
@@ -107,20 +107,20 @@ static bool read_document(Document document, Ledger *ledger, GError **error)
     size_t i;
     json_t *test;
     json_array_foreach(json_object_get(document.root, "Tests"), i, test)
-        if (!read_version_1(test, tag, ledger))
+        if (!read_version_1(test, tag, notebook))
             return fail(error, ERROR_INVALID, "test %zu is not named TAG.test.metric", i + 1);
 
     json_array_foreach(json_object_get(document.root, "tests"), i, test)
-        if (!read_version_2(test, ledger))
+        if (!read_version_2(test, notebook))
             return fail(error, ERROR_INVALID, "test %zu has no name", i + 1);
     return true;
 }
 
-bool parse_lnt(Input input, Ledger *ledger, GError **error)
+bool parse_lnt(Input input, Notebook *notebook, GError **error)
 {
     static const DocumentKind kind = {
         .marks = { "\"Tests\"", "\"tests\"", "\"format_version\"" },
         .read = read_document,
     };
-    return documents_read(input.text, &kind, ledger, error);
+    return documents_read(input.text, &kind, notebook, error);
 }

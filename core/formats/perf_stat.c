@@ -15,7 +15,7 @@
 #define SEPARATORS ",;\t|: "
 #define MAX_FIELDS 32
 
-static void add_event(Ledger *ledger, const char *event, const char *unit, Number number)
+static void add_event(Notebook *notebook, const char *event, const char *unit, Number number)
 {
     /* perf adds the u by itself where it may not count the kernel. */
     g_autofree char *name = g_strdup(event);
@@ -26,13 +26,13 @@ static void add_event(Ledger *ledger, const char *event, const char *unit, Numbe
                                                               : name;
 
     bool is_time = !isnan(word_nanoseconds(unit));
-    ledger_add(ledger,
-               (Entry){ .benchmark = BENCHMARK,
-                        .metric = ledger_name_apart(ledger, metric, event),
-                        .unit = is_time ? "ns"
-                                : *unit ? unit
-                                        : NULL,
-                        .number = number_times(number, is_time ? word_nanoseconds(unit) : 1) });
+    notebook_add(notebook,
+                 (Entry){ .benchmark = BENCHMARK,
+                          .metric = notebook_name_apart(notebook, metric, event),
+                          .unit = is_time ? "ns"
+                                  : *unit ? unit
+                                          : NULL,
+                          .number = number_times(number, is_time ? word_nanoseconds(unit) : 1) });
 }
 
 /* perf writes numbers in the user's locale, but groups thousands only in its text for people. */
@@ -49,7 +49,7 @@ static bool refuse_parts(GError **error)
                 "--per-*");
 }
 
-static bool read_document(Document document, Ledger *ledger, GError **error)
+static bool read_document(Document document, Notebook *notebook, GError **error)
 {
     static const char *const splits[] = { "interval", "cpu",  "core",  "socket",
                                           "die",      "node", "thread" };
@@ -61,7 +61,7 @@ static bool read_document(Document document, Ledger *ledger, GError **error)
     const char *unit = json_get_text(document.root, "unit");
     const json_t *value = json_object_get(document.root, "counter-value");
     if (event)
-        add_event(ledger, event, unit ? unit : "",
+        add_event(notebook, event, unit ? unit : "",
                   json_is_string(value) ? ungrouped_number(json_string_value(value))
                                         : document_number(value, 1));
     return true;
@@ -110,12 +110,12 @@ static bool is_count(char **fields)
            !g_ascii_isdigit(*fields[1]) && *fields[2] && !word_is_number(fields[2]);
 }
 
-static bool read_separated(const Line *line, Ledger *ledger, GError **error)
+static bool read_separated(const Line *line, Notebook *notebook, GError **error)
 {
     for (const char *at = SEPARATORS; *at; at++) {
         g_auto(GStrv) fields = split_fields(line->text, (char[]){ *at, '\0' });
         if (is_count(fields)) {
-            add_event(ledger, fields[2], fields[1], ungrouped_number(fields[0]));
+            add_event(notebook, fields[2], fields[1], ungrouped_number(fields[0]));
             return true;
         }
         if (*at != ' ' && fields[0] && is_count(fields + 1))
@@ -138,7 +138,7 @@ static Number local_number(const char *word, char decimal_mark)
 }
 
 /* "1,204,311  instructions:u  # 3.08 insn per cycle" */
-static void read_spaced(const Line *line, char decimal_mark, Ledger *ledger)
+static void read_spaced(const Line *line, char decimal_mark, Notebook *notebook)
 {
     g_autoptr(GString) value = g_string_new(NULL);
     size_t first = 0, end;
@@ -149,12 +149,12 @@ static void read_spaced(const Line *line, char decimal_mark, Ledger *ledger)
         end++;
 
     if (end - first == 1 || end - first == 2)
-        add_event(ledger, line->words[end - 1], end - first == 2 ? line->words[first] : "",
+        add_event(notebook, line->words[end - 1], end - first == 2 ? line->words[first] : "",
                   local_number(value->str, decimal_mark));
 }
 
 /* The elapsed time closes the block. It alone is sure to show the decimal mark. */
-static bool read_block(Line *line, Ledger *ledger, GError **error)
+static bool read_block(Line *line, Notebook *notebook, GError **error)
 {
     g_auto(Line) last = { .rest = line->rest };
     bool is_closed = false;
@@ -167,24 +167,25 @@ static bool read_block(Line *line, Ledger *ledger, GError **error)
     bool has_duration = false;
     while (line_next(line) && line->rest < last.rest) {
         has_duration |= strstr(line->text, " duration_time") != NULL;
-        read_spaced(line, decimal_mark, ledger);
+        read_spaced(line, decimal_mark, notebook);
     }
 
     if (!has_duration)
-        add_event(ledger, "duration_time", "s", local_number(last.words[0], decimal_mark));
+        add_event(notebook, "duration_time", "s", local_number(last.words[0], decimal_mark));
     return true;
 }
 
-bool parse_perf_stat(Input input, Ledger *ledger, GError **error)
+bool parse_perf_stat(Input input, Notebook *notebook, GError **error)
 {
     static const DocumentKind kind = { .marks = { "\"counter-value\"" }, .read = read_document };
-    if (!documents_read(input.text, &kind, ledger, error))
+    if (!documents_read(input.text, &kind, notebook, error))
         return false;
 
     g_auto(Line) line = { .rest = input.text };
     while (line_next(&line)) {
         bool is_heading = strstr(line.text, HEADING) != NULL;
-        if (is_heading ? !read_block(&line, ledger, error) : !read_separated(&line, ledger, error))
+        if (is_heading ? !read_block(&line, notebook, error)
+                       : !read_separated(&line, notebook, error))
             return false;
     }
     return true;

@@ -14,7 +14,7 @@
 #define HEAD "Name (time in "
 #define HEAD_WORDS 4
 
-static bool read_document(Document document, Ledger *ledger, GError **error)
+static bool read_document(Document document, Notebook *notebook, GError **error)
 {
     size_t i;
     json_t *test;
@@ -25,9 +25,9 @@ static bool read_document(Document document, Ledger *ledger, GError **error)
             return fail(error, ERROR_INVALID, "benchmark %zu has no fullname or no stats", i + 1);
 
         entry.iterations = json_get_number(stats, "iterations");
-        if (!document_add_samples(ledger, entry, json_object_get(stats, "data"), 1e9)) {
+        if (!document_add_samples(notebook, entry, json_object_get(stats, "data"), 1e9)) {
             entry.iterations *= json_get_number(stats, "rounds");
-            document_add_samples(ledger, entry, json_object_get(stats, "median"), 1e9);
+            document_add_samples(notebook, entry, json_object_get(stats, "median"), 1e9);
         }
     }
     return true;
@@ -51,7 +51,7 @@ static const char *cell_under(GPtrArray *titles, GPtrArray *cells, const char *t
     return is_there && index < cells->len ? cells->pdata[index] : "";
 }
 
-static bool read_row(const Line *line, GPtrArray *titles, double nanoseconds, Ledger *ledger,
+static bool read_row(const Line *line, GPtrArray *titles, double nanoseconds, Notebook *notebook,
                      GError **error)
 {
     g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
@@ -73,15 +73,15 @@ static bool read_row(const Line *line, GPtrArray *titles, double nanoseconds, Le
                     "line %zu is truncated, or has no median, mean or minimum", line->number);
 
     /* Rows are sorted by time, so not even their order tells two of one name apart. */
-    if (ledger_has(ledger, name, entry.metric))
+    if (notebook_has(notebook, name, entry.metric))
         return fail(error, ERROR_INVALID,
                     "two tests are named '%s'; run pytest with --benchmark-name=long", name);
 
-    ledger_add(ledger, entry);
+    notebook_add(notebook, entry);
     return true;
 }
 
-static bool read_table(Line *line, Ledger *ledger, GError **error)
+static bool read_table(Line *line, Notebook *notebook, GError **error)
 {
     g_autoptr(GPtrArray) titles = g_ptr_array_new_with_free_func(g_free);
     take_cells(line, HEAD_WORDS, G_MAXSIZE, titles);
@@ -93,14 +93,14 @@ static bool read_table(Line *line, Ledger *ledger, GError **error)
     while (rules < 2 && line_next(line)) {
         if (line->count == 1 && !line->words[0][strspn(line->words[0], "-")])
             rules++;
-        else if (!read_row(line, titles, word_nanoseconds(unit), ledger, error))
+        else if (!read_row(line, titles, word_nanoseconds(unit), notebook, error))
             return false;
     }
     return rules == 2 || fail_truncated(error, "the table on line %zu does not end", start);
 }
 
 /* pytest's summary has "FAILED test_a.py::test_b - why". A table says only "test_b". */
-static void read_failure(const Line *line, Ledger *ledger)
+static void read_failure(const Line *line, Notebook *notebook)
 {
     size_t end = 2;
     while (end < line->count && !g_str_equal(line->words[end], "-"))
@@ -108,20 +108,20 @@ static void read_failure(const Line *line, Ledger *ledger)
 
     g_autofree char *name = line_join(line, 1, end);
     const char *colons = g_strrstr_len(name, (gssize)strcspn(name, "["), "::");
-    bool is_in_table = colons && ledger_has(ledger, colons + 2, METRIC_WALL_TIME);
-    ledger_fail(ledger, is_in_table ? colons + 2 : name, NULL);
+    bool is_in_table = colons && notebook_has(notebook, colons + 2, METRIC_WALL_TIME);
+    notebook_fail(notebook, is_in_table ? colons + 2 : name, NULL);
 }
 
-bool parse_pytest_benchmark(Input input, Ledger *ledger, GError **error)
+bool parse_pytest_benchmark(Input input, Notebook *notebook, GError **error)
 {
     static const DocumentKind kind = {
         .marks = { "\"benchmarks\"", "\"machine_info\"" },
         .read = read_document,
     };
-    if (!documents_read(input.text, &kind, ledger, error))
+    if (!documents_read(input.text, &kind, notebook, error))
         return false;
 
-    bool has_json = !ledger_is_empty(ledger), is_summary = false;
+    bool has_json = !notebook_is_empty(notebook), is_summary = false;
     g_auto(Line) line = { .rest = input.text };
 
     while (line_next(&line)) {
@@ -129,9 +129,9 @@ bool parse_pytest_benchmark(Input input, Ledger *ledger, GError **error)
         if (*first == '=')
             is_summary = strstr(line.text, "short test summary info") != NULL;
         else if (is_summary && (g_str_equal(first, "FAILED") || g_str_equal(first, "ERROR")))
-            read_failure(&line, ledger);
+            read_failure(&line, notebook);
         else if (!has_json && g_str_has_prefix(line.text + strspn(line.text, " \t"), HEAD) &&
-                 !read_table(&line, ledger, error))
+                 !read_table(&line, notebook, error))
             return false;
     }
     return true;

@@ -1,10 +1,10 @@
-#include "core/formats/ledger.h"
+#include "core/formats/notebook.h"
 
 #include <math.h>
 #include <string.h>
 
 /* Trees and not hash tables: the names are a stranger's, and could be made to collide. */
-struct Ledger {
+struct Notebook {
     Results *results;
     GTree *by_name; /* From benchmark and metric to Measurement. */
     GTree *failed;  /* A set of benchmarks. */
@@ -78,10 +78,10 @@ void results_free(Results *results)
     g_free(results);
 }
 
-Ledger *ledger_new(void)
+Notebook *notebook_new(void)
 {
-    Ledger *ledger = g_new(Ledger, 1);
-    *ledger = (Ledger){
+    Notebook *notebook = g_new(Notebook, 1);
+    *notebook = (Notebook){
         .results = results_new(),
         .by_name = word_tree_new(NULL),
         .failed = word_tree_new(NULL),
@@ -89,23 +89,23 @@ Ledger *ledger_new(void)
         .names = word_tree_new(g_free),
         .origins = word_tree_new(NULL),
     };
-    return ledger;
+    return notebook;
 }
 
-void ledger_free(Ledger *ledger)
+void notebook_free(Notebook *notebook)
 {
-    g_clear_pointer(&ledger->results, results_free);
-    g_tree_unref(ledger->by_name);
-    g_tree_unref(ledger->failed);
-    g_tree_unref(ledger->voided);
-    g_tree_unref(ledger->names);
-    g_tree_unref(ledger->origins);
-    g_free(ledger);
+    g_clear_pointer(&notebook->results, results_free);
+    g_tree_unref(notebook->by_name);
+    g_tree_unref(notebook->failed);
+    g_tree_unref(notebook->voided);
+    g_tree_unref(notebook->names);
+    g_tree_unref(notebook->origins);
+    g_free(notebook);
 }
 
-static Measurement *measurement_for(Ledger *ledger, Entry entry)
+static Measurement *measurement_for(Notebook *notebook, Entry entry)
 {
-    Measurement *measurement = look_up(ledger->by_name, entry.benchmark, entry.metric);
+    Measurement *measurement = look_up(notebook->by_name, entry.benchmark, entry.metric);
     if (measurement)
         return measurement;
 
@@ -117,78 +117,78 @@ static Measurement *measurement_for(Ledger *ledger, Entry entry)
         .higher_is_better = is_rate(entry.metric) || g_ascii_strcasecmp(entry.metric, "score") == 0,
         .samples = g_array_new(FALSE, TRUE, sizeof(double)),
     };
-    g_ptr_array_add(ledger->results->measurements, measurement);
-    g_tree_insert(ledger->by_name, key_of(entry.benchmark, entry.metric), measurement);
+    g_ptr_array_add(notebook->results->measurements, measurement);
+    g_tree_insert(notebook->by_name, key_of(entry.benchmark, entry.metric), measurement);
     return measurement;
 }
 
-void ledger_add(Ledger *ledger, Entry entry)
+void notebook_add(Notebook *notebook, Entry entry)
 {
     if (!isfinite(entry.number.value))
         return;
 
-    Measurement *measurement = measurement_for(ledger, entry);
+    Measurement *measurement = measurement_for(notebook, entry);
     g_array_append_val(measurement->samples, entry.number.value);
     measurement->resolution = fmax(measurement->resolution, entry.number.step);
     if (entry.iterations > 0 && entry.iterations < (double)G_MAXINT64)
         measurement->iterations += (guint64)entry.iterations;
 }
 
-void ledger_sum(Ledger *ledger, Entry entry)
+void notebook_sum(Notebook *notebook, Entry entry)
 {
     if (!isfinite(entry.number.value))
         return;
 
-    Measurement *measurement = measurement_for(ledger, entry);
+    Measurement *measurement = measurement_for(notebook, entry);
     double *sum = &g_array_index(g_array_set_size(measurement->samples, 1), double, 0);
     *sum = CLAMP(*sum + entry.number.value, -G_MAXDOUBLE, G_MAXDOUBLE);
     measurement->resolution += entry.number.step;
 }
 
-bool ledger_is_empty(const Ledger *ledger)
+bool notebook_is_empty(const Notebook *notebook)
 {
-    return ledger->results->measurements->len == 0 && ledger->results->failed->len == 0;
+    return notebook->results->measurements->len == 0 && notebook->results->failed->len == 0;
 }
 
-bool ledger_has(const Ledger *ledger, const char *benchmark, const char *metric)
+bool notebook_has(const Notebook *notebook, const char *benchmark, const char *metric)
 {
-    return look_up(ledger->by_name, benchmark, metric) != NULL;
+    return look_up(notebook->by_name, benchmark, metric) != NULL;
 }
 
-void ledger_fail(Ledger *ledger, const char *benchmark, const char *metric)
+void notebook_fail(Notebook *notebook, const char *benchmark, const char *metric)
 {
-    if (!g_tree_lookup(ledger->failed, benchmark))
-        g_ptr_array_add(ledger->results->failed, g_strdup(benchmark));
-    g_tree_insert(ledger->failed, g_strdup(benchmark), ledger);
-    g_tree_insert(ledger->voided, key_of(benchmark, metric ? metric : ""), ledger);
+    if (!g_tree_lookup(notebook->failed, benchmark))
+        g_ptr_array_add(notebook->results->failed, g_strdup(benchmark));
+    g_tree_insert(notebook->failed, g_strdup(benchmark), notebook);
+    g_tree_insert(notebook->voided, key_of(benchmark, metric ? metric : ""), notebook);
 }
 
-const char *ledger_name_apart(Ledger *ledger, const char *name, const char *origin)
+const char *notebook_name_apart(Notebook *notebook, const char *name, const char *origin)
 {
-    char *given = look_up(ledger->names, name, origin);
+    char *given = look_up(notebook->names, name, origin);
     if (given)
         return given;
 
-    guint origins = GPOINTER_TO_UINT(g_tree_lookup(ledger->origins, name)) + 1;
-    g_tree_insert(ledger->origins, g_strdup(name), GUINT_TO_POINTER(origins));
+    guint origins = GPOINTER_TO_UINT(g_tree_lookup(notebook->origins, name)) + 1;
+    g_tree_insert(notebook->origins, g_strdup(name), GUINT_TO_POINTER(origins));
 
     given = origins == 1 ? g_strdup(name) : g_strdup_printf("%s #%u", name, origins);
-    g_tree_insert(ledger->names, key_of(name, origin), given);
+    g_tree_insert(notebook->names, key_of(name, origin), given);
     return given;
 }
 
-Results *ledger_close(Ledger *ledger)
+Results *notebook_close(Notebook *notebook)
 {
     size_t count;
     g_autofree Measurement **all =
-        (Measurement **)g_ptr_array_steal(ledger->results->measurements, &count);
+        (Measurement **)g_ptr_array_steal(notebook->results->measurements, &count);
 
     for (size_t i = 0; i < count; i++) {
-        if (look_up(ledger->voided, all[i]->benchmark, "") ||
-            look_up(ledger->voided, all[i]->benchmark, all[i]->metric))
+        if (look_up(notebook->voided, all[i]->benchmark, "") ||
+            look_up(notebook->voided, all[i]->benchmark, all[i]->metric))
             measurement_free(all[i]);
         else
-            g_ptr_array_add(ledger->results->measurements, all[i]);
+            g_ptr_array_add(notebook->results->measurements, all[i]);
     }
-    return g_steal_pointer(&ledger->results);
+    return g_steal_pointer(&notebook->results);
 }
