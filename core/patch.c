@@ -59,6 +59,33 @@ static bool check_messages(const GPtrArray *messages, const GPtrArray *series, G
     return true;
 }
 
+static bool has_number(const GPtrArray *series, guint number)
+{
+    for (guint i = 0; i < series->len; i++)
+        if (((const Message *)series->pdata[i])->number == number)
+            return true;
+    return false;
+}
+
+/* The start or the end of a series may be left out on purpose, but hardly its middle. */
+static bool check_numbers(const GPtrArray *messages, const GPtrArray *series, GError **error)
+{
+    for (guint i = 0; i < messages->len; i++) {
+        const Message *message = messages->pdata[i];
+        if (message->number > 0 && !message->is_reply && !has_number(series, message->number))
+            return fail(error, ERROR_INVALID, "patch %u of %u holds no diff in plain text",
+                        message->number, message->total);
+    }
+
+    for (guint i = 1; i < series->len; i++) {
+        const Message *before = series->pdata[i - 1], *after = series->pdata[i];
+        if (before->total == after->total && before->number + 1 < after->number)
+            return fail(error, ERROR_INVALID, "the series lacks patch %u of %u", before->number + 1,
+                        before->total);
+    }
+    return true;
+}
+
 /* A mailbox holds a series in the order that its mails arrived. */
 static bool is_one_numbered_series(const GPtrArray *series)
 {
@@ -141,7 +168,7 @@ static void describe(Patch *patch, const GPtrArray *messages, const GPtrArray *s
 
     for (guint i = 0; i < messages->len; i++) {
         const Message *message = messages->pdata[i];
-        if (message->is_reply && !has_diff(message) && series->len < messages->len)
+        if (message->is_reply && !has_diff(message))
             continue;
         if (!has_diff(message) && !message->is_from_log && message->number == 0)
             keep_first(&patch->title, message->title);
@@ -186,7 +213,7 @@ static Patch *parse_text(Span text, GError **error)
         return NULL;
     }
     put_in_order(series);
-    return patch_new(messages, series);
+    return check_numbers(messages, series, error) ? patch_new(messages, series) : NULL;
 }
 
 Patch *patch_parse(GBytes *saved, GError **error)

@@ -6,6 +6,9 @@
 #define MAX_DEPTH 8
 #define MAX_HEADER_LENGTH 4000
 
+/* Stands for a body that cannot hold a patch, so that its mail still counts in the series. */
+static const char UNREAD[] = "\n";
+
 typedef struct {
     char *subject, *type, *encoding;
 } Headers;
@@ -112,7 +115,7 @@ static bool read_body(Span body, const Headers *headers, Envelope envelope, GPtr
     if (boundary && span_contains(body, boundary[1]))
         return read_parts(body, boundary[1], envelope, messages, error);
     if (value_matches(headers->type, "(?i)text/html|image/"))
-        return true;
+        return patch_read_messages((Span){ UNREAD, UNREAD + 1 }, envelope, messages, error);
 
     g_autoptr(GString) decoded = NULL;
     if (value_matches(headers->encoding, "(?i)base64"))

@@ -31,13 +31,14 @@ static void read_subject(Message *message, const char *subject)
     Span text = { subject, subject + strlen(subject) };
     g_auto(GStrv) parts = span_match(
         text, "(?i)((?:re: *)*)((?:\\[[^]]*\\] *)*?\\[[^]]*(?:PATCH|RFC|\\d/\\d)[^]]*\\])?(.*)");
-    g_auto(GStrv) place = span_match(text, "[^:]*?\\[[^]]*?(\\d{1,4})/(\\d{1,4})[^]]*\\]");
     if (!parts)
         return;
-
     message->is_reply = *parts[1];
     set_title(message, parts[3]);
-    if (place && *parts[2]) {
+
+    Span tags = { parts[2], parts[2] + strlen(parts[2]) };
+    g_auto(GStrv) place = span_match(tags, ".*[^\\d.](\\d{1,4})/(\\d{1,4})[] ,]");
+    if (place) {
         message->number = strtoul(place[1], NULL, 10);
         message->total = strtoul(place[2], NULL, 10);
     }

@@ -43,10 +43,26 @@ static bool fail_at_line(Span rest, const char *cause, GError **error)
     return fail(error, ERROR_INVALID, "the line '%s' %s", shown, cause);
 }
 
+static bool check_is_no_stand_in(Span line, GError **error)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(stand_ins); i++)
+        if (span_starts(line, stand_ins[i].prefix) && span_matches(line, stand_ins[i].pattern))
+            return fail_at_line(line, stand_ins[i].cause, error);
+    return true;
+}
+
 static bool has_lost_line_breaks(Span line)
 {
     bool has_header = span_contains(line, "diff --git ") || span_contains(line, "+++ ");
     return has_header && span_contains(line, "@@ -") && span_contains(line, "--- ");
+}
+
+static bool is_bare_index(Span below)
+{
+    if (!span_starts(span_take_line(&below), "====="))
+        return false;
+    span_skip_blank_lines(&below);
+    return span_is_empty(below) || span_starts(below, "Index: ");
 }
 
 bool patch_check_is_prose(Span rest, GError **error)
@@ -67,10 +83,10 @@ bool patch_check_is_prose(Span rest, GError **error)
         span_matches(line, "[\\d,]+[acd][\\d,]+$"))
         return fail(error, ERROR_INVALID, "the patch is in diff's normal format; " NOT_UNIFIED);
 
-    for (size_t i = 0; i < G_N_ELEMENTS(stand_ins); i++)
-        if (span_starts(line, stand_ins[i].prefix) && span_matches(line, stand_ins[i].pattern))
-            return fail_at_line(line, stand_ins[i].cause, error);
-    return true;
+    if (span_starts(line, "Index: ") && is_bare_index(next))
+        return fail_at_line(line, "has no diff below it, as for an empty or copied file; use git diff", error);
+
+    return check_is_no_stand_in(line, error);
 }
 
 bool patch_check_is_text(Span text, GError **error)
@@ -78,6 +94,9 @@ bool patch_check_is_text(Span text, GError **error)
     bool is_wide = span_length(text) >= 4 && *text.at && !text.at[1] && text.at[2] && !text.at[3];
     if (is_wide || span_starts(text, "\xFF\xFE") || span_starts(text, "\xFE\xFF"))
         return fail(error, ERROR_INVALID, "the patch is UTF-16 text; save it as UTF-8");
+
+    if (!span_contains(text, "\n") && span_contains(text, "\r@@ -"))
+        return fail(error, ERROR_INVALID, "the patch's lines end in CR alone; save it with LF or CRLF");
 
     const char *archives[] = { "\x1F\x8B", "PK\x03\x04", "\3757zXZ", "BZh9", "\x28\xB5\x2F\xFD" };
     for (size_t i = 0; i < G_N_ELEMENTS(archives); i++)

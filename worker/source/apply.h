@@ -27,6 +27,9 @@ typedef struct {
 GArray *changes_locate(Source *source, git_tree *tree, PatchFile *const *files, guint count,
                        GError **error);
 
+/* Whether it is written as quilt and old svn write a new file: as an edit of nothing. */
+bool change_may_create(const Change *change);
+
 /* Appends the change as a git diff: all of it, or just one hunk. */
 void change_write(const Change *change, const PatchHunk *only, GString *diff);
 

@@ -49,12 +49,6 @@ static bool redirect_objects(Source *source, const char *scratch, GError **error
     return true;
 }
 
-static char *existing_ref(Source *source, const char *prefix, const char *branch)
-{
-    g_autofree char *name = g_strconcat(prefix, branch, NULL);
-    return source_has_ref(source, name) ? g_steal_pointer(&name) : NULL;
-}
-
 static char *find_origin_head(Source *source)
 {
     g_autoptr(git_reference) head = NULL;
@@ -73,7 +67,7 @@ static char *find_configured_branch(Source *source)
     if (git_repository_config_snapshot(&config, source->repository) < 0 ||
         git_config_get_string(&name, config, "init.defaultBranch") < 0)
         return NULL;
-    return existing_ref(source, BRANCHES, name);
+    return source_find_ref(source, BRANCHES, name);
 }
 
 /* What the project's own remote says outranks the user's taste in new repositories. */
@@ -96,7 +90,7 @@ static void find_default_branch(Source *source)
         return;
 
     const char *name = ref + strlen(g_str_has_prefix(ref, ORIGIN) ? ORIGIN : BRANCHES);
-    source->default_branch = existing_ref(source, BRANCHES, name);
+    source->default_branch = source_find_ref(source, BRANCHES, name);
     if (!source->default_branch) {
         source->default_branch = g_steal_pointer(&ref);
         return;
@@ -105,9 +99,9 @@ static void find_default_branch(Source *source)
     /* In a fork, the branch often follows another remote than origin. */
     g_auto(git_buf) upstream = GIT_BUF_INIT;
     if (git_branch_upstream_name(&upstream, source->repository, source->default_branch) == 0)
-        source->default_upstream = existing_ref(source, "", upstream.ptr);
+        source->default_upstream = source_find_ref(source, "", upstream.ptr);
     if (!source->default_upstream)
-        source->default_upstream = existing_ref(source, ORIGIN, name);
+        source->default_upstream = source_find_ref(source, ORIGIN, name);
 }
 
 Source *source_open_local(const char *path, const char *scratch, GError **error)

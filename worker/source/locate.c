@@ -156,10 +156,14 @@ static bool check_path(const char *path, GError **error)
     return true;
 }
 
-static bool only_fills_file(const PatchFile *file)
+bool change_may_create(const Change *change)
 {
-    const PatchHunk *hunk = file->hunks->len == 1 ? file->hunks->pdata[0] : NULL;
-    return hunk && hunk->old_start == 0 && hunk->old_count == 0;
+    const PatchFile *file = change->file;
+    if (change->action != PATCH_EDIT || file->old_id || file->hunks->len != 1)
+        return false;
+
+    const PatchHunk *hunk = file->hunks->pdata[0];
+    return hunk->old_start == 0 && hunk->old_count == 0;
 }
 
 static bool find_content(Source *source, git_tree *tree, Change *change, GError **error)
@@ -168,8 +172,7 @@ static bool find_content(Source *source, git_tree *tree, Change *change, GError 
         return true;
 
     change->entry = find_entry(tree, change->old_path);
-    if (!change->entry && change->action == PATCH_EDIT && !change->file->old_id &&
-        only_fills_file(change->file)) {
+    if (!change->entry && change_may_create(change)) {
         change->action = PATCH_CREATE;
         return true;
     }

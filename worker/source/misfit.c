@@ -31,6 +31,9 @@ bool change_check_fit(const Change *change, GError **error)
         return fail_at_hunk(change, 0, "is already applied, or the patch is reversed", error);
 
     size_t line_count = count_lines(change->content);
+    if (change_may_create(change) && line_count > 0)
+        return fail_at_hunk(change, 0, "fills a new or empty file, but the file already exists with text in it", error);
+
     for (guint i = 0; i < file->hunks->len; i++) {
         const PatchHunk *hunk = file->hunks->pdata[i];
         if (hunk->old_count == 0 && (is_other_version || hunk->old_start > line_count))
@@ -52,6 +55,50 @@ static bool hunk_fits(Applier *applier, const Change *change, guint index, const
            run.status == 0;
 }
 
+/* With no white space but line feeds. Web pages turn spaces into no-break spaces. */
+static void append_squeezed(GString *squeezed, const char *text, const char *end)
+{
+    for (; text < end; text++) {
+        if (end - text >= 2 && memcmp(text, "\u00A0", 2) == 0)
+            text++;
+        else if (*text == '\n' || !g_ascii_isspace(*text))
+            g_string_append_c(squeezed, *text);
+    }
+}
+
+/* The lines that the hunk expects to find. */
+static GString *old_text_of(const PatchHunk *hunk)
+{
+    GString *text = g_string_new(NULL);
+    const GString *lines = hunk->lines;
+    for (const char *line = lines->str, *next; line < lines->str + lines->len; line = next) {
+        next = (const char *)rawmemchr(line, '\n') + 1;
+        if (*line == ' ' || *line == '-')
+            g_string_append_len(text, line + 1, next - line - 1);
+    }
+    return text;
+}
+
+static const char *find_near_miss(const git_blob *content, const PatchHunk *hunk)
+{
+    const char *text = git_blob_rawcontent(content);
+    size_t size = git_blob_rawsize(content);
+    g_autoptr(GString) wanted = old_text_of(hunk);
+    if (memmem(text, size, wanted->str, wanted->len))
+        return "does not apply: its context is in the file, but not at the start or the end, where "
+               "the hunk expects it; rebase the patch";
+
+    g_autoptr(GString) whole = g_string_new("\n");
+    g_autoptr(GString) part = g_string_new("\n");
+    append_squeezed(whole, text, text + size);
+    g_string_append_c(whole, '\n');
+    append_squeezed(part, wanted->str, wanted->str + wanted->len);
+    if (memmem(whole->str, whole->len, part->str, part->len))
+        return "does not apply: its context differs in whitespace only (tabs, spaces or line "
+               "endings); send the patch as a file, without pasting it";
+    return NULL;
+}
+
 static const char *find_cause(Applier *applier, const Change *change, guint index)
 {
     const PatchHunk *hunk = change->file->hunks->pdata[index];
@@ -64,13 +111,13 @@ static const char *find_cause(Applier *applier, const Change *change, guint inde
     edit.new_path = edit.old_path;
     if (hunk->new_count > 0 && hunk_fits(applier, &edit, index, "--reverse"))
         return "is already applied, or the patch is reversed";
-    if (hunk_fits(applier, &edit, index, "--verbose"))
+    if (hunk_fits(applier, &edit, index, "--no-reverse"))
         return "does not apply: it overlaps an earlier hunk";
-    if (hunk_fits(applier, &edit, index, "--ignore-whitespace"))
-        return "does not apply: its context differs in whitespace only (tabs, spaces or line "
-               "endings); send the patch as a file, without pasting it";
-    return "does not apply: its context does not match the base; rebase the patch, or name the "
-           "base that it was made for";
+
+    const char *near_miss = change->content ? find_near_miss(change->content, hunk) : NULL;
+    return near_miss ? near_miss
+                     : "does not apply: its context does not match the base; rebase the patch, or "
+                       "name the base that it was made for";
 }
 
 /* Without the file's own hunks to blame, git's words are the best there are. */

@@ -9,27 +9,21 @@
 
 #define MAX_NAME_LENGTH 1000
 
-static char *find_ref(Source *source, const char *prefix, const char *name)
-{
-    g_autofree char *ref = g_strconcat(prefix, name, NULL);
-    return source_has_ref(source, ref) ? g_steal_pointer(&ref) : NULL;
-}
-
 static char *find_branch(Source *source, const char *name)
 {
     if (g_str_has_prefix(name, "refs/heads/"))
-        return find_ref(source, "", name);
+        return source_find_ref(source, "", name);
 
-    char *branch = find_ref(source, "refs/heads/", name);
+    char *branch = source_find_ref(source, "refs/heads/", name);
     if (!branch && g_str_has_prefix(name, "origin/"))
-        return find_ref(source, "refs/heads/", name + strlen("origin/"));
+        return source_find_ref(source, "refs/heads/", name + strlen("origin/"));
     return branch;
 }
 
 bool source_is_branch(Source *source, const char *name)
 {
     g_autofree char *branch = find_branch(source, name);
-    g_autofree char *remote = find_ref(source, "refs/remotes/", name);
+    g_autofree char *remote = source_find_ref(source, "refs/remotes/", name);
     return branch || remote;
 }
 
@@ -55,7 +49,7 @@ static bool fetch_other_ref(Source *source, const char *name, char **ref, GError
 
     if (!mirror_fetch_ref(source, full, error))
         return false;
-    *ref = find_ref(source, "", full);
+    *ref = source_find_ref(source, "", full);
     return true;
 }
 
@@ -70,7 +64,7 @@ static bool find_in_mirror(Source *source, const char *name, char **exact, GErro
     /* A whole id means that commit, whatever somebody has named a branch. */
     if (!is_abbreviated_id(name) || strlen(name) < GIT_OID_HEXSZ) {
         g_autofree char *branch = find_branch(source, name);
-        g_autofree char *tag = find_ref(source, "refs/tags/", name);
+        g_autofree char *tag = source_find_ref(source, "refs/tags/", name);
         if (branch && tag)
             return fail(error, ERROR_INVALID, "it is both a branch and a tag; use its full name");
         *exact = g_strdup(branch ? branch : tag);
@@ -104,7 +98,7 @@ static char *spell_for_local(Source *source, const char *name)
 {
     g_autoptr(git_object) object = NULL;
     char *remote = git_revparse_single(&object, source->repository, name) == GIT_ENOTFOUND
-                       ? find_ref(source, "refs/remotes/origin/", name)
+                       ? source_find_ref(source, "refs/remotes/origin/", name)
                        : NULL;
     return remote ? remote : g_strdup(name);
 }

@@ -48,6 +48,10 @@ bool is_abbreviated_id(const char *text);
 char *shown_name(const char *name);
 
 bool source_has_ref(Source *source, const char *name);
+
+/* The name made of both parts if there is such a ref, else NULL. */
+char *source_find_ref(Source *source, const char *prefix, const char *name);
+
 git_tree *source_find_tree(Source *source, const char *id, GError **error);
 
 /* The full name of the first of main, master and the like that `prefix` has, or NULL. */

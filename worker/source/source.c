@@ -93,6 +93,12 @@ bool source_has_ref(Source *source, const char *name)
     return git_reference_name_to_id(&id, source->repository, name) == 0;
 }
 
+char *source_find_ref(Source *source, const char *prefix, const char *name)
+{
+    g_autofree char *ref = g_strconcat(prefix, name, NULL);
+    return source_has_ref(source, ref) ? g_steal_pointer(&ref) : NULL;
+}
+
 git_tree *source_find_tree(Source *source, const char *id, GError **error)
 {
     git_oid parsed;
@@ -109,12 +115,10 @@ git_tree *source_find_tree(Source *source, const char *id, GError **error)
 char *source_find_usual_branch(Source *source, const char *prefix)
 {
     const char *usual[] = { "main", "master", "trunk", "develop" };
-    for (size_t i = 0; i < G_N_ELEMENTS(usual); i++) {
-        g_autofree char *name = g_strconcat(prefix, usual[i], NULL);
-        if (source_has_ref(source, name))
-            return g_steal_pointer(&name);
-    }
-    return NULL;
+    char *found = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(usual) && !found; i++)
+        found = source_find_ref(source, prefix, usual[i]);
+    return found;
 }
 
 char *source_find_only_branch(Source *source)
