@@ -179,6 +179,18 @@ static void describe(Patch *patch, const GPtrArray *messages, const GPtrArray *s
     keep_first(&patch->title, ((const Message *)series->pdata[0])->title);
 }
 
+/* git diff --no-index names a new file twice by its new folder, which looks like a path. */
+static void spread_doubt(GPtrArray *files)
+{
+    bool has_doubt = false;
+    for (guint i = 0; i < files->len; i++) {
+        const PatchFile *file = files->pdata[i];
+        has_doubt |= file->is_from_git && !file->names_are_paths;
+    }
+    for (guint i = 0; has_doubt && i < files->len; i++)
+        ((PatchFile *)files->pdata[i])->names_are_paths = false;
+}
+
 static Patch *patch_new(const GPtrArray *messages, const GPtrArray *series)
 {
     Patch *patch = g_new0(Patch, 1);
@@ -187,6 +199,8 @@ static Patch *patch_new(const GPtrArray *messages, const GPtrArray *series)
 
     for (guint i = 0; i < series->len; i++) {
         const Message *message = series->pdata[i];
+        spread_doubt(message->files);
+
         PatchStep *step = g_new(PatchStep, 1);
         *step = (PatchStep){ g_strdup(message->title), g_ptr_array_ref(message->files) };
         g_ptr_array_add(patch->steps, step);

@@ -29,6 +29,7 @@ typedef enum {
 typedef struct {
     PatchAction action;
     char *old_name, *new_name;
+    bool is_from_git;
     bool names_are_paths;     /* Otherwise they may begin with a folder that is not in the tree. */
     guint old_mode, new_mode; /* 0 if not stated. */
     char *old_id, *new_id;    /* From git's index line, often abbreviated. NULL without one. */

@@ -69,13 +69,6 @@ static void read_git_names(Span line, PatchFile *file)
     }
 }
 
-static void remove_first_folder(char *name)
-{
-    const char *slash = strchr(name, '/');
-    if (slash)
-        memmove(name, slash + 1, strlen(slash + 1) + 1);
-}
-
 static bool read_mode_line(Span line, PatchFile *file)
 {
     g_auto(GStrv) words = span_match(line, "(old|new|new file|deleted file) mode ([0-7]{6})$");
@@ -207,25 +200,33 @@ static bool lacks_content(const PatchFile *file)
     return !g_str_equal(file->old_id, file->new_id);
 }
 
-/* Git's two names differ in their prefixes (a/ and b/), or have none. They differ in more than that
- * only for git diff --no-index, whose names are as doubtful as those of plain diff. */
+static void remove_letter_prefixes(PatchFile *file)
+{
+    char *old = file->old_name, *new = file->new_name;
+    if (!*old || !*new || *old == *new || old[1] != '/' || new[1] != '/')
+        return;
+
+    memmove(old, old + 2, strlen(old + 2) + 1);
+    memmove(new, new + 2, strlen(new + 2) + 1);
+}
+
+/* Git's two names differ in a letter (a/ and b/), or not at all. Any others, as from --no-index or
+ * --src-prefix, are as doubtful as those of plain diff. */
 static void remove_git_prefixes(PatchFile *file)
 {
     bool is_move = file->action == PATCH_RENAME || file->action == PATCH_COPY;
-    if (!is_move && !g_str_equal(file->old_name, file->new_name)) {
-        remove_first_folder(file->old_name);
-        remove_first_folder(file->new_name);
-    }
+    if (!is_move)
+        remove_letter_prefixes(file);
     file->names_are_paths = is_move || g_str_equal(file->old_name, file->new_name);
 }
 
-static void complete_names(PatchFile *file, bool is_from_git)
+static void complete_names(PatchFile *file)
 {
     if (!file->old_name)
         file->old_name = g_strdup(file->new_name);
     if (!file->new_name)
         file->new_name = g_strdup(file->old_name);
-    if (is_from_git && file->new_name)
+    if (file->is_from_git && file->new_name)
         remove_git_prefixes(file);
 }
 
@@ -234,11 +235,11 @@ PatchFile *patch_take_file(Span *rest, GError **error)
     g_autoptr(PatchFile) file = g_new0(PatchFile, 1);
     file->hunks = g_ptr_array_new_with_free_func((GDestroyNotify)patch_hunk_free);
 
-    bool is_from_git = span_starts(*rest, GIT_HEADER);
-    if (is_from_git)
+    file->is_from_git = span_starts(*rest, GIT_HEADER);
+    if (file->is_from_git)
         take_git_header(rest, file);
     bool is_whole = take_content(rest, file, error);
-    complete_names(file, is_from_git);
+    complete_names(file);
 
     if (is_whole && !file->new_name)
         return fail_null(error, ERROR_INVALID, "a diff's header does not name its file");

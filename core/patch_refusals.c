@@ -84,7 +84,8 @@ bool patch_check_is_prose(Span rest, GError **error)
         return fail(error, ERROR_INVALID, "the patch is in diff's normal format; " NOT_UNIFIED);
 
     if (span_starts(line, "Index: ") && is_bare_index(next))
-        return fail_at_line(line, "has no diff below it, as for an empty or copied file; use git diff", error);
+        return fail_at_line(
+            line, "has no diff below it, as for an empty or copied file; use git diff", error);
 
     return check_is_no_stand_in(line, error);
 }
@@ -96,7 +97,8 @@ bool patch_check_is_text(Span text, GError **error)
         return fail(error, ERROR_INVALID, "the patch is UTF-16 text; save it as UTF-8");
 
     if (!span_contains(text, "\n") && span_contains(text, "\r@@ -"))
-        return fail(error, ERROR_INVALID, "the patch's lines end in CR alone; save it with LF or CRLF");
+        return fail(error, ERROR_INVALID,
+                    "the patch's lines end in CR alone; save it with LF or CRLF");
 
     const char *archives[] = { "\x1F\x8B", "PK\x03\x04", "\3757zXZ", "BZh9", "\x28\xB5\x2F\xFD" };
     for (size_t i = 0; i < G_N_ELEMENTS(archives); i++)

@@ -82,7 +82,8 @@ static bool has_prefix_a_or_b(const PatchFile *file)
 /* What this file's names show by themselves. */
 static Strip find_strip(git_tree *tree, const PatchFile *file)
 {
-    if (file->names_are_paths || !strchr(file->new_name, '/'))
+    if (file->names_are_paths || !strchr(file->new_name, '/') ||
+        g_str_has_prefix(file->new_name, "./"))
         return STRIP_NONE;
     if (has_prefix_a_or_b(file))
         return STRIP_ONE;

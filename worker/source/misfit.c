@@ -32,7 +32,9 @@ bool change_check_fit(const Change *change, GError **error)
 
     size_t line_count = count_lines(change->content);
     if (change_may_create(change) && line_count > 0)
-        return fail_at_hunk(change, 0, "fills a new or empty file, but the file already exists with text in it", error);
+        return fail_at_hunk(
+            change, 0, "fills a new or empty file, but the file already exists with text in it",
+            error);
 
     for (guint i = 0; i < file->hunks->len; i++) {
         const PatchHunk *hunk = file->hunks->pdata[i];
