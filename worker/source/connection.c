@@ -1,74 +1,23 @@
-/* connection.c - libgit2 1.5 has no time-outs, so a watchdog interrupts its blocked calls with a
- * signal once the remote has been silent for too long, or the fetch is canceled. */
 #include "worker/source/connection.h"
 
 #include "core/text.h"
+#include "worker/source/watchdog.h"
 
-#include <pthread.h>
-#include <signal.h>
 #include <string.h>
-
-#define DEFAULT_PATIENCE 120
-#define WATCH_INTERVAL (50 * G_TIME_SPAN_MILLISECOND)
-
-/* Ignored by default, and used by nothing else here. */
-#define INTERRUPTION SIGURG
 
 struct Connection {
     const Remote *remote;
     git_remote *handle;
     git_fetch_options options;
+    Watchdog *watchdog;
     guint logins_tried;
     bool is_login_refused;
-
-    pthread_t owner;
-    GThread *watchdog;
-    GAsyncQueue *closing;
-    _Atomic gint64 last_heard;
 };
-
-static guint patience_of(const Remote *remote)
-{
-    return remote->patience ? remote->patience : DEFAULT_PATIENCE;
-}
-
-static bool is_canceled(const Connection *connection)
-{
-    return connection->remote->canceled && *connection->remote->canceled;
-}
-
-static bool is_stalled(const Connection *connection)
-{
-    gint64 silence = g_get_monotonic_time() - connection->last_heard;
-    return silence > patience_of(connection->remote) * G_TIME_SPAN_SECOND;
-}
-
-static void *watch(void *data)
-{
-    Connection *connection = data;
-    while (!g_async_queue_timeout_pop(connection->closing, WATCH_INTERVAL))
-        if (is_canceled(connection) || is_stalled(connection))
-            pthread_kill(connection->owner, INTERRUPTION);
-    return NULL;
-}
-
-static void on_interruption(int signal G_GNUC_UNUSED)
-{
-}
-
-static void start_watchdog(Connection *connection)
-{
-    sigaction(INTERRUPTION, &(struct sigaction){ .sa_handler = on_interruption }, NULL);
-    connection->owner = pthread_self();
-    connection->last_heard = g_get_monotonic_time();
-    connection->closing = g_async_queue_new();
-    connection->watchdog = g_thread_new("fetch watchdog", watch, connection);
-}
 
 static int note_progress(Connection *connection)
 {
-    connection->last_heard = g_get_monotonic_time();
-    return is_canceled(connection) ? GIT_EUSER : 0;
+    watchdog_feed(connection->watchdog);
+    return remote_is_canceled(connection->remote) ? GIT_EUSER : 0;
 }
 
 static int on_text(const char *text G_GNUC_UNUSED, int length G_GNUC_UNUSED, void *connection)
@@ -121,41 +70,41 @@ static int on_login(git_credential **credential, const char *url G_GNUC_UNUSED,
     return GIT_EAUTH;
 }
 
+/* Where libgit2's own words would mislead. */
+static char *explain(const Connection *connection, const char *cause, int kind)
+{
+    if (connection->is_login_refused)
+        return g_strdup(connection->logins_tried
+                            ? "it refused the credentials"
+                            : "it needs credentials, and the project has none");
+    if (watchdog_saw_stall(connection->watchdog))
+        return g_strdup_printf("it has not answered for %u s", remote_patience(connection->remote));
+    if (strstr(cause, "unsupported URL protocol"))
+        return g_strdup("it is no folder, and no http, https, ssh or git address");
+    if (strstr(cause, "ssh hostkey"))
+        return g_strdup("its host key is not in the worker's ~/.ssh/known_hosts");
+    if (kind == GIT_ERROR_ODB)
+        return g_strdup_printf("%s; if it is a shallow clone, run 'git fetch --unshallow' in it",
+                               cause);
+    return g_strdup(cause);
+}
+
 static bool connection_fail(const Connection *connection, GError **error)
 {
     g_autofree char *cause = g_strstrip(text_one_line(libgit2_cause()));
     g_autofree char *url = shown_name(connection->remote->url);
-    int kind = git_error_last() ? git_error_last()->klass : GIT_ERROR_NONE;
-
-    if (is_canceled(connection))
+    if (remote_is_canceled(connection->remote))
         return fail(error, ERROR_CANCELED, "the fetch was canceled");
     if (strstr(cause, "objectformat") || strstr(cause, "error parsing REF pkt-line"))
         return fail(error, ERROR_INVALID, "the repository %s uses SHA-256, which tare cannot read",
                     url);
-    if (connection->is_login_refused)
-        return fail(error, ERROR_UNAVAILABLE, "cannot fetch the repository %s: %s", url,
-                    connection->logins_tried ? "it refused the credentials"
-                                             : "it needs credentials, and the project has none");
-    if (is_stalled(connection))
-        return fail(error, ERROR_UNAVAILABLE,
-                    "cannot fetch the repository %s: it has not answered for %u s", url,
-                    patience_of(connection->remote));
 
-    /* These come from a local path that does not exist, and from a shallow clone. */
-    if (strstr(cause, "unsupported URL protocol"))
-        return fail(error, ERROR_UNAVAILABLE,
-                    "cannot fetch the repository %s: it is no folder, and no http, https, ssh or "
-                    "git address",
-                    url);
-    if (kind == GIT_ERROR_ODB)
-        return fail(error, ERROR_FAILED,
-                    "cannot fetch the repository %s: %s; if it is a shallow or partial clone, "
-                    "name a full one",
-                    url, cause);
-
-    bool is_our_fault = kind == GIT_ERROR_ZLIB || kind == GIT_ERROR_INDEXER;
-    return fail(error, is_our_fault ? ERROR_FAILED : ERROR_UNAVAILABLE,
-                "cannot fetch the repository %s: %s", url, cause);
+    int kind = git_error_last() ? git_error_last()->klass : GIT_ERROR_NONE;
+    bool may_be_damage =
+        kind == GIT_ERROR_ODB || kind == GIT_ERROR_ZLIB || kind == GIT_ERROR_INDEXER;
+    g_autofree char *explained = explain(connection, cause, kind);
+    return fail(error, may_be_damage ? ERROR_FAILED : ERROR_UNAVAILABLE,
+                "cannot fetch the repository %s: %s", url, explained);
 }
 
 static void set_options(Connection *connection)
@@ -179,7 +128,7 @@ Connection *connection_open(Source *source, GError **error)
     g_autoptr(Connection) connection = g_new0(Connection, 1);
     connection->remote = source->remote;
     set_options(connection);
-    start_watchdog(connection);
+    connection->watchdog = watchdog_start(source->remote);
 
     git_remote_connect_options options = { .version = GIT_REMOTE_CONNECT_OPTIONS_VERSION };
     options.callbacks = connection->options.callbacks;
@@ -205,9 +154,7 @@ Connection *connection_open(Source *source, GError **error)
 void connection_free(Connection *connection)
 {
     git_remote_free(connection->handle);
-    g_async_queue_push(connection->closing, connection);
-    g_thread_join(connection->watchdog);
-    g_async_queue_unref(connection->closing);
+    watchdog_stop(connection->watchdog);
     g_free(connection);
 }
 

@@ -5,6 +5,7 @@
  */
 #include "worker/files.h"
 #include "worker/source/fetch.h"
+#include "worker/source/watchdog.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -35,7 +36,7 @@ static bool lock(const Source *source, Descriptor *descriptor, GError **error)
     while (flock(*descriptor, LOCK_EX | LOCK_NB) < 0) {
         if (errno != EWOULDBLOCK)
             return fail_errno(error, "locking %s", path);
-        if (source->remote->canceled && *source->remote->canceled)
+        if (remote_is_canceled(source->remote))
             return fail(error, ERROR_CANCELED, "the fetch was canceled");
         g_usleep(LOCK_INTERVAL);
     }
