@@ -25,6 +25,9 @@ typedef enum {
     PATCH_COPY,
 } PatchAction;
 
+/* Whether the file ends up at another path than it came from. */
+bool patch_action_moves(PatchAction action);
+
 /* Names are bytes from the patch, not yet checked. Where it gives only one, both are that one. */
 typedef struct {
     PatchAction action;

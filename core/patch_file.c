@@ -15,6 +15,11 @@
     "($| *\t.*| +\\d{4}-\\d\\d-\\d\\d \\d\\d:.*| +\\w{3} \\w{3} +\\d+ \\d\\d:.*|" \
     " +\\((?:revision \\d+|working copy|nonexistent)\\))$"
 
+bool patch_action_moves(PatchAction action)
+{
+    return action == PATCH_RENAME || action == PATCH_COPY;
+}
+
 void patch_file_free(PatchFile *file)
 {
     g_free(file->old_name);
@@ -151,7 +156,7 @@ static bool take_names_and_hunks(Span *rest, PatchFile *file, GError **error)
 
     NameLine old = take_name_line(rest);
     NameLine new = take_name_line(rest);
-    bool is_move = file->action == PATCH_RENAME || file->action == PATCH_COPY;
+    bool is_move = patch_action_moves(file->action);
     bool old_is_null = !old.name && old.may_be_absent, new_is_null = !new.name &&new.may_be_absent;
     adopt_name(&file->old_name, old.name, is_move);
     adopt_name(&file->new_name, new.name, is_move);
@@ -214,7 +219,7 @@ static void remove_letter_prefixes(PatchFile *file)
  * --src-prefix, are as doubtful as those of plain diff. */
 static void remove_git_prefixes(PatchFile *file)
 {
-    bool is_move = file->action == PATCH_RENAME || file->action == PATCH_COPY;
+    bool is_move = patch_action_moves(file->action);
     if (!is_move)
         remove_letter_prefixes(file);
     file->names_are_paths = is_move || g_str_equal(file->old_name, file->new_name);

@@ -75,6 +75,13 @@ static bool value_matches(const char *value, const char *pattern)
     return groups != NULL;
 }
 
+static char *boundary_of(const Headers *headers)
+{
+    g_auto(GStrv) groups =
+        match_value(headers->type, "(?i)multipart/.*boundary=(?|\"([^\"]+)\"|([^; ]+))");
+    return groups ? g_strdup(groups[1]) : NULL;
+}
+
 static bool read_part(Span text, Envelope envelope, GPtrArray *messages, GError **error);
 
 /* The line break before a boundary belongs to the boundary. */
@@ -110,10 +117,9 @@ static bool read_parts(Span body, const char *boundary, Envelope envelope, GPtrA
 static bool read_body(Span body, const Headers *headers, Envelope envelope, GPtrArray *messages,
                       GError **error)
 {
-    g_auto(GStrv) boundary =
-        match_value(headers->type, "(?i)multipart/.*boundary=(?|\"([^\"]+)\"|([^; ]+))");
-    if (boundary && span_contains(body, boundary[1]))
-        return read_parts(body, boundary[1], envelope, messages, error);
+    g_autofree char *boundary = boundary_of(headers);
+    if (boundary)
+        return read_parts(body, boundary, envelope, messages, error);
     if (value_matches(headers->type, "(?i)text/html|image/"))
         return patch_read_messages((Span){ UNREAD, UNREAD + 1 }, envelope, messages, error);
 
@@ -152,15 +158,30 @@ static bool read_part(Span text, Envelope envelope, GPtrArray *messages, GError 
                    : patch_read_messages(text, envelope, messages, error);
 }
 
+/* An attached patch begins like a mail, so the next mail is looked for below the attachments. */
+static Span take_mail(Span *rest)
+{
+    const char *start = rest->at;
+    Span body = *rest;
+    g_auto(Headers) headers = take_headers(&body);
+    g_autofree char *boundary = boundary_of(&headers);
+
+    if (boundary) {
+        g_autofree char *last = g_strconcat("\n--", boundary, "--", NULL);
+        const char *end = memmem(body.at, span_length(body), last, strlen(last));
+        rest->at = end ? end : rest->at;
+    }
+    return (Span){ start, span_take_piece(rest, begins_mail).end };
+}
+
 bool patch_read_mails(Span text, Envelope envelope, GPtrArray *messages, GError **error)
 {
     span_skip_blank_lines(&text);
     while (!span_is_empty(text)) {
-        Span mail = span_take_piece(&text, begins_mail);
-        envelope.is_from_git = span_matches(mail, "From [0-9a-f]{40,64} Mon Sep 17 00:00:00 2001");
-        if (begins_mail(mail))
-            span_take_line(&mail);
-        if (!read_part(mail, envelope, messages, error))
+        envelope.is_from_git = span_matches(text, "From [0-9a-f]{40,64} Mon Sep 17 00:00:00 2001");
+        if (begins_mail(text))
+            span_take_line(&text);
+        if (!read_part(take_mail(&text), envelope, messages, error))
             return false;
     }
     return true;

@@ -165,7 +165,7 @@ static bool read_lines(Message *message, Span text, Envelope envelope, GError **
         read_trailer(message, span_take_line(&text));
     }
 
-    g_autofree char *title = message->title ? NULL : find_title(message, prose);
+    g_autofree char *title = envelope.subject ? NULL : find_title(message, prose);
     if (title)
         set_title(message, title);
     return true;

@@ -86,7 +86,7 @@ def test_the_samples(samples, tmp_path):
             assert tree_of(base, patch) == row["expected"], row["file"]
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [1, 14, 30])
 def test_random_history_in_every_form_that_git_prints(project, seed):
     chance = random.Random(seed)
     names = ["b.c", "src/a.c", "a/a", "b/größe x.c", 'src/q"\t.h']

@@ -135,7 +135,7 @@ static bool apply_round(Applier *applier, PatchFile *const *files, guint count, 
 /* In one git diff, each copy and rename starts from the base, even if its source changes too. */
 static bool builds_on(const PatchFile *file, GHashTable *written)
 {
-    bool is_move = file->action == PATCH_RENAME || file->action == PATCH_COPY;
+    bool is_move = patch_action_moves(file->action);
     const PatchFile *earlier =
         g_hash_table_lookup(written, is_move ? file->old_name : file->new_name);
     if (!earlier || !is_move)

@@ -100,8 +100,8 @@ static bool connection_fail(const Connection *connection, GError **error)
                     url);
 
     int kind = git_error_last() ? git_error_last()->klass : GIT_ERROR_NONE;
-    bool may_be_damage =
-        kind == GIT_ERROR_ODB || kind == GIT_ERROR_ZLIB || kind == GIT_ERROR_INDEXER;
+    bool may_be_damage = kind == GIT_ERROR_ODB || kind == GIT_ERROR_ZLIB ||
+                         kind == GIT_ERROR_INDEXER || kind == GIT_ERROR_CONFIG;
     g_autofree char *explained = explain(connection, cause, kind);
     return fail(error, may_be_damage ? ERROR_FAILED : ERROR_UNAVAILABLE,
                 "cannot fetch the repository %s: %s", url, explained);

@@ -79,9 +79,20 @@ static bool has_prefix_a_or_b(const PatchFile *file)
     return g_str_has_prefix(file->old_name, "a/") && g_str_has_prefix(file->new_name, "b/");
 }
 
+/* As in "old/src/new.c" and "new/src/new.c", where the tree has neither old nor new. */
+static bool compares_foreign_folders(git_tree *tree, const PatchFile *file)
+{
+    return strncmp(file->old_name, file->new_name, strcspn(file->new_name, "/") + 1) != 0 &&
+           !begins_in_tree(tree, file->old_name) && !begins_in_tree(tree, file->new_name);
+}
+
 /* What this file's names show by themselves. */
 static Strip find_strip(git_tree *tree, const PatchFile *file)
 {
+    if (patch_action_moves(file->action) && !file->names_are_paths) {
+        bool is_path = names_a_file(tree, file->old_name, STRIP_NONE);
+        return is_path ? STRIP_NONE : STRIP_ONE;
+    }
     if (file->names_are_paths || !strchr(file->new_name, '/') ||
         g_str_has_prefix(file->new_name, "./"))
         return STRIP_NONE;
@@ -91,15 +102,18 @@ static Strip find_strip(git_tree *tree, const PatchFile *file)
         return STRIP_NONE;
 
     bool is_whole = is_found(tree, file, STRIP_NONE), is_stripped = is_found(tree, file, STRIP_ONE);
-    if (is_whole == is_stripped)
-        return STRIP_UNKNOWN;
-    return is_whole ? STRIP_NONE : STRIP_ONE;
+    if (is_whole != is_stripped)
+        return is_whole ? STRIP_NONE : STRIP_ONE;
+    return !is_whole && compares_foreign_folders(tree, file) ? STRIP_ONE : STRIP_UNKNOWN;
 }
 
 static Strip find_common_strip(git_tree *tree, PatchFile *const *files, guint count)
 {
     for (guint i = 0; i < count; i++) {
-        Strip strip = files[i]->names_are_paths ? STRIP_UNKNOWN : find_strip(tree, files[i]);
+        if (files[i]->names_are_paths || patch_action_moves(files[i]->action))
+            continue;
+
+        Strip strip = find_strip(tree, files[i]);
         if (strip != STRIP_UNKNOWN)
             return strip;
     }
@@ -200,7 +214,7 @@ static bool locate(Source *source, git_tree *tree, Strip strip, Change *change, 
     change->old_path = path_in(change->file->old_name, strip);
     change->new_path = path_in(change->file->new_name, strip);
 
-    bool is_move = change->action == PATCH_RENAME || change->action == PATCH_COPY;
+    bool is_move = patch_action_moves(change->action);
     return (is_move || choose_one_path(tree, change, error)) &&
            check_path(change->old_path, error) && check_path(change->new_path, error) &&
            find_content(source, tree, change, error);

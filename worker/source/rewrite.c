@@ -24,7 +24,7 @@ static void write_header(const Change *change, GString *diff)
     g_string_append_printf(diff, "diff --git \"a/%s\" \"b/%s\"\n", old, new);
     write_modes(change, diff);
 
-    if (change->action == PATCH_RENAME || change->action == PATCH_COPY) {
+    if (patch_action_moves(change->action)) {
         const char *verb = change->action == PATCH_COPY ? "copy" : "rename";
         g_string_append_printf(diff, "%s from \"%s\"\n%s to \"%s\"\n", verb, old, verb, new);
     }
