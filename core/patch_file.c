@@ -11,7 +11,7 @@
 
 /* A name ends at a tab, or at a date if tabs have become spaces. */
 #define NAME_AND_STAMP                                                            \
-    "(?:---|\\+\\+\\+) +(" QUOTED "|[^\t]+?)"                                     \
+    "(?:---|\\+\\+\\+) ++(" QUOTED "|[^\t]*?[^\t ])"                              \
     "($| *\t.*| +\\d{4}-\\d\\d-\\d\\d \\d\\d:.*| +\\w{3} \\w{3} +\\d+ \\d\\d:.*|" \
     " +\\((?:revision \\d+|working copy|nonexistent)\\))$"
 

@@ -24,7 +24,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Headers, headers_clear)
 
 static bool begins_header(Span rest)
 {
-    return span_matches(rest, "[A-Za-z][\\w.-]*:");
+    const char *at = rest.at;
+    while (at < rest.end && (g_ascii_isalnum(*at) || *at == '-' || *at == '_' || *at == '.'))
+        at++;
+    return at < rest.end && *at == ':' && g_ascii_isalpha(*rest.at);
 }
 
 /* No line of a hunk begins with a letter, so this never cuts a diff in two. */
@@ -41,7 +44,7 @@ static char *take_unfolded_header(Span *rest)
     GString *header = g_string_new(NULL);
     do {
         g_autofree char *line = span_take_text(rest);
-        g_string_append_printf(header, "%s%s", header->len ? " " : "", g_strchug(line));
+        g_string_append(g_string_append(header, header->len ? " " : ""), g_strchug(line));
     } while (span_starts(*rest, " ") || span_starts(*rest, "\t"));
     return g_string_free(g_string_truncate(header, MAX_HEADER_LENGTH), FALSE);
 }

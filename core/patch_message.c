@@ -6,6 +6,7 @@
 #include <string.h>
 
 #define MAX_TITLE_LENGTH 300
+#define TITLE_SEARCH_LENGTH 65536
 #define MAX_MESSAGES (10 * PATCH_MAX_STEPS)
 
 void message_free(Message *message)
@@ -76,6 +77,7 @@ static char *find_line(Span prose, const char *pattern)
 
 static char *find_title(const Message *message, Span prose)
 {
+    prose.end = prose.at + MIN(span_length(prose), TITLE_SEARCH_LENGTH);
     if (message->is_from_log)
         return find_line(prose, "    (.+)");
     if (begins_changeset(prose))
@@ -99,7 +101,7 @@ static void replace(char **field, const char *value)
 /* The last trailer wins, since a message may quote another's; Phabricator's wins over Gerrit's. */
 static void read_trailer(Message *message, Span line)
 {
-    if (!span_contains(line, ":"))
+    if (span_length(line) < strlen("Merge: 1 2") || !span_contains(line, ":"))
         return;
 
     g_auto(GStrv) revision =

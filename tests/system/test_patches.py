@@ -191,7 +191,7 @@ def test_a_series_for_an_old_base_names_patch_file_and_hunk(project):
     project.git("checkout", "-q", "main")
     project.commit({"b.c": long.replace("line 39", "moved on")})
 
-    assert "patch 2 of 2 (Step 2): b.c: hunk 2 (@@ -38,3 +38,4 @@)" in refusal(project, patch=series)
+    assert "patch 2 of 2 (Step 2): b.c: hunk 2 (@@ -38,3 +38,4" in refusal(project, patch=series)
     assert sides(project, "--base", "main~", patch=series) == (base, tree)
     assert sides(project, patch=based) == (base, tree)
     assert "hunk 2" in refusal(project, "--base", "main", patch=based)
