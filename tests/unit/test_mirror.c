@@ -150,6 +150,20 @@ TEST(a_lost_file_heals_at_the_next_fetch)
     assert_int_equal(g_bytes_get_size(content), strlen("first\n"));
 }
 
+TEST(packs_are_joined_under_a_reader)
+{
+    const char *tree = in_origin("git rev-parse main:");
+    g_autoptr(Source) reader = source_open_mirror("mirror", &origin, NULL);
+    for (int i = 0; i < 32; i++) {
+        in_origin("commit file$(ls | wc -l)");
+        source_free(source_open_mirror("mirror", &origin, NULL));
+    }
+    assert_string_equal(in_origin("ls ../mirror/objects/pack/*.pack | sed -n 10p"), "");
+
+    g_autoptr(GBytes) content = source_read_file(reader, tree, "first", 100, NULL);
+    assert_non_null(content);
+}
+
 static void *resolve_topic(void *unused G_GNUC_UNUSED)
 {
     return resolve((RevisionSpec){ .head = "topic" }, NULL);
@@ -224,6 +238,7 @@ RUN_TESTS(cmocka_unit_test(a_mirror_follows_branches_and_the_remote_head),
           cmocka_unit_test(only_listed_branches_are_trusted),
           cmocka_unit_test(a_damaged_mirror_is_made_again),
           cmocka_unit_test(a_lost_file_heals_at_the_next_fetch),
+          cmocka_unit_test(packs_are_joined_under_a_reader),
           cmocka_unit_test(threads_share_a_mirror),
           cmocka_unit_test(an_unusable_repository_is_named),
           cmocka_unit_test(a_silent_remote_is_given_up), cmocka_unit_test(a_fetch_can_be_canceled))

@@ -5,6 +5,7 @@
  */
 #include "worker/files.h"
 #include "worker/source/fetch.h"
+#include "worker/source/git.h"
 #include "worker/source/watchdog.h"
 
 #include <errno.h>
@@ -12,6 +13,7 @@
 #include <git2/sys/mempack.h>
 #include <sys/file.h>
 
+#define MAX_PACKS 30
 #define LOCK_INTERVAL (10 * G_TIME_SPAN_MILLISECOND)
 
 static char *damage_mark(const Source *source)
@@ -84,6 +86,23 @@ static bool update(Source *source, GError **error)
     return check_default_branch(source, error);
 }
 
+/* Each fetch adds a pack, and each pack slows every look-up. Joining the small ones loses no
+ * object, and a reader that misses a pack looks again. */
+static void join_packs(Source *source)
+{
+    g_autofree char *path = g_build_filename(source->identity, "objects", "pack", NULL);
+    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+    int count = 0;
+    for (const char *name; folder && (name = g_dir_read_name(folder));)
+        count += g_str_has_suffix(name, ".pack");
+
+    g_auto(GitRun) run = { 0 };
+    const char *const *repack =
+        GIT_ARGUMENTS("repack", "-dnq", "--geometric=2", "--no-write-bitmap-index");
+    if (count > MAX_PACKS)
+        run_git(source->identity, repack, &run, NULL);
+}
+
 static bool make_again(Source *source, GError **error)
 {
     g_clear_pointer(&source->objects, git_odb_free);
@@ -124,6 +143,8 @@ Source *source_open_mirror(const char *folder, const Remote *remote, GError **er
     if (!files_make_folder(parent, error) || !lock(source, &held, error) ||
         !open_or_make(source, error))
         return NULL;
+
+    join_packs(source);
     return g_steal_pointer(&source);
 }
 
