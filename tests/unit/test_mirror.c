@@ -201,9 +201,9 @@ static char *listen_in_silence(const char *scheme, Descriptor *listener)
     struct sockaddr_in address = { .sin_family = AF_INET, .sin_addr = { htonl(INADDR_LOOPBACK) } };
     socklen_t size = sizeof address;
     *listener = socket(AF_INET, SOCK_STREAM, 0);
-    assert_int_equal(bind(*listener, (void *)&address, size), 0);
-    assert_int_equal(listen(*listener, 1), 0);
-    assert_int_equal(getsockname(*listener, (void *)&address, &size), 0);
+    assert_true(*listener >= 0 && bind(*listener, (void *)&address, size) == 0);
+    assert_true(*listener >= 0 && listen(*listener, 1) == 0);
+    assert_true(*listener >= 0 && getsockname(*listener, (void *)&address, &size) == 0);
     return g_strdup_printf("%s://127.0.0.1:%d/project", scheme, ntohs(address.sin_port));
 }
 
