@@ -4,6 +4,13 @@
 
 #include <netinet/in.h>
 
+/* libgit2 1.5 leaks when a connection or a local fetch fails, as many here are made to. */
+const char *__lsan_default_suppressions(void);
+const char *__lsan_default_suppressions(void)
+{
+    return "leak:libgit2.so\nleak:libpcre2-8.so";
+}
+
 static const Remote origin = { .url = "origin" };
 
 static Sides *resolve(RevisionSpec spec, GError **error)

@@ -4,6 +4,15 @@
 
 #include <string.h>
 
+#ifdef __SANITIZE_ADDRESS__
+/* libgit2 1.5 leaks a match each time that it searches a repository's settings in vain. */
+const char *__lsan_default_suppressions(void);
+__attribute__((weak)) const char *__lsan_default_suppressions(void)
+{
+    return "leak:libpcre2-8.so";
+}
+#endif
+
 static void *set_up_libgit2(void *unused G_GNUC_UNUSED)
 {
     git_libgit2_init();
