@@ -70,7 +70,7 @@ bench: all
 	@scripts/install-packages test bench
 	@TARE_BUILD=$(abspath $(BUILD)) MAKEFLAGS= $(PYTHON) -B -m tests.bench $(BENCH)
 
-FILES ?= $(shell find cli core server worker tests -name '*.[ch]' -o -name '*.cc')
+FILES ?= $(shell find cli core include server worker tests -name '*.[ch]' -o -name '*.cc')
 
 lint:
 	@scripts/install-packages test lint

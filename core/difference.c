@@ -8,8 +8,6 @@
 /* Small, because the interval is looked at again after each repeat. */
 #define COUNT_ERROR_RATE 0.0001
 
-#define NOISY_FLOORS 5
-
 /* The kernel maps pages, and counts them, in batches. */
 #define MEMORY_SLACK (256 * 1024)
 

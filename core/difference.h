@@ -17,6 +17,9 @@
 #define REPEATS_FOR_A_MOVE 6
 #define REPEATS_WITH_LUCK 12
 
+/* A row that has not moved, and is uncertain by this many floors, is noisy. */
+#define NOISY_FLOORS 5
+
 /* The chance that a report calls any time changed, when none changed by half its floor. */
 #define TIME_FALSE_ALARM_RATE 0.002
 

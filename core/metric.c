@@ -1,9 +1,10 @@
 #include "core/metric.h"
 
 static const Metric metrics[] = {
-    { METRIC_INSTRUCTIONS, "count", 0.2 }, { METRIC_WALL_TIME, "ns", 10 },
-    { METRIC_CPU_TIME, "ns", 10 },         { METRIC_MAX_RSS, "bytes", 5 },
-    { METRIC_CODE_SIZE, "bytes", 1 },      { METRIC_DATA_SIZE, "bytes", 1 },
+    { METRIC_INSTRUCTIONS, "count", 0.2 },   { METRIC_WALL_TIME, "ns", 10 },
+    { METRIC_CPU_TIME, "ns", 10 },           { METRIC_MAX_RSS, "bytes", 5 },
+    { METRIC_HEAP_ALLOCATIONS, "count", 5 }, { METRIC_HEAP_BYTES, "bytes", 5 },
+    { METRIC_CODE_SIZE, "bytes", 1 },        { METRIC_DATA_SIZE, "bytes", 1 },
 };
 
 const Metric *metric_find(const char *name)

@@ -12,6 +12,8 @@ typedef struct {
 #define METRIC_WALL_TIME "wall_time"
 #define METRIC_CPU_TIME "cpu_time"
 #define METRIC_MAX_RSS "max_rss"
+#define METRIC_HEAP_ALLOCATIONS "heap_allocations"
+#define METRIC_HEAP_BYTES "heap_bytes"
 #define METRIC_CODE_SIZE "code_size"
 #define METRIC_DATA_SIZE "data_size"
 

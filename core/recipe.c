@@ -37,12 +37,26 @@ static bool read_name(Yaml value, void *into, GError **error)
     return true;
 }
 
+static bool read_harness(Yaml value, void *into, GError **error)
+{
+    const char *name = yaml_text(value, error);
+    if (!name)
+        return false;
+
+    g_autoptr(GError) cause = NULL;
+    const ResultFormat **harness = into;
+    *harness = format_find(name, &cause);
+    return *harness || yaml_fail(error, value, "%s", cause->message);
+}
+
 static bool read_benchmark(Yaml value, void *into, GError **error)
 {
     static const YamlField fields[] = {
         { "name", read_name, offsetof(Benchmark, name), true },
         { "run", yaml_read_text, offsetof(Benchmark, run), true },
         { "setup", yaml_read_text, offsetof(Benchmark, setup), false },
+        { "measure", read_name, offsetof(Benchmark, measure), false },
+        { "harness", read_harness, offsetof(Benchmark, harness), false },
         { "threshold", read_percent, offsetof(Benchmark, threshold), false },
         { 0 },
     };
@@ -54,6 +68,8 @@ static bool read_benchmark(Yaml value, void *into, GError **error)
     value.key = "a benchmark";
     if (!yaml_read_fields(value, fields, benchmark, error))
         return false;
+    if (benchmark->measure && benchmark->harness)
+        return yaml_fail(error, value, "a benchmark has a measure or a harness, not both");
     if (recipe_find(recipe, benchmark->name) != benchmark)
         return yaml_fail(error, value, "two benchmarks are named '%s'", benchmark->name);
     return true;
@@ -138,6 +154,7 @@ static void benchmark_free(void *data)
     g_free(benchmark->name);
     g_free(benchmark->setup);
     g_free(benchmark->run);
+    g_free(benchmark->measure);
     g_free(benchmark);
 }
 
@@ -203,7 +220,9 @@ bool recipe_lets_decide(const Recipe *recipe, const Metric *metric)
 char *recipe_definition(const Recipe *recipe, const Benchmark *benchmark)
 {
     g_autoptr(json_t) definition =
-        json_pack("{ss ss* ss sb}", "name", benchmark->name, "setup", benchmark->setup, "run",
-                  benchmark->run, "native_cpu", recipe->native_cpu);
+        json_pack("{ss ss* ss ss* ss* sb}", "name", benchmark->name, "setup", benchmark->setup,
+                  "run", benchmark->run, "measure", benchmark->measure, "harness",
+                  benchmark->harness ? format_name(benchmark->harness) : NULL, "native_cpu",
+                  recipe->native_cpu);
     return json_print(definition);
 }

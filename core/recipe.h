@@ -1,7 +1,7 @@
 /* recipe.h - tare.yml: how to build a tree, and what to run in it. */
 #pragma once
 
-#include "core/error.h"
+#include "core/formats/formats.h"
 #include "core/metric.h"
 
 #define RECIPE_FILE "tare.yml"
@@ -9,6 +9,8 @@
 
 typedef struct {
     char *name, *setup, *run;
+    char *measure;               /* The function to count within, or NULL. */
+    const ResultFormat *harness; /* In which it prints its cases, or NULL. */
     double threshold; /* For its instructions, in percent; 0 if it has none of its own. */
 } Benchmark;
 

@@ -13,7 +13,8 @@
  * A result is the samples of one benchmark on one tree in one environment:
  *
  *     {"key": "<64 hexadecimal digits>", "tree": "…", "environment": "…", "benchmark": "parse",
- *      "reusable": true, "samples": {"instructions": [1204311, 1204311, 1204317]}}
+ *      "reusable": true, "samples": {"instructions": [1204311, 1204311, 1204317]},
+ *      "cases": {"parse/lex": {"instructions": [310022, 310022, 310022]}}}
  *
  * The key covers tree, build recipe, benchmark definition and environment. A result is not reusable
  * if it was built on a cache layer that another untrusted tree wrote. A later result with the same

@@ -80,7 +80,7 @@ static const char *describe_lines(Page *page, const json_t *lines)
 
     for (int ranges = 0; at < count && ranges < MAX_RANGES; ranges++) {
         json_int_t first = json_integer_value(json_array_get(lines, at)), last = first;
-        while (++at < count && json_integer_value(json_array_get(lines, at)) == last + 1)
+        for (at++; json_integer_value(json_array_get(lines, at)) == last + 1; at++)
             last++;
         g_string_append_printf(text, first == last ? "%s%lld" : "%s%lld-%lld", ranges ? ", " : "",
                                first, last);

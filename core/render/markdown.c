@@ -68,13 +68,14 @@ static void write_table(Page *page, const Table *table)
         g_string_append(text, table->columns[i].kind == COLUMN_NUMBER ? "|--:" : "|---");
     g_string_append(text, "|\n");
 
-    for (guint i = 0; i < table->cells->len; i++) {
-        const Cell *cell = &g_array_index(table->cells, Cell, i);
-        bool is_code = table->columns[i % table->width].kind == COLUMN_CODE;
-        const char *content = is_code ? code_cell(page, cell->text) : escape(page, cell->text);
-
-        g_string_append_printf(text, "| %s %s", page_toned(page, content, cell->tone),
-                               (i + 1) % table->width == 0 ? "|\n" : "");
+    for (guint row = 0; row < table->cells->len; row += table->width) {
+        for (guint i = 0; i < table->width; i++) {
+            const Cell *cell = &g_array_index(table->cells, Cell, row + i);
+            bool is_code = table->columns[i].kind == COLUMN_CODE;
+            const char *content = is_code ? code_cell(page, cell->text) : escape(page, cell->text);
+            g_string_append_printf(text, "| %s ", page_toned(page, content, cell->tone));
+        }
+        g_string_append(text, "|\n");
     }
     g_string_append_c(text, '\n');
 }

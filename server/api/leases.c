@@ -149,16 +149,23 @@ static bool check_samples(const json_t *value, GError **error)
     return is_valid || fail(error, ERROR_INVALID, "must give each metric a list of numbers");
 }
 
+static bool check_cases(const json_t *value, GError **error)
+{
+    const char *name;
+    json_t *samples;
+    json_object_foreach((json_t *)value, name, samples)
+        if (!check_samples(samples, error))
+            return false;
+    return json_is_object(value) || fail(error, ERROR_INVALID, "must give each case its samples");
+}
+
 Reply *lease_keep_result(Request *request, GError **error)
 {
     static const Field fields[] = {
-        { "key", check_line, REQUIRED },
-        { "tree", check_object_id, REQUIRED },
-        { "environment", check_line, REQUIRED },
-        { "benchmark", check_string, REQUIRED },
-        { "reusable", check_flag, REQUIRED },
-        { "samples", check_samples, REQUIRED },
-        { 0 },
+        { "key", check_line, REQUIRED },         { "tree", check_object_id, REQUIRED },
+        { "environment", check_line, REQUIRED }, { "benchmark", check_string, REQUIRED },
+        { "reusable", check_flag, REQUIRED },    { "samples", check_samples, REQUIRED },
+        { "cases", check_cases, OPTIONAL },      { 0 },
     };
 
     /* What a canceled job had finished is as good as any other result. */

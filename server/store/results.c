@@ -41,14 +41,12 @@ static gint64 find_or_add_series(Transaction *transaction, gint64 project_id, co
                                           TEXT(known ? known->unit : "count")));
 }
 
-static void keep_medians(Transaction *transaction, gint64 project_id, const json_t *result)
+static void keep_benchmark(Transaction *transaction, gint64 project_id, gint64 snapshot,
+                           const char *benchmark, json_t *metrics, bool is_reusable)
 {
-    gint64 snapshot = touch_snapshot(transaction, project_id, result);
-    const char *benchmark = json_get_text(result, "benchmark");
-
     const char *metric;
     json_t *samples;
-    json_object_foreach(json_object_get(result, "samples"), metric, samples) {
+    json_object_foreach(metrics, metric, samples) {
         if (json_array_size(samples) == 0)
             continue;
 
@@ -58,8 +56,21 @@ static void keep_medians(Transaction *transaction, gint64 project_id, const json
                       " VALUES ($1, $2, $3, $4) ON CONFLICT (snapshot_id, series_id) DO UPDATE"
                       " SET value = $3, reusable = $4 WHERE $4 OR NOT medians.reusable",
                       INTEGER(snapshot), INTEGER(series), REAL(median_of(samples)),
-                      FLAG(json_get_flag(result, "reusable"))));
+                      FLAG(is_reusable)));
     }
+}
+
+static void keep_medians(Transaction *transaction, gint64 project_id, const json_t *result)
+{
+    gint64 snapshot = touch_snapshot(transaction, project_id, result);
+    bool is_reusable = json_get_flag(result, "reusable");
+    keep_benchmark(transaction, project_id, snapshot, json_get_text(result, "benchmark"),
+                   json_object_get(result, "samples"), is_reusable);
+
+    const char *name;
+    json_t *metrics;
+    json_object_foreach(json_object_get(result, "cases"), name, metrics)
+        keep_benchmark(transaction, project_id, snapshot, name, metrics, is_reusable);
 }
 
 void store_keep_result(Transaction *transaction, gint64 project_id, const json_t *result)

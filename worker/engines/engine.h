@@ -11,6 +11,8 @@ typedef struct {
     const char *const *command; /* NULL-terminated; looked up in PATH. */
     guint seed;                 /* Picks the pinned world, in an engine that pins one. */
     bool native_cpu;            /* Show the real CPU, in an engine that shows a model. */
+    const char *measure;        /* Count only within this function. May be NULL. */
+    guint clock_rate; /* In ns for each instruction, in an engine that pins it; 0 means 1. */
     bool wants_profile;
     bool wants_calls; /* In the profile, from an engine that can take call stacks. */
 } Counting;
@@ -19,6 +21,7 @@ typedef struct {
     Ending ending;
     guint64 instructions;
     bool is_threaded; /* Threads or processes ran at once, so the count may not repeat. */
+    bool has_read_clock;
     char *refusal;    /* Why the engine could not count this command; then there is no count. */
     Profile *profile; /* If one was wanted, and the engine makes them. */
 } Count;
@@ -26,6 +29,7 @@ typedef struct {
 typedef struct {
     const char *name;
     bool makes_profiles;
+    bool pins_clock; /* At 1 ns for each instruction. */
 
     /* Fails, saying what is missing, if this machine cannot run the engine. */
     bool (*probe)(GError **error);

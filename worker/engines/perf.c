@@ -41,6 +41,11 @@ static char *describe(bool native_cpu G_GNUC_UNUSED)
 bool perf_count_event(const Launcher *launcher, const Counting *counting, Counter event,
                       Count *count, GError **error)
 {
+    if (counting->measure) {
+        count->refusal = g_strdup("hardware counters cannot count within one function");
+        return true;
+    }
+
     /* Nothing is pinned here, so each repeat must draw its own luck. */
     Launch launch = {
         .arguments = counting->command,

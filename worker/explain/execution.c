@@ -17,7 +17,7 @@ static void routine_free(void *data)
     g_free(routine);
 }
 
-static Routine *add_routine(Execution *execution, const Image *image, const Symbol *symbol)
+Routine *execution_add_routine(Execution *execution, const Image *image, const Symbol *symbol)
 {
     Routine *routine = g_new(Routine, 1);
     *routine = (Routine){ image, symbol, g_array_new(FALSE, FALSE, sizeof(Block)), 0 };
@@ -45,7 +45,7 @@ static void add_file(Execution *execution, const CodeFile *file, const Launcher 
 
         Routine *routine = g_hash_table_lookup(routines, symbol);
         if (!routine) {
-            routine = add_routine(execution, image, symbol);
+            routine = execution_add_routine(execution, image, symbol);
             g_hash_table_insert(routines, (void *)symbol, routine);
         }
         g_array_append_val(routine->blocks, block);
@@ -60,13 +60,25 @@ static int compare_costs(const void *left, const void *right)
     return (a->instructions < b->instructions) - (a->instructions > b->instructions);
 }
 
+static Execution *execution_of_images(GPtrArray *images)
+{
+    Execution *execution = g_new(Execution, 1);
+    *execution = (Execution){
+        .images = images,
+        .routines = g_ptr_array_new_with_free_func(routine_free),
+        .contexts = g_array_new(FALSE, FALSE, sizeof(Context)),
+    };
+    return execution;
+}
+
+Execution *execution_new_view(const Execution *whole)
+{
+    return execution_of_images(g_ptr_array_ref(whole->images));
+}
+
 Execution *execution_new(const Profile *profile, const Launcher *launcher)
 {
-    Execution *execution = g_new0(Execution, 1);
-    execution->contexts = g_array_new(FALSE, FALSE, sizeof(Context));
-    execution->images = g_ptr_array_new_with_free_func(image_free);
-    execution->routines = g_ptr_array_new_with_free_func(routine_free);
-
+    Execution *execution = execution_of_images(g_ptr_array_new_with_free_func(image_free));
     for (guint i = 0; i < profile->files->len; i++)
         add_file(execution, profile->files->pdata[i], launcher);
     g_ptr_array_sort(execution->routines, compare_costs);

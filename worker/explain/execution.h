@@ -38,6 +38,10 @@ typedef struct {
 Execution *execution_new(const Profile *profile, const Launcher *launcher);
 void execution_free(Execution *execution);
 
+/* One with the same images and no routines, to be filled with a part of the whole. */
+Execution *execution_new_view(const Execution *whole);
+Routine *execution_add_routine(Execution *execution, const Image *image, const Symbol *symbol);
+
 const Image *execution_image(const Execution *execution, const char *path);
 
 /* Whether the file comes from the build, and not from the system. */

@@ -13,6 +13,11 @@
 #define CHECKOUT_INSIDE "/tare/src"
 #define CHECKOUT_IN_LAYER "tare/src"
 
+#define MAX_CAPTURED (64 << 20)
+
+/* Where tare.h writes, in the launcher's folder. */
+#define TIMERS_FILE "timers"
+
 /* The time of every checked-out file, and SOURCE_DATE_EPOCH. */
 #define SOURCE_TIME 1704067200
 
@@ -38,10 +43,13 @@ typedef struct {
     const CompilerCache *compiler_cache; /* Only a build has one. */
     const char *const *watched;          /* Paths inside. */
     GHashTable *opened;                  /* Gets those of them that the command opens. */
+    bool keeps_streams;                  /* Keeps stdout and stderr whole, and apart. */
+    bool has_timers;                     /* Turns on the timers of tare.h. */
     guint64 seconds;
     const atomic_bool *canceled;
 
-    GString *log; /* The end of its output. */
+    GString *log;        /* The end of its output. */
+    GString *streams[2]; /* If kept. One that was too long ends just past MAX_CAPTURED. */
 } Session;
 
 /* Fails, saying how to fix it, if no command can run. `scratch` is a folder to try in. */

@@ -18,6 +18,10 @@
 #define RUNNER_GRACE_SECONDS 10
 
 typedef struct {
+    int ours, theirs;
+} Pipe;
+
+typedef struct {
     const Session *session;
     gint64 started, checked;
     guint64 output;
@@ -75,32 +79,40 @@ static bool is_canceled(const Session *session)
     return session->canceled && *session->canceled;
 }
 
-/* Returns false at the output's end, which comes only when the whole sandbox is gone. */
-static bool read_output(Watch *watch, int output)
+static void keep_output(Watch *watch, GString *stream, const char *piece, ssize_t length)
 {
-    if (poll(&(struct pollfd){ output, POLLIN, 0 }, 1, CHECK_INTERVAL_MS) <= 0)
-        return true;
-
-    char piece[65536];
-    ssize_t length = read(output, piece, sizeof piece);
-    if (length <= 0)
-        return length < 0 && errno == EINTR;
-
     GString *log = watch->session->log;
-    ssize_t kept = MIN(length, LOG_KEPT);
-    g_string_append_len(log, piece + length - kept, kept);
+    g_string_append_len(log, piece, length);
     if (log->len > 4 * LOG_KEPT)
         g_string_erase(log, 0, (gssize)log->len - LOG_KEPT);
 
+    if (stream && stream->len <= MAX_CAPTURED)
+        g_string_append_len(stream, piece, length);
     watch->output += length;
-    return true;
 }
 
-static Stop supervise(Watch *watch, GPid bubblewrap, int output)
+/* Returns false once both pipes have ended, which they do only when the whole sandbox is gone. */
+static bool read_output(Watch *watch, Pipe *pipes)
+{
+    struct pollfd ready[] = { { pipes[0].ours, POLLIN, 0 }, { pipes[1].ours, POLLIN, 0 } };
+    poll(ready, G_N_ELEMENTS(ready), CHECK_INTERVAL_MS);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(ready); i++) {
+        char piece[LOG_KEPT];
+        ssize_t length = ready[i].revents ? read(pipes[i].ours, piece, sizeof piece) : -1;
+        if (length > 0)
+            keep_output(watch, watch->session->streams[i], piece, length);
+        else if (length == 0)
+            close(g_steal_fd(&pipes[i].ours));
+    }
+    return pipes[0].ours >= 0 || pipes[1].ours >= 0;
+}
+
+static Stop supervise(Watch *watch, GPid bubblewrap, Pipe *pipes)
 {
     Stop stop = STOP_NONE;
 
-    while (read_output(watch, output)) {
+    while (read_output(watch, pipes)) {
         if (stop == STOP_NONE &&
             g_get_monotonic_time() - watch->checked >= CHECK_INTERVAL_MS * 1000)
             stop = check(watch);
@@ -121,18 +133,31 @@ static void prepare_child(void *staged)
     account_enter(staged);
 }
 
-static bool start_bubblewrap(const World *world, const Orders *orders, GPid *child, int *output,
-                             GError **error)
+static bool open_pipe(Pipe *pipe, GError **error)
 {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
         return fail_errno(error, "making a pipe");
 
-    *output = ends[0];
-    g_auto(Descriptor) input = ends[1];
-    account_give_descriptor(input); /* So that it can open /dev/stdout. */
-    fcntl(input, F_SETPIPE_SZ, 1 << 20);
+    *pipe = (Pipe){ ends[0], ends[1] };
+    account_give_descriptor(pipe->theirs); /* So that it can open /dev/stdout. */
+    fcntl(pipe->theirs, F_SETPIPE_SZ, 1 << 20);
+    return true;
+}
 
+static void close_pipe(const Pipe *pipe)
+{
+    if (pipe->ours >= 0)
+        close(pipe->ours);
+    if (pipe->theirs >= 0)
+        close(pipe->theirs);
+}
+
+/* The second pipe is for stderr, if it is open. */
+static bool start_bubblewrap(const World *world, const Orders *orders, Pipe *pipes, GPid *child,
+                             GError **error)
+{
+    g_auto(Descriptor) out = g_steal_fd(&pipes[0].theirs), err = g_steal_fd(&pipes[1].theirs);
     g_autoptr(GArray) kept = g_array_copy(world->descriptors);
     g_array_append_val(kept, orders->descriptor);
 
@@ -141,8 +166,8 @@ static bool start_bubblewrap(const World *world, const Orders *orders, GPid *chi
     return g_spawn_async_with_pipes_and_fds(
         "/", (const char *const *)world->arguments->pdata, no_variables,
         G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDIN_FROM_DEV_NULL,
-        prepare_child, world->staged, -1, input, input, (int *)kept->data, (int *)kept->data,
-        kept->len, child, NULL, NULL, NULL, error);
+        prepare_child, world->staged, -1, out, err >= 0 ? err : out, (int *)kept->data,
+        (int *)kept->data, kept->len, child, NULL, NULL, NULL, error);
 }
 
 static void write_limits(const Session *session, Sheet *sheet)
@@ -176,10 +201,14 @@ static bool run(const Launcher *launcher, const Launch *launch, Ending *ending, 
                     .disk_free = free_space(launcher->folder),
                     .next_sum = now + 10 * G_USEC_PER_SEC };
     GPid bubblewrap;
-    g_auto(Descriptor) output = -1;
-    if (!start_bubblewrap(world, orders, &bubblewrap, &output, error))
+    Pipe pipes[] = { { -1, -1 }, { -1, -1 } };
+    if (!open_pipe(&pipes[0], error) || (session->keeps_streams && !open_pipe(&pipes[1], error)) ||
+        !start_bubblewrap(world, orders, pipes, &bubblewrap, error)) {
+        close_pipe(&pipes[0]);
+        close_pipe(&pipes[1]);
         return false;
-    Stop stop = supervise(&watch, bubblewrap, output);
+    }
+    Stop stop = supervise(&watch, bubblewrap, pipes);
 
     if (is_canceled(session))
         return fail(error, ERROR_CANCELED, "canceled");
@@ -217,6 +246,8 @@ bool session_start(Session *session, const char *scratch, GError **error)
 
     session->launcher = (Launcher){ g_steal_pointer(&folder), FOLDER_INSIDE, run, open_file };
     session->log = g_string_new(NULL);
+    for (size_t i = 0; session->keeps_streams && i < G_N_ELEMENTS(session->streams); i++)
+        session->streams[i] = g_string_new(NULL);
     return true;
 }
 
@@ -228,6 +259,8 @@ void session_clear(Session *session)
     files_remove(session->launcher.folder);
     g_free((char *)session->launcher.folder);
     g_string_free(session->log, TRUE);
+    for (size_t i = 0; session->keeps_streams && i < G_N_ELEMENTS(session->streams); i++)
+        g_string_free(session->streams[i], TRUE);
 }
 
 bool session_run_line(Session *session, const char *line, Ending *ending, GError **error)

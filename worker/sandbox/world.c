@@ -166,6 +166,8 @@ static void add_variables(World *world, const Session *session)
     add(world, "--setenv", "PATH", g_string_append(path, "/usr/local/bin:/usr/bin:/bin")->str,
         NULL);
 
+    if (session->has_timers)
+        add(world, "--setenv", "TARE_TIMERS", FOLDER_INSIDE "/" TIMERS_FILE, NULL);
     if (session->compiler_cache) {
         add(world, "--setenv", "TARE_JOBS", NULL);
         add_number(world, g_get_num_processors());

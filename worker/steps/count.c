@@ -1,35 +1,138 @@
-/* count.c - count both sides in the same series of pinned worlds, until the row is settled. */
+/* count.c - count both sides in the same series of pinned worlds, until each row is settled. */
+#include "core/statistics.h"
 #include "worker/steps/match.h"
+
+#include <math.h>
 
 /* After this long, only the repeats that a verdict cannot do without are taken. */
 #define BUDGET_SECONDS 120
 
-static bool take_repeat(Match *match, guint repeats, GError **error)
-{
-    if (match->base_counts.counts->len < repeats || match->head_counts.counts->len < repeats)
-        job_progress(match->job, "counting %s (repeat %u)", match->name, repeats);
+/* A program that fills a time budget does a quarter of the work when the clock runs this fast. */
+#define OTHER_CLOCK_RATE 4
+#define CLOCK_TOLERANCE 0.05
 
-    /* The base first: its result serves the next revision too, if this one is superseded. */
+#define FILLS_A_TIME_BUDGET                                                                       \
+    "its count follows the clock, so it would execute the same whatever the code costs; give it " \
+    "a fixed amount of work, or name its harness in " RECIPE_FILE
+
+static void add_cases(Match *match, const json_t *samples, const json_t *except)
+{
+    const char *name;
+    json_t *metrics;
+    json_object_foreach((json_t *)samples, name, metrics) {
+        if (json_object_get(except, name))
+            continue;
+
+        Case *one = g_new0(Case, 1);
+        one->name = g_strdup(name);
+        g_ptr_array_add(match->cases, one);
+        if (g_str_equal(name, match->name))
+            match->whole = one;
+    }
+}
+
+static double mean_of(const Series *series, const Case *one, double *deviation)
+{
+    if (!samples_have(series->samples, one->name, METRIC_INSTRUCTIONS))
+        return NAN;
+
+    double values[MAX_SAMPLES];
+    samples_get(series->samples, one->name, METRIC_INSTRUCTIONS, series->length, values);
+    if (deviation)
+        *deviation = statistics_deviation(values, series->length);
+    return statistics_mean(values, series->length);
+}
+
+static void leave_uncompared(const Match *match, Case *one, Status status)
+{
+    one->instructions = difference_unknown(status, match_floor(match, METRIC_INSTRUCTIONS));
+    one->instructions.base = mean_of(&match->base_counts, one, NULL);
+    one->instructions.head = mean_of(&match->head_counts, one, NULL);
+    one->instructions.is_settled = true;
+}
+
+/* A change of one printed digit may be no more than rounding. */
+static void compare_case(const Match *match, Case *one, size_t repeats)
+{
+    const json_t *base = match->base_counts.samples, *head = match->head_counts.samples;
+    if (!json_object_get(base, one->name) || !json_object_get(head, one->name)) {
+        leave_uncompared(match, one,
+                         json_object_get(head, one->name) ? STATUS_ADDED : STATUS_REMOVED);
+        return;
+    }
+
+    PairStore store;
+    Pairs pairs = samples_pair(base, head, one->name, METRIC_INSTRUCTIONS, repeats, &store);
+    double floor = match_floor(match, METRIC_INSTRUCTIONS);
+    double step = json_get_number(match->head_counts.first.resolutions, one->name);
+    double rounding = 101 * step / MAX(pairs.base[0], step + DBL_MIN);
+
+    one->instructions = difference_of_counts(pairs, MAX(floor, rounding));
+    if (pairs.base[0] == 0 && pairs.head[0] <= step)
+        one->instructions.status = STATUS_UNCHANGED;
+    one->is_coarse =
+        step > 1 && rounding >= NOISY_FLOORS * floor && !status_has_moved(one->instructions.status);
+}
+
+static bool compare_cases(Match *match, size_t repeats)
+{
+    if (match->cases->len == 0) {
+        add_cases(match, match->head_counts.samples, NULL);
+        add_cases(match, match->base_counts.samples, match->head_counts.samples);
+    }
+
+    bool are_settled = repeats >= MIN_REPEATS;
+    for (guint i = 0; i < match->cases->len; i++) {
+        Case *one = match->cases->pdata[i];
+        compare_case(match, one, repeats);
+        are_settled &= one->instructions.is_settled || one->is_coarse;
+    }
+    return are_settled;
+}
+
+/* The base first: its result serves the next revision too, if this one is superseded. */
+static bool take_repeat(Match *match, size_t repeats, GError **error)
+{
+    if (match->base_counts.length < repeats || match->head_counts.length < repeats)
+        job_progress(match->job, "counting %s (repeat %zu)", match->name, repeats);
+
     return series_extend(&match->base_counts, repeats, error) &&
-           (match_has_failed(match) || series_extend(&match->head_counts, repeats, error));
+           (match_has_failed(match) || (series_profile(&match->head_counts, error) &&
+                                        series_extend(&match->head_counts, repeats, error)));
+}
+
+static bool check_clock(Match *match, const Series *series, GError **error)
+{
+    if (!match->whole || !series->first.has_read_clock || match->incomparable)
+        return true;
+
+    g_auto(Reading) hurried = { 0 };
+    if (!trial_count(series->trial, (Counting){ .clock_rate = OTHER_CLOCK_RATE }, &hurried, error))
+        return false;
+
+    double luck = 0, usual = mean_of(series, match->whole, &luck);
+    if (hurried.run &&
+        fabs((double)hurried.instructions - usual) > CLOCK_TOLERANCE * usual + 5 * luck)
+        match->incomparable = FILLS_A_TIME_BUDGET;
+    return true;
 }
 
 static bool repeat_until_settled(Match *match, GError **error)
 {
-    gint64 deadline = g_get_monotonic_time() + BUDGET_SECONDS * G_USEC_PER_SEC;
+    g_autoptr(GTimer) timer = g_timer_new();
 
-    for (guint repeats = 1; repeats <= MAX_REPEATS; repeats++) {
+    for (size_t repeats = 1; repeats <= MAX_REPEATS && !match->incomparable; repeats++) {
         if (!take_repeat(match, repeats, error))
             return false;
         if (match_has_failed(match))
             break;
 
-        Pairs pairs = { (double *)match->base_counts.counts->data,
-                        (double *)match->head_counts.counts->data, repeats };
-        match->instructions = difference_of_counts(pairs, match_floor(match, METRIC_INSTRUCTIONS));
-
-        bool is_spent = repeats >= REPEATS_FOR_A_MOVE && g_get_monotonic_time() > deadline;
-        if (match->instructions.is_settled || is_spent)
+        bool is_settled = compare_cases(match, repeats);
+        if (repeats == MIN_REPEATS && (!check_clock(match, &match->head_counts, error) ||
+                                       !check_clock(match, &match->base_counts, error)))
+            return false;
+        if (is_settled ||
+            (repeats >= REPEATS_FOR_A_MOVE && g_timer_elapsed(timer, NULL) > BUDGET_SECONDS))
             break;
     }
     return true;
@@ -39,9 +142,35 @@ bool count_match(Match *match, GError **error)
 {
     match->base_counts = series_start(&match->base);
     match->head_counts = series_start(&match->head);
-
     bool can_go_on = repeat_until_settled(match, error);
-    series_keep(&match->base_counts);
-    series_keep(&match->head_counts);
+
+    for (guint i = 0; match->incomparable && i < match->cases->len; i++)
+        leave_uncompared(match, match->cases->pdata[i], STATUS_INCOMPARABLE);
+
+    if (!match->incomparable) {
+        series_keep(&match->base_counts);
+        series_keep(&match->head_counts);
+    }
     return can_go_on;
+}
+
+bool count_head_alone(Match *match, Status status, GError **error)
+{
+    job_progress(match->job, "counting %s", match->name);
+    match->head_counts = series_start(&match->head);
+    if (!series_extend(&match->head_counts, MIN_REPEATS, error))
+        return false;
+    if (match_has_failed(match))
+        return true;
+
+    add_cases(match, match->head_counts.samples, NULL);
+    if (!check_clock(match, &match->head_counts, error))
+        return false;
+
+    for (guint i = 0; i < match->cases->len; i++)
+        leave_uncompared(match, match->cases->pdata[i],
+                         match->incomparable ? STATUS_INCOMPARABLE : status);
+    if (!match->incomparable)
+        series_keep(&match->head_counts);
+    return true;
 }

@@ -1,36 +1,10 @@
-/* explain.c - say where a benchmark's change comes from. */
+/* explain.c - all that a report draws from profiles. */
 #include "core/report.h"
 #include "worker/explain/blame/blame.h"
 #include "worker/explain/blame/listing.h"
-#include "worker/explain/call_tree.h"
-#include "worker/explain/functions.h"
 #include "worker/explain/likeness.h"
 #include "worker/explain/sizes.h"
 #include "worker/steps/match.h"
-
-#include <math.h>
-
-/* The seed whose own difference is nearest to the row's, so that luck is not what gets explained.
- */
-static guint typical_seed(const Match *match)
-{
-    const double *base = (double *)match->base_counts.counts->data;
-    const double *head = (double *)match->head_counts.counts->data;
-    double change = match->instructions.head - match->instructions.base;
-
-    guint best = 0;
-    for (guint seed = 1; seed < match->instructions.repeats; seed++)
-        if (fabs(head[seed] - base[seed] - change) < fabs(head[best] - base[best] - change))
-            best = seed;
-    return best;
-}
-
-/* A stored result has no profile, so its first repeat is run again. */
-static bool profile_first_repeat(Series *series, GError **error)
-{
-    return series->first.execution ||
-           trial_count(series->trial, (Counting){ .wants_profile = true }, &series->first, error);
-}
 
 static bool all_did_the_same(GHashTable *opened, const Execution *base, const Execution *head)
 {
@@ -69,39 +43,19 @@ static void report_sizes(const Job *job, const Execution *base, const Execution 
     }
 }
 
-/* The time needs explaining where the count does not explain it. */
-static Move move_of(const Match *match)
+static bool has_moved_in_count(const Match *match)
 {
-    Status count = match->instructions.status;
-    Status time = match->does_other_work ? match->wall_time.status : STATUS_UNCHANGED;
-    bool is_time = status_has_moved(time) && count != time && count != STATUS_REGRESSED;
-
-    return (Move){
-        .change = round(match->instructions.head) - round(match->instructions.base),
-        .time_change = !is_time                   ? 0
-                       : time == STATUS_REGRESSED ? 1
-                                                  : -1,
-        .opened = match->opened,
-    };
+    for (guint i = 0; i < match->cases->len; i++)
+        if (status_has_moved(((Case *)match->cases->pdata[i])->instructions.status))
+            return true;
+    return false;
 }
 
-static bool explain_move(Match *match, Move move, GError **error)
+static bool has_steady_times(const Match *match)
 {
-    job_progress(match->job, "explaining %s", match->name);
-
-    Counting counting = { .seed = typical_seed(match), .wants_profile = true, .wants_calls = true };
-    g_auto(Reading) base = { 0 }, head = { 0 };
-    if (!trial_count(&match->base, counting, &base, error) ||
-        !trial_count(&match->head, counting, &head, error))
-        return false;
-    if (match_has_failed(match))
-        return true;
-
-    json_t *report = match->job->report;
-    Accused row = { match->name, { base.execution, head.execution }, { 1, 1 }, move };
-    blame_row(report, match->job->changes, &row);
-    functions_report(report, match->name, row.executions, row.scales);
-    call_tree_report(report, match->name, row.executions, row.scales);
+    for (guint i = 0; i < match->cases->len; i++)
+        if (((Case *)match->cases->pdata[i])->wall_time.status != STATUS_UNCHANGED)
+            return false;
     return true;
 }
 
@@ -117,8 +71,7 @@ bool explain_match(Match *match, GError **error)
         return true;
     }
 
-    if (!profile_first_repeat(&match->head_counts, error) ||
-        (match_reads_differences(match) && !profile_first_repeat(&match->base_counts, error)))
+    if (match_reads_differences(match) && !series_profile(&match->base_counts, error))
         return false;
     if (match_has_failed(match))
         return true;
@@ -128,13 +81,12 @@ bool explain_match(Match *match, GError **error)
         match_reads_differences(match) ? match->base_counts.first.execution : head;
     report_sizes(job, base, head);
 
-    if (match->wall_time.status != STATUS_UNCHANGED &&
-        !status_has_moved(match->instructions.status))
+    if (!has_steady_times(match) && !has_moved_in_count(match))
         match->does_other_work = !all_did_the_same(match->opened, base, head);
 
-    Move move = move_of(match);
-    if (move.time_change || status_has_moved(match->instructions.status))
-        return explain_move(match, move, error);
+    g_autoptr(GPtrArray) moved = match_moved_cases(match);
+    if (moved->len > 0)
+        return blame_match(match, moved, error);
 
     blame_note_reach(job->changes, head);
     return true;

@@ -1,7 +1,14 @@
-/* match.h - one benchmark that both sides define alike, from its first run to its rows. */
+/* match.h - one benchmark of tare.yml on both sides, from its first run to its rows. */
 #pragma once
 
 #include "worker/steps/series.h"
+
+/* What has rows of its own: a whole command, a case of its harness, or a timer in its program. */
+typedef struct {
+    char *name;
+    Difference instructions, wall_time; /* The time has no repeats if it was not taken. */
+    bool is_coarse;                     /* Its harness prints too few digits to decide by. */
+} Case;
 
 typedef struct {
     const Job *job;
@@ -10,8 +17,12 @@ typedef struct {
     Series base_counts, head_counts;
 
     GHashTable *opened; /* The files that either side opens, of those in which the builds differ. */
-    bool does_other_work; /* What ran, or its data, differs in more than addresses. */
-    Difference instructions, wall_time, cpu_time, max_rss;
+    bool does_other_work;     /* What ran, or its data, differs in more than addresses. */
+    const char *incomparable; /* Why the sides cannot be compared, or NULL. */
+
+    GPtrArray *cases;
+    Case *whole; /* The one that is the whole command; a harness has none. */
+    Difference cpu_time, max_rss;
 } Match;
 
 /* Adds the rows of a benchmark of that name, whichever sides have it, to the report. */
@@ -20,13 +31,24 @@ bool match_run(const Job *job, const char *name, GError **error);
 bool match_has_failed(const Match *match);
 bool match_reads_differences(const Match *match);
 
-/* The least change that counts in this benchmark's row for the metric, in percent. */
+/* The least change that counts in this benchmark's rows for the metric, in percent. */
 double match_floor(const Match *match, const char *metric);
 
 /* Its steps, each in a file of its own. They return false only if the job cannot go on. */
 bool count_match(Match *match, GError **error);
 bool time_match(Match *match, GError **error);
 bool explain_match(Match *match, GError **error);
+
+/* Counts only the head, and gives each of its cases that status. */
+bool count_head_alone(Match *match, Status status, GError **error);
+
+/* blame.c: the cases that most need explaining, and the step that explains them. */
+GPtrArray *match_moved_cases(const Match *match);
+bool blame_match(Match *match, const GPtrArray *moved, GError **error);
+
+/* rows.c */
+void match_add_rows(const Match *match);
+void match_add_uncompared_row(const Match *match, Status status, const char *reason);
 
 /* After the last benchmark: what the report says of the patch as a whole. */
 void explain_job(const Job *job);

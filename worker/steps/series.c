@@ -7,16 +7,16 @@ static void take_stored(Series *series)
 {
     const Client *client = &series->trial->job->weighing->client;
     g_autoptr(json_t) result = client->find_result(client->data, series->key);
-    const json_t *samples =
-        json_object_get(json_object_get(result, "samples"), METRIC_INSTRUCTIONS);
+    g_autoptr(json_t) samples = json_object();
 
-    for (size_t i = 0; i < MIN(json_array_size(samples), MAX_REPEATS); i++) {
-        double count = json_number_value(json_array_get(samples, i));
-        if (count <= 0)
-            break;
-        g_array_append_val(series->counts, count);
-    }
-    series->stored = series->counts->len;
+    json_t *own = json_object_get(result, "samples");
+    if (json_object_size(own) > 0)
+        json_object_set(samples, series->trial->benchmark->name, own);
+    json_object_update(samples, json_object_get(result, "cases"));
+
+    series->length = series->stored = samples_count(samples);
+    if (series->stored > 0)
+        json_object_update(series->samples, samples);
 }
 
 Series series_start(Trial *trial)
@@ -29,7 +29,7 @@ Series series_start(Trial *trial)
     Series series = {
         .trial = trial,
         .environment = environment_name(job->system, job->workshop->engine, recipe->native_cpu),
-        .counts = g_array_new(FALSE, FALSE, sizeof(double)),
+        .samples = json_object(),
     };
     series.key = digest_texts(build, definition, series.environment, NULL);
 
@@ -38,20 +38,23 @@ Series series_start(Trial *trial)
     return series;
 }
 
-bool series_extend(Series *series, guint length, GError **error)
+bool series_profile(Series *series, GError **error)
 {
-    while (series->counts->len < length && !series->trial->failure) {
-        guint seed = series->counts->len;
-        g_auto(Reading) later = { 0 };
-        Reading *reading = seed == 0 ? &series->first : &later;
+    return series->first.run ||
+           trial_count(series->trial, (Counting){ .wants_profile = true }, &series->first, error);
+}
 
-        if (!trial_count(series->trial, (Counting){ .seed = seed, .wants_profile = seed == 0 },
-                         reading, error))
+bool series_extend(Series *series, size_t length, GError **error)
+{
+    for (; series->length < length && !series->trial->failure; series->length++) {
+        g_auto(Reading) later = { 0 };
+        Counting counting = { .seed = series->length };
+        if (counting.seed == 0 ? !series_profile(series, error)
+                               : !trial_count(series->trial, counting, &later, error))
             return false;
 
-        double count = (double)reading->instructions;
-        if (!series->trial->failure)
-            g_array_append_val(series->counts, count);
+        trial_add_sample(series->trial, series->samples,
+                         counting.seed == 0 ? &series->first : &later);
     }
     return true;
 }
@@ -59,19 +62,17 @@ bool series_extend(Series *series, guint length, GError **error)
 void series_keep(const Series *series)
 {
     const Trial *trial = series->trial;
-    if (trial->failure || series->counts->len < MIN_REPEATS ||
-        series->counts->len == series->stored)
+    if (trial->failure || series->length < MIN_REPEATS || series->length == series->stored)
         return;
 
-    json_t *samples = json_array();
-    for (guint i = 0; i < series->counts->len; i++)
-        json_array_append_new(samples,
-                              json_integer((json_int_t)g_array_index(series->counts, double, i)));
+    const char *name = trial->benchmark->name;
+    json_t *own = json_object_get(series->samples, name), *cases = json_copy(series->samples);
+    json_object_del(cases, name);
 
-    g_autoptr(json_t) result =
-        json_pack("{ss ss ss ss sb s{so}}", "key", series->key, "tree", trial->side->tree,
-                  "environment", series->environment, "benchmark", trial->benchmark->name,
-                  "reusable", trial->side->is_reusable, "samples", METRIC_INSTRUCTIONS, samples);
+    g_autoptr(json_t) result = json_pack(
+        "{ss ss ss ss sb so so}", "key", series->key, "tree", trial->side->tree, "environment",
+        series->environment, "benchmark", name, "reusable", trial->side->is_reusable, "samples",
+        own ? json_incref(own) : json_object(), "cases", cases);
 
     const Client *client = &trial->job->weighing->client;
     client->keep_result(client->data, result);
@@ -81,6 +82,6 @@ void series_clear(Series *series)
 {
     g_free(series->key);
     g_free(series->environment);
-    g_clear_pointer(&series->counts, g_array_unref);
+    json_decref(series->samples);
     reading_clear(&series->first);
 }

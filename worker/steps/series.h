@@ -6,19 +6,20 @@
 typedef struct {
     Trial *trial;
     char *key, *environment;
-    GArray *counts; /* Of double. */
-    guint stored;   /* How many of them came from the stored result. */
-    Reading first;  /* Seed 0's run, with its profile, if it was run now. */
+    json_t *samples;
+    size_t length, stored; /* How many repeats it has, and how many came from the stored result. */
+    Reading first;         /* Seed 0's run, with its profile, if that has been run now. */
 } Series;
 
 Series series_start(Trial *trial);
 
-/* Counts until it has that many, or the trial fails. */
-bool series_extend(Series *series, guint length, GError **error);
+/* Counts until it has that many repeats, or the trial fails. */
+bool series_extend(Series *series, size_t length, GError **error);
+
+/* Makes sure that it has `first`, which a stored result lacks. */
+bool series_profile(Series *series, GError **error);
 
 /* Hands a whole result to the client, if it is a new one. */
 void series_keep(const Series *series);
 
 void series_clear(Series *series);
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Series, series_clear)

@@ -23,6 +23,7 @@ static Session trial_session(const Trial *trial)
     Session session = job_session(trial->job, trial->job->workshop->sandbox.limits.run_time);
     session.layers[0] = trial->side->build->content;
     session.layers[1] = trial->setup;
+    session.keeps_streams = trial->benchmark->harness != NULL;
     return session;
 }
 
@@ -74,43 +75,104 @@ bool trial_try(Trial *trial, const char *const *watched, GHashTable *opened, GEr
     return true;
 }
 
-bool trial_time(Trial *trial, Ending *ending, GError **error)
+static void read_cases(Trial *trial, const Session *session, const char *metric, Reading *reading)
+{
+    g_autoptr(GError) cause = NULL;
+    if (!reading_add_cases(reading, trial->benchmark, session, metric, &cause))
+        fail_trial(trial, session, "%s", cause->message);
+}
+
+bool trial_time(Trial *trial, Reading *reading, GError **error)
 {
     g_auto(Session) session = trial_session(trial);
-    return run_natively(trial, &session, ending, error);
+    g_auto(Ending) ending = { 0 };
+    if (!run_natively(trial, &session, &ending, error))
+        return false;
+    if (trial->failure)
+        return true;
+
+    const char *name = trial->benchmark->name;
+    reading->run = json_object();
+    if (trial->benchmark->harness) {
+        read_cases(trial, &session, METRIC_WALL_TIME, reading);
+    } else {
+        run_set(reading->run, name, METRIC_WALL_TIME, (double)ending.wall_time);
+        run_set(reading->run, name, METRIC_CPU_TIME, (double)ending.cpu_time);
+        run_set(reading->run, name, METRIC_MAX_RSS, (double)ending.max_rss);
+    }
+    return true;
+}
+
+static void read_count(Trial *trial, const Session *session, const Count *count, Reading *reading)
+{
+    const Benchmark *benchmark = trial->benchmark;
+    *reading = (Reading){
+        .run = json_object(),
+        .instructions = count->instructions,
+        .is_threaded = count->is_threaded,
+        .has_read_clock = count->has_read_clock,
+        .execution = count->profile ? execution_new(count->profile, &session->launcher) : NULL,
+    };
+
+    if (benchmark->harness) {
+        read_cases(trial, session, METRIC_INSTRUCTIONS, reading);
+        return;
+    }
+
+    run_set(reading->run, benchmark->name, METRIC_INSTRUCTIONS, (double)count->instructions);
+    reading_add_timers(reading, benchmark, session);
+}
+
+static void judge_count(Trial *trial, const Session *session, const Count *count, Reading *reading)
+{
+    const char *engine = trial->job->workshop->engine->name, *measure = trial->benchmark->measure;
+
+    if (count->refusal && !count->ending.was_stopped)
+        fail_trial(trial, session, "cannot be counted by the %s engine: %s", engine,
+                   count->refusal);
+    else if (count->ending.failure)
+        fail_trial(trial, session, "%s while the %s engine counted it", count->ending.failure,
+                   engine);
+    else if (count->instructions == 0 && measure)
+        fail_trial(trial, NULL,
+                   "never entered %s; check the name, and that it is neither inlined nor stripped",
+                   measure);
+    else if (count->instructions == 0)
+        fail_trial(trial, session, "gave a count of zero");
+    else
+        read_count(trial, session, count, reading);
 }
 
 bool trial_count(Trial *trial, Counting counting, Reading *reading, GError **error)
 {
+    const Engine *engine = trial->job->workshop->engine;
+    if (!trial->failure && trial->benchmark->harness && !engine->pins_clock)
+        fail_trial(trial, NULL,
+                   "has a harness, which needs the translator's clock; this is the %s engine",
+                   engine->name);
     if (trial->failure)
         return true;
 
     g_auto(Session) session = trial_session(trial);
     session.seconds += COUNTING_SLOWDOWN * trial->first_time / 1000000000;
+    session.has_timers = engine->pins_clock;
     counting.command = (const char *[]){ "sh", "-c", trial->benchmark->run, NULL };
     counting.native_cpu = trial->side->recipe->native_cpu;
+    counting.measure = trial->benchmark->measure;
 
-    const Engine *engine = trial->job->workshop->engine;
     g_auto(Count) count = { 0 };
     if (!session_start(&session, trial->job->scratch->folder, error) ||
         !engine->count(&session.launcher, &counting, &count, error))
         return false;
 
-    if (count.refusal && !count.ending.was_stopped)
-        fail_trial(trial, &session, "cannot be counted by the %s engine: %s", engine->name,
-                   count.refusal);
-    else if (count.ending.failure)
-        fail_trial(trial, &session, "%s while the %s engine counted it", count.ending.failure,
-                   engine->name);
-    else if (count.instructions == 0)
-        fail_trial(trial, &session, "gave a count of zero");
-    else
-        *reading = (Reading){
-            .instructions = count.instructions,
-            .is_threaded = count.is_threaded,
-            .execution = count.profile ? execution_new(count.profile, &session.launcher) : NULL,
-        };
+    judge_count(trial, &session, &count, reading);
     return true;
+}
+
+void trial_add_sample(Trial *trial, json_t *samples, const Reading *reading)
+{
+    if (!trial->failure && !samples_add(samples, reading->run))
+        fail_trial(trial, NULL, "has other cases or timers from one run to the next");
 }
 
 void trial_clear(Trial *trial)
@@ -120,9 +182,4 @@ void trial_clear(Trial *trial)
 
     g_free(trial->setup);
     g_free(trial->failure);
-}
-
-void reading_clear(Reading *reading)
-{
-    g_clear_pointer(&reading->execution, execution_free);
 }

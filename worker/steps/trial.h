@@ -5,8 +5,8 @@
  */
 #pragma once
 
-#include "worker/explain/execution.h"
 #include "worker/steps/job.h"
+#include "worker/steps/reading.h"
 
 typedef struct {
     const Job *job;
@@ -25,20 +25,12 @@ bool trial_set_up(Trial *trial, GError **error);
 bool trial_try(Trial *trial, const char *const *watched, GHashTable *opened, GError **error);
 
 /* Runs it natively. */
-bool trial_time(Trial *trial, Ending *ending, GError **error);
+bool trial_time(Trial *trial, Reading *reading, GError **error);
 
-/* What one counted run showed. */
-typedef struct {
-    guint64 instructions;
-    bool is_threaded;
-    Execution *execution; /* If a profile was wanted, and the engine makes them. */
-} Reading;
-
-/* The trial fills in the command and the CPU. */
+/* The trial fills in the command, the CPU and the function to measure. */
 bool trial_count(Trial *trial, Counting counting, Reading *reading, GError **error);
 
-void trial_clear(Trial *trial);
-void reading_clear(Reading *reading);
+/* Adds a reading's run to the samples. A run with other cases than the earlier ones fails. */
+void trial_add_sample(Trial *trial, json_t *samples, const Reading *reading);
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Trial, trial_clear)
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reading, reading_clear)
+void trial_clear(Trial *trial);

@@ -40,9 +40,9 @@ static void add_suspect(json_t *report, const Accused *row, const Suspect *suspe
 }
 
 /* These two return how much of the change they have named. */
-static double blame_lines(json_t *report, const Ledger *ledger, const Accused *row)
+static double blame_lines(json_t *report, const Charges *charges, const Accused *row)
 {
-    g_autoptr(GArray) suspects = suspects_find(ledger, &row->move);
+    g_autoptr(GArray) suspects = suspects_find(charges, &row->move);
     double named = 0;
 
     for (guint i = 0; i < MIN(suspects->len, MAX_ENTRIES); i++) {
@@ -67,11 +67,11 @@ static double blame_functions(json_t *report, const Accused *row)
     return named;
 }
 
-static void record_line_costs(Changes *changes, const Ledger *ledger, const Accused *row)
+static void record_line_costs(Changes *changes, const Charges *charges, const Accused *row)
 {
     for (guint i = 0; i < changes->lines->len; i++) {
         ChangedLine *line = changes->lines->pdata[i];
-        double cost = rounded(ledger->lines[i].instructions[changed_line_side(line)], row);
+        double cost = rounded(charges->lines[i].instructions[changed_line_side(line)], row);
         if (cost == 0)
             continue;
 
@@ -94,10 +94,10 @@ void blame_row(json_t *report, Changes *changes, const Accused *row)
         report_add_note(report, "the build has no debug information, so only functions are named; "
                                 "for lines, build with -g (Cargo: debug = true) and do not strip");
     } else {
-        g_autoptr(Ledger) ledger =
-            ledger_new(changes, functions, (Survey *[]){ base, head }, row->scales);
-        record_line_costs(changes, ledger, row);
-        named = blame_lines(report, ledger, row);
+        g_autoptr(Charges) charges =
+            charges_new(changes, functions, (Survey *[]){ base, head }, row->scales);
+        record_line_costs(changes, charges, row);
+        named = blame_lines(report, charges, row);
     }
 
     if (json_array_size(json_object_get(report, "blame")) == before)

@@ -23,30 +23,30 @@ static double heat(const Cost *cost)
     return MAX(cost->instructions[SIDE_BASE], cost->instructions[SIDE_HEAD]);
 }
 
-static char *line_identity(const Ledger *ledger, const ChangedLine *line)
+static char *line_identity(const Charges *charges, const ChangedLine *line)
 {
     GString *identity = g_string_new(NULL);
-    g_string_printf(identity, "%u:", ledger->accounts[line->change->index].group);
+    g_string_printf(identity, "%u:", charges->accounts[line->change->index].group);
     text_append_code(identity, line->diff->text);
     return g_string_free(identity, FALSE);
 }
 
 /* A line that was only moved or indented sets its old cost against its new one. */
-static Cost *pair_moved_lines(const Ledger *ledger)
+static Cost *pair_moved_lines(const Charges *charges)
 {
-    const GPtrArray *lines = ledger->changes->lines;
-    Cost *costs = g_memdup2(ledger->lines, lines->len * sizeof(Cost));
+    const GPtrArray *lines = charges->changes->lines;
+    Cost *costs = g_memdup2(charges->lines, lines->len * sizeof(Cost));
     g_autoptr(GHashTable) added = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
     for (guint i = 0; i < lines->len; i++)
         if (costs[i].instructions[SIDE_HEAD] > 0)
-            g_hash_table_insert(added, line_identity(ledger, lines->pdata[i]), &costs[i]);
+            g_hash_table_insert(added, line_identity(charges, lines->pdata[i]), &costs[i]);
 
     for (guint i = 0; i < lines->len; i++) {
-        if (ledger->lines[i].instructions[SIDE_BASE] == 0)
+        if (charges->lines[i].instructions[SIDE_BASE] == 0)
             continue;
 
-        g_autofree char *identity = line_identity(ledger, lines->pdata[i]);
+        g_autofree char *identity = line_identity(charges, lines->pdata[i]);
         Cost *twin = g_hash_table_lookup(added, identity);
         if (twin) {
             cost_add(twin, &costs[i]);
@@ -78,17 +78,17 @@ static const ChangedLine *choose_line(const Change *change, const Cost *costs, c
     return best;
 }
 
-static Case *open_cases(const Ledger *ledger, const Move *move)
+static Case *open_cases(const Charges *charges, const Move *move)
 {
-    const GPtrArray *changes = ledger->changes->all;
-    g_autofree Cost *costs = pair_moved_lines(ledger);
+    const GPtrArray *changes = charges->changes->all;
+    g_autofree Cost *costs = pair_moved_lines(charges);
     Case *cases = g_new0(Case, changes->len);
 
     for (guint i = 0; i < changes->len; i++) {
         const Change *change = changes->pdata[i];
-        const Account *account = &ledger->accounts[i];
+        const Account *account = &charges->accounts[i];
         const ChangedLine *line = choose_line(change, costs, move);
-        const Function *function = ledger->line_functions[line->index];
+        const Function *function = charges->line_functions[line->index];
 
         cases[i].suspect = (Suspect){ .change = change,
                                       .line = line,
@@ -111,20 +111,20 @@ static double pull_of(const Case *one, const Case *first)
 }
 
 /* Where no line's own cost moved, the likeliest cause is a changed bound or condition that ran. */
-static void share_groups(const Ledger *ledger, Case *cases)
+static void share_groups(const Charges *charges, Case *cases)
 {
-    guint count = ledger->changes->all->len;
+    guint count = charges->changes->all->len;
     g_autofree Case **hottest = g_new0(Case *, count);
 
     for (guint i = 0; i < count; i++) {
-        guint group = ledger->accounts[i].group;
+        guint group = charges->accounts[i].group;
         cases[group].pull += pull_of(&cases[i], &cases[group]);
         if (!hottest[group] || heat(&cases[i].own) > heat(&hottest[group]->own))
             hottest[group] = &cases[i];
     }
 
     for (guint i = 0; i < count; i++) {
-        guint group = ledger->accounts[i].group;
+        guint group = charges->accounts[i].group;
         const Case *first = &cases[group];
         double share =
             first->pull > 0 ? pull_of(&cases[i], first) / first->pull : hottest[group] == &cases[i];
@@ -151,7 +151,7 @@ typedef enum {
     MOTIVE_COUNT,
 } Motive;
 
-static Motive motive_of(const Ledger *ledger, const Case *cases, guint index, double cost,
+static Motive motive_of(const Charges *charges, const Case *cases, guint index, double cost,
                         const Move *move)
 {
     const Case *one = &cases[index];
@@ -165,7 +165,7 @@ static Motive motive_of(const Ledger *ledger, const Case *cases, guint index, do
         return MOTIVE_NONE;
     if (heat(&one->own) > 0)
         return change->is_definition ? MOTIVE_IS_A_USED_DEFINITION : MOTIVE_RAN;
-    if (heat(&cases[ledger->accounts[index].group].group) > 0)
+    if (heat(&cases[charges->accounts[index].group].group) > 0)
         return MOTIVE_IS_BESIDE_CODE;
     return one->suspect.line->reach == REACH_MISSED ? MOTIVE_NEVER_RAN : MOTIVE_HAS_NO_CODE;
 }
@@ -175,14 +175,14 @@ static double weight_of(const Case *one, Motive motive)
     return motive == MOTIVE_MOVED_LIKEWISE ? fabs(one->suspect.instructions) : heat(&one->own);
 }
 
-static void place_indirect_cost(const Ledger *ledger, Case *cases, double cost, const Move *move)
+static void place_indirect_cost(const Charges *charges, Case *cases, double cost, const Move *move)
 {
     Case *best = NULL;
     Motive strongest = MOTIVE_NONE;
     guint having[MOTIVE_COUNT] = { 0 }, rivals = 0;
 
-    for (guint i = 0; i < ledger->changes->all->len; i++) {
-        Motive motive = motive_of(ledger, cases, i, cost, move);
+    for (guint i = 0; i < charges->changes->all->len; i++) {
+        Motive motive = motive_of(charges, cases, i, cost, move);
         having[motive]++;
         if (motive > strongest || (best && motive == strongest &&
                                    weight_of(&cases[i], motive) > weight_of(best, motive))) {
@@ -215,17 +215,17 @@ static int compare_ranks(const void *left, const void *right)
     return (a->rank < b->rank) - (a->rank > b->rank);
 }
 
-GArray *suspects_find(const Ledger *ledger, const Move *move)
+GArray *suspects_find(const Charges *charges, const Move *move)
 {
-    g_autofree Case *cases = open_cases(ledger, move);
-    share_groups(ledger, cases);
+    g_autofree Case *cases = open_cases(charges, move);
+    share_groups(charges, cases);
 
-    double elsewhere = cost_change(&ledger->elsewhere);
+    double elsewhere = cost_change(&charges->elsewhere);
     if (fabs(elsewhere) > SIGNIFICANT * fabs(move->change) && !move->time_change)
-        place_indirect_cost(ledger, cases, elsewhere, move);
+        place_indirect_cost(charges, cases, elsewhere, move);
 
     GArray *suspects = g_array_new(FALSE, FALSE, sizeof(Suspect));
-    for (guint i = 0; i < ledger->changes->all->len; i++) {
+    for (guint i = 0; i < charges->changes->all->len; i++) {
         cases[i].suspect.rank = rank_of(&cases[i], move);
         bool may_be_slow = move->time_change &&
                            (heat(&cases[i].own) > 0 || was_read(cases[i].suspect.change, move));

@@ -1,7 +1,7 @@
-/* suspects.h - from a ledger to the changes that caused a row's move, each with its share. */
+/* suspects.h - from the charges to the changes that caused a row's move, each with its share. */
 #pragma once
 
-#include "worker/explain/blame/ledger.h"
+#include "worker/explain/blame/charges.h"
 
 typedef struct {
     const Change *change;
@@ -20,4 +20,4 @@ typedef struct {
 } Move;
 
 /* Of Suspect, the likeliest first. Their shares leave out only what is too small to place. */
-GArray *suspects_find(const Ledger *ledger, const Move *move);
+GArray *suspects_find(const Charges *charges, const Move *move);

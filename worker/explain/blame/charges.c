@@ -1,4 +1,4 @@
-#include "worker/explain/blame/ledger.h"
+#include "worker/explain/blame/charges.h"
 
 #include "worker/explain/blame/source_text.h"
 
@@ -20,21 +20,22 @@ void cost_add(Cost *sum, const Cost *more)
     }
 }
 
-static guint group_of(Ledger *ledger, guint change)
+static guint group_of(Charges *charges, guint change)
 {
-    Account *accounts = ledger->accounts;
+    Account *accounts = charges->accounts;
     while (accounts[change].group != change)
         change = accounts[change].group = accounts[accounts[change].group].group;
     return change;
 }
 
-static void join(Ledger *ledger, Function *function, Change *change)
+static void join(Charges *charges, Function *function, Change *change)
 {
     if (!function->change)
         function->change = change;
 
-    guint one = group_of(ledger, function->change->index), other = group_of(ledger, change->index);
-    ledger->accounts[MAX(one, other)].group = MIN(one, other);
+    guint one = group_of(charges, function->change->index),
+          other = group_of(charges, change->index);
+    charges->accounts[MAX(one, other)].group = MIN(one, other);
 }
 
 static bool lies_within(const Change *change, const Function *function, SideName side)
@@ -44,43 +45,43 @@ static bool lies_within(const Change *change, const Function *function, SideName
            change->end[side] > function->first_line[side];
 }
 
-static void join_by_place(Ledger *ledger, Function *function, SideName side)
+static void join_by_place(Charges *charges, Function *function, SideName side)
 {
     const GPtrArray *changes = function->file[side] ? function->file[side]->changes : NULL;
 
     for (guint i = 0; changes && i < changes->len; i++) {
         Change *change = changes->pdata[i];
         if (!change->is_inert && lies_within(change, function, side))
-            join(ledger, function, change);
+            join(charges, function, change);
     }
 }
 
 /* A function that is new, gone, moved or renamed belongs with the changed lines that name it. */
-static void join_by_name(Ledger *ledger, GHashTable *one_sided)
+static void join_by_name(Charges *charges, GHashTable *one_sided)
 {
     g_autoptr(GString) name = g_string_new(NULL);
 
-    for (guint i = 0; i < ledger->changes->lines->len; i++) {
-        const ChangedLine *line = ledger->changes->lines->pdata[i];
+    for (guint i = 0; i < charges->changes->lines->len; i++) {
+        const ChangedLine *line = charges->changes->lines->pdata[i];
         for (const char *at = line->diff->text; line->is_code && text_next_name(&at, name);) {
             Function *function = g_hash_table_lookup(one_sided, name->str);
             if (function)
-                join(ledger, function, line->change);
+                join(charges, function, line->change);
         }
     }
 }
 
-static void join_by_use(Ledger *ledger, const Survey *survey)
+static void join_by_use(Charges *charges, const Survey *survey)
 {
     for (guint i = 0; i < survey->spots->len; i++) {
         const Spot *spot = &g_array_index(survey->spots, Spot, i);
-        Change *used = changes_used_by(ledger->changes, survey->side, spot->file, spot->line);
+        Change *used = changes_used_by(charges->changes, survey->side, spot->file, spot->line);
         if (used && spot->function)
-            join(ledger, spot->function, used);
+            join(charges, spot->function, used);
     }
 }
 
-static void form_groups(Ledger *ledger, GHashTable *functions, Survey *const surveys[2])
+static void form_groups(Charges *charges, GHashTable *functions, Survey *const surveys[2])
 {
     g_autoptr(GHashTable) one_sided = g_hash_table_new(g_str_hash, g_str_equal);
 
@@ -88,22 +89,21 @@ static void form_groups(Ledger *ledger, GHashTable *functions, Survey *const sur
     Function *function;
     g_hash_table_iter_init(&each, functions);
     while (g_hash_table_iter_next(&each, NULL, (void **)&function)) {
-        join_by_place(ledger, function, SIDE_BASE);
-        join_by_place(ledger, function, SIDE_HEAD);
+        join_by_place(charges, function, SIDE_BASE);
+        join_by_place(charges, function, SIDE_HEAD);
         if (function->change && !(function->file[SIDE_BASE] && function->file[SIDE_HEAD]))
             g_hash_table_insert(one_sided, function->short_name, function);
     }
 
-    join_by_name(ledger, one_sided);
-    join_by_use(ledger, surveys[SIDE_BASE]);
-    join_by_use(ledger, surveys[SIDE_HEAD]);
-    for (guint i = 0; i < ledger->changes->all->len; i++)
-        ledger->accounts[i].group = group_of(ledger, i);
+    join_by_name(charges, one_sided);
+    join_by_use(charges, surveys[SIDE_BASE]);
+    join_by_use(charges, surveys[SIDE_HEAD]);
+    for (guint i = 0; i < charges->changes->all->len; i++)
+        charges->accounts[i].group = group_of(charges, i);
 }
 
-static void note_function(Ledger *ledger, const Change *change, const Spot *spot, double cost)
+static void note_function(Account *account, const Spot *spot, double cost)
 {
-    Account *account = &ledger->accounts[change->index];
     if (spot->function && cost >= account->most) {
         account->function = spot->function;
         account->most = cost;
@@ -112,43 +112,45 @@ static void note_function(Ledger *ledger, const Change *change, const Spot *spot
 
 /* Where the stretch's instructions go, with those of what it calls; NULL leaves it to its caller.
  */
-static Cost *find_owner(Ledger *ledger, const Survey *survey, const Stretch *stretch)
+static Cost *find_owner(Charges *charges, const Survey *survey, const Stretch *stretch)
 {
-    for (guint i = 0; stretch && i < stretch->spot_count; i++) {
+    for (guint i = 0; charges->accounts && stretch && i < stretch->spot_count; i++) {
         const Spot *spot = &g_array_index(survey->spots, Spot, stretch->first_spot + i);
 
         const ChangedLine *line = source_file_line(spot->file, spot->line);
         if (line && !line->change->is_inert) {
-            note_function(ledger, line->change, spot, stretch->instructions);
-            ledger->line_functions[line->index] = spot->function;
-            return &ledger->lines[line->index];
+            note_function(&charges->accounts[line->change->index], spot, stretch->instructions);
+            charges->line_functions[line->index] = spot->function;
+            return &charges->lines[line->index];
         }
 
-        const Change *used = changes_used_by(ledger->changes, survey->side, spot->file, spot->line);
+        const Change *used =
+            changes_used_by(charges->changes, survey->side, spot->file, spot->line);
         if (used) {
-            note_function(ledger, used, spot, stretch->instructions);
-            return &ledger->accounts[used->index].through_users;
+            note_function(&charges->accounts[used->index], spot, stretch->instructions);
+            return &charges->accounts[used->index].through_users;
         }
 
         if (spot->function && spot->function->change) {
-            note_function(ledger, spot->function->change, spot, 0);
-            return &ledger->accounts[ledger->accounts[spot->function->change->index].group].around;
+            note_function(&charges->accounts[spot->function->change->index], spot, 0);
+            return &charges->accounts[charges->accounts[spot->function->change->index].group]
+                        .around;
         }
     }
     return NULL;
 }
 
 /* Moves a cost out of `elsewhere`, where all of it starts. */
-static void charge(Ledger *ledger, Cost *owner, SideName side, double instructions, double cycles)
+static void charge(Charges *charges, Cost *owner, SideName side, double instructions, double cycles)
 {
     owner->instructions[side] += instructions;
     owner->cycles[side] += cycles;
-    ledger->elsewhere.instructions[side] -= instructions;
-    ledger->elsewhere.cycles[side] -= instructions;
+    charges->elsewhere.instructions[side] -= instructions;
+    charges->elsewhere.cycles[side] -= instructions;
 }
 
 /* Returns the share of the routine's instructions that is left for its callers. */
-static double charge_routine(Ledger *ledger, const Survey *survey, const Routine *routine,
+static double charge_routine(Charges *charges, const Survey *survey, const Routine *routine,
                              double scale)
 {
     const GArray *stretches = g_hash_table_lookup(survey->stretches, routine);
@@ -156,9 +158,9 @@ static double charge_routine(Ledger *ledger, const Survey *survey, const Routine
 
     for (guint i = 0; stretches && i < stretches->len; i++) {
         const Stretch *stretch = &g_array_index(stretches, Stretch, i);
-        Cost *owner = find_owner(ledger, survey, stretch);
+        Cost *owner = find_owner(charges, survey, stretch);
         if (owner) {
-            charge(ledger, owner, survey->side, scale * stretch->instructions,
+            charge(charges, owner, survey->side, scale * stretch->instructions,
                    scale * stretch->cycles);
             charged += stretch->instructions;
         }
@@ -166,15 +168,15 @@ static double charge_routine(Ledger *ledger, const Survey *survey, const Routine
     return 1 - charged / (double)routine->instructions;
 }
 
-static void charge_side(Ledger *ledger, const Survey *survey, double scale)
+static void charge_side(Charges *charges, const Survey *survey, double scale)
 {
     const Execution *execution = survey->execution;
-    ledger->elsewhere.instructions[survey->side] = scale * (double)execution->instructions;
+    charges->elsewhere.instructions[survey->side] = scale * (double)execution->instructions;
 
     g_autofree double *shares = g_new(double, execution->routines->len);
     g_autoptr(GHashTable) share_of = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < execution->routines->len; i++) {
-        shares[i] = charge_routine(ledger, survey, execution->routines->pdata[i], scale);
+        shares[i] = charge_routine(charges, survey, execution->routines->pdata[i], scale);
         g_hash_table_insert(share_of, execution->routines->pdata[i], &shares[i]);
     }
 
@@ -184,39 +186,39 @@ static void charge_side(Ledger *ledger, const Survey *survey, double scale)
         const Context *context = &contexts[i];
         const Stretch *call =
             survey_stretch_at(survey, contexts[context->parent].routine, context->site);
-        Cost *owner = find_owner(ledger, survey, call);
+        Cost *owner = find_owner(charges, survey, call);
         owners[i] = owner ? owner : owners[context->parent];
 
         const double *share = g_hash_table_lookup(share_of, context->routine);
         double instructions = share ? scale * *share * (double)context->instructions : 0;
         if (owners[i])
-            charge(ledger, owners[i], survey->side, instructions, instructions);
+            charge(charges, owners[i], survey->side, instructions, instructions);
     }
 }
 
-Ledger *ledger_new(const Changes *changes, GHashTable *functions, Survey *const surveys[2],
-                   const double scales[2])
+Charges *charges_new(const Changes *changes, GHashTable *functions, Survey *const surveys[2],
+                     const double scales[2])
 {
-    Ledger *ledger = g_new(Ledger, 1);
-    *ledger = (Ledger){
+    Charges *charges = g_new(Charges, 1);
+    *charges = (Charges){
         .changes = changes,
         .lines = g_new0(Cost, changes->lines->len),
         .line_functions = g_new0(const Function *, changes->lines->len),
         .accounts = g_new0(Account, changes->all->len),
     };
     for (guint i = 0; i < changes->all->len; i++)
-        ledger->accounts[i].group = i;
+        charges->accounts[i].group = i;
 
-    form_groups(ledger, functions, surveys);
-    charge_side(ledger, surveys[SIDE_BASE], scales[SIDE_BASE]);
-    charge_side(ledger, surveys[SIDE_HEAD], scales[SIDE_HEAD]);
-    return ledger;
+    form_groups(charges, functions, surveys);
+    charge_side(charges, surveys[SIDE_BASE], scales[SIDE_BASE]);
+    charge_side(charges, surveys[SIDE_HEAD], scales[SIDE_HEAD]);
+    return charges;
 }
 
-void ledger_free(Ledger *ledger)
+void charges_free(Charges *charges)
 {
-    g_free(ledger->lines);
-    g_free(ledger->line_functions);
-    g_free(ledger->accounts);
-    g_free(ledger);
+    g_free(charges->lines);
+    g_free(charges->line_functions);
+    g_free(charges->accounts);
+    g_free(charges);
 }

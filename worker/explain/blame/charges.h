@@ -1,4 +1,4 @@
-/* ledger.h - charge every instruction of both sides to a part of the patch, or to none.
+/* charges.h - charge every instruction of both sides to a part of the patch, or to none.
  *
  * From the innermost call outwards, an instruction goes to the first of these that it meets:
  *
@@ -31,15 +31,15 @@ typedef struct {
     const Function **line_functions; /* Likewise. */
     Account *accounts;               /* For each Change. */
     Cost elsewhere;
-} Ledger;
+} Charges;
 
 /* Each side's instructions are multiplied by its scale. */
-Ledger *ledger_new(const Changes *changes, GHashTable *functions, Survey *const surveys[2],
-                   const double scales[2]);
-void ledger_free(Ledger *ledger);
+Charges *charges_new(const Changes *changes, GHashTable *functions, Survey *const surveys[2],
+                     const double scales[2]);
+void charges_free(Charges *charges);
 
 double cost_change(const Cost *cost);
 double cost_change_in_cycles(const Cost *cost);
 void cost_add(Cost *sum, const Cost *more);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ledger, ledger_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Charges, charges_free)

@@ -1,0 +1,27 @@
+/* reading.h - what one run of a benchmark showed, the timers inside its program included. */
+#pragma once
+
+#include "core/recipe.h"
+#include "core/samples.h"
+#include "worker/explain/execution.h"
+#include "worker/sandbox/sandbox.h"
+
+typedef struct {
+    json_t *run;         /* As in core/samples.h. */
+    json_t *resolutions; /* From a case to the step between the values that its harness prints. */
+    guint64 instructions;
+    bool is_threaded, has_read_clock;
+    Execution *execution; /* If a profile was wanted, and the engine makes them. */
+} Reading;
+
+/* Adds the cases that the harness printed, with its times as `metric`. The error is a phrase that
+ * goes after the benchmark's name. */
+bool reading_add_cases(Reading *reading, const Benchmark *benchmark, const Session *session,
+                       const char *metric, GError **error);
+
+/* Adds the instructions of the timers that tare.h wrote, if it wrote any. */
+void reading_add_timers(Reading *reading, const Benchmark *benchmark, const Session *session);
+
+void reading_clear(Reading *reading);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reading, reading_clear)

@@ -1,0 +1,128 @@
+/* rows.c - a match's rows in the report, and which of them decide. */
+#include "worker/steps/match.h"
+
+#include <math.h>
+
+static json_t *add_row(const Match *match, const char *name, const char *metric,
+                       Difference difference, bool decides, const char *reason)
+{
+    Row row = { name, metric_find(metric), decides, difference, reason };
+    return report_add_row(match->job->report, &row);
+}
+
+void match_add_uncompared_row(const Match *match, Status status, const char *reason)
+{
+    add_row(match, match->name, METRIC_INSTRUCTIONS,
+            difference_unknown(status, match_floor(match, METRIC_INSTRUCTIONS)), true, reason);
+}
+
+static bool is_told_to_decide(const Match *match, const char *metric)
+{
+    return recipe_lets_decide(match->job->rules, metric_find(metric));
+}
+
+static const char *explain_count(const Match *match, const Case *one)
+{
+    switch (one->instructions.status) {
+    case STATUS_INCOMPARABLE:
+        return match->incomparable;
+    case STATUS_REMOVED:
+        return "the head no longer reports it";
+    case STATUS_NOISY:
+        return match->head_counts.first.is_threaded
+                   ? "its threads or processes make its count vary too much to tell"
+                   : "its count varies too much from run to run to tell";
+    default:
+        return one->is_coarse ? "its harness prints too few digits to decide by" : NULL;
+    }
+}
+
+/* How far apart the repeats of one side lay, in percent. */
+static double spread_of(const Series *series, const Case *one)
+{
+    double values[MAX_SAMPLES], least = INFINITY, most = 0;
+    samples_get(series->samples, one->name, METRIC_INSTRUCTIONS, series->length, values);
+
+    for (size_t i = 0; i < series->length; i++) {
+        least = MIN(least, values[i]);
+        most = MAX(most, values[i]);
+    }
+    return most > 0 ? round(1e6 * (most - least) / most) / 1e4 : 0;
+}
+
+static void add_count_row(const Match *match, const Case *one)
+{
+    json_t *row = add_row(match, one->name, METRIC_INSTRUCTIONS, one->instructions, !one->is_coarse,
+                          explain_count(match, one));
+
+    json_object_update_new(row,
+                           json_pack("{sb sb sf}", "base_reused", match->base_counts.stored > 0,
+                                     "threaded", match->head_counts.first.is_threaded, "spread",
+                                     spread_of(&match->head_counts, one)));
+}
+
+/* Why a time that moved is not the patch's doing, or not what the benchmark asks about. */
+static const char *excuse_time(const Match *match)
+{
+    if (is_told_to_decide(match, METRIC_WALL_TIME))
+        return NULL;
+    if (match->head.benchmark->measure)
+        return "the time is the whole command's, not the measured function's, so it does not "
+               "decide";
+    if (!match->does_other_work)
+        return "the code that ran and its data differ only in their addresses, so the time does "
+               "not decide";
+    return NULL;
+}
+
+static void add_time_row(const Match *match, const Case *one)
+{
+    Status status = one->wall_time.status;
+    const char *excuse = excuse_time(match);
+    bool is_excused = status_has_moved(status) && excuse;
+
+    add_row(match, one->name, METRIC_WALL_TIME, one->wall_time,
+            status != STATUS_NOISY && !is_excused, is_excused ? excuse : NULL);
+
+    if (status == STATUS_NOISY && !excuse && one->wall_time.percent > 0 &&
+        one->wall_time.repeats == MAX_TIMED_PAIRS && one->instructions.status != STATUS_REGRESSED)
+        report_add_note(match->job->report,
+                        "'%s' looked %.0f%% slower, but this machine's times were too unsteady to "
+                        "confirm it",
+                        one->name, one->wall_time.percent);
+}
+
+static void add_informing_row(const Match *match, const char *metric, Difference difference)
+{
+    add_row(match, match->name, metric, difference,
+            is_told_to_decide(match, metric) && difference.status != STATUS_NOISY, NULL);
+}
+
+static void add_heap_row(const Match *match, const char *metric)
+{
+    const json_t *base = match->base_counts.samples, *head = match->head_counts.samples;
+    if (!samples_have(base, match->name, metric) || !samples_have(head, match->name, metric))
+        return;
+
+    PairStore store;
+    Pairs pairs =
+        samples_pair(base, head, match->name, metric, match->whole->instructions.repeats, &store);
+    add_informing_row(match, metric, difference_of_counts(pairs, match_floor(match, metric)));
+}
+
+void match_add_rows(const Match *match)
+{
+    for (guint i = 0; i < match->cases->len; i++) {
+        const Case *one = match->cases->pdata[i];
+        add_count_row(match, one);
+        if (one->wall_time.repeats > 0)
+            add_time_row(match, one);
+    }
+
+    if (match->whole && match->whole->wall_time.repeats > 0) {
+        add_informing_row(match, METRIC_CPU_TIME, match->cpu_time);
+        add_informing_row(match, METRIC_MAX_RSS, match->max_rss);
+        add_heap_row(match, METRIC_HEAP_ALLOCATIONS);
+        add_heap_row(match, METRIC_HEAP_BYTES);
+    }
+}
