@@ -30,7 +30,7 @@ static Elf *read_elf(int descriptor)
 }
 
 /* Distributions ship symbols and lines apart, under the build id. */
-static Elf *read_debug_elf(Elf *elf)
+static Elf *read_by_build_id(Elf *elf)
 {
     const guint8 *id;
     ssize_t length = dwelf_elf_gnu_build_id(elf, (const void **)&id);
@@ -41,6 +41,24 @@ static Elf *read_debug_elf(Elf *elf)
     for (ssize_t i = 0; i < length; i++)
         g_string_append_printf(path, i == 0 ? "%02x/" : "%02x", id[i]);
     return read_elf(open(g_string_append(path, ".debug")->str, O_RDONLY | O_CLOEXEC));
+}
+
+/* A build that strips its program may leave them beside it, under a name that the program holds. */
+static Elf *read_by_link(Elf *elf, const Launcher *launcher, const char *path)
+{
+    static const char *const places[] = { "", ".debug" };
+
+    GElf_Word checksum;
+    const char *name = dwelf_elf_gnu_debuglink(elf, &checksum);
+    g_autofree char *folder = g_path_get_dirname(path);
+    Elf *found = NULL;
+
+    for (size_t i = 0; name && !found && i < G_N_ELEMENTS(places); i++) {
+        g_autofree char *candidate = g_build_filename(folder, places[i], name, NULL);
+        if (!g_str_equal(candidate, path))
+            found = read_elf(launcher->open(launcher, candidate));
+    }
+    return found;
 }
 
 static void read_segments(Binary *binary)
@@ -101,16 +119,17 @@ static void keep_best_symbols(GArray *symbols)
     g_array_set_size(symbols, kept);
 }
 
-Binary *binary_open(int descriptor)
+Binary *binary_open(const Launcher *launcher, const char *path)
 {
-    Elf *elf = read_elf(descriptor);
+    Elf *elf = read_elf(launcher->open(launcher, path));
     if (!elf)
         return NULL;
 
+    Elf *debug_elf = read_by_build_id(elf);
     Binary *binary = g_new(Binary, 1);
     *binary = (Binary){
         .elf = elf,
-        .debug_elf = read_debug_elf(elf),
+        .debug_elf = debug_elf ? debug_elf : read_by_link(elf, launcher, path),
         .segments = g_array_new(FALSE, FALSE, sizeof(GElf_Phdr)),
         .symbols = g_array_new(FALSE, FALSE, sizeof(Symbol)),
     };

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "core/error.h"
+#include "worker/sandbox/launcher.h"
 
 #include <elfutils/libdw.h>
 
@@ -16,13 +16,14 @@ typedef struct {
     guint rank;       /* Among the names of one address, the lowest is the one to show. */
 } Symbol;
 
-/* Takes the descriptor, which may be -1. NULL if the file is no ELF file. */
-Binary *binary_open(int descriptor);
+/* Opens the file by the path that the launcher's command knew it by, and with it the separate
+ * debug file that it names, if any. NULL if it is no ELF file. */
+Binary *binary_open(const Launcher *launcher, const char *path);
 void binary_free(Binary *binary);
 
 Elf *binary_elf(const Binary *binary);
 
-/* From the file itself, or the one that its build id names; NULL without either. */
+/* From the file itself, or its debug file; NULL without either. */
 Dwarf *binary_dwarf(Binary *binary);
 
 /* The address of the byte at this offset in the file, or 0 if it is not loaded. */

@@ -30,7 +30,7 @@ static void add_file(Execution *execution, const CodeFile *file, const Launcher 
     Image *image = g_new0(Image, 1);
     image->path = g_strdup(file->path);
     if (g_path_is_absolute(file->path))
-        image->binary = binary_open(launcher->open(launcher, file->path));
+        image->binary = binary_open(launcher, file->path);
     g_ptr_array_add(execution->images, image);
 
     g_autoptr(GHashTable) routines = g_hash_table_new(NULL, NULL);

@@ -15,10 +15,12 @@ typedef struct {
 } Span;
 
 struct Lines {
+    const Binary *binary;
     GPtrArray *units;
     GArray *spans;     /* By address. */
     GHashTable *files; /* From libdw's string to ours. */
     GStringChunk *names;
+    GHashTable *stand_ins; /* From a Symbol to its Scope. */
 };
 
 static void unit_free(void *data)
@@ -56,6 +58,8 @@ static void add_unit(Lines *lines, Dwarf_Die die)
 Lines *lines_new(Binary *binary)
 {
     Lines *lines = g_new(Lines, 1);
+    lines->binary = binary;
+    lines->stand_ins = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     lines->units = g_ptr_array_new_with_free_func(unit_free);
     lines->spans = g_array_new(FALSE, FALSE, sizeof(Span));
     lines->files = g_hash_table_new(NULL, NULL);
@@ -77,6 +81,7 @@ void lines_free(Lines *lines)
     g_array_unref(lines->spans);
     g_hash_table_unref(lines->files);
     g_string_chunk_free(lines->names);
+    g_hash_table_unref(lines->stand_ins);
     g_free(lines);
 }
 
@@ -126,6 +131,20 @@ Place lines_at(Lines *lines, guint64 address)
     return place_of(lines, unit, unit ? dwarf_getsrc_die(&unit->die, address) : NULL);
 }
 
+/* Assembly, and a build with -gsplit-dwarf, have lines but describe no functions here. */
+static const Scope *scope_of_symbol(Lines *lines, guint64 address)
+{
+    const Symbol *symbol = binary_symbol_at(lines->binary, address);
+    Scope *scope = g_hash_table_lookup(lines->stand_ins, symbol);
+
+    if (symbol && !scope) {
+        scope = g_new(Scope, 1);
+        *scope = (Scope){ .name = symbol->name, .first_line = (int)lines_at(lines, symbol->address).line };
+        g_hash_table_insert(lines->stand_ins, (void *)symbol, scope);
+    }
+    return scope;
+}
+
 void lines_frames_at(Lines *lines, guint64 address, GArray *frames)
 {
     Unit *unit = unit_at(lines, address);
@@ -134,7 +153,8 @@ void lines_frames_at(Lines *lines, guint64 address, GArray *frames)
     if (!unit->scopes)
         unit->scopes = scopes_new(&unit->die);
 
-    Frame frame = { lines_at(lines, address), scopes_at(unit->scopes, address) };
+    const Scope *scope = scopes_at(unit->scopes, address);
+    Frame frame = { lines_at(lines, address), scope ? scope : scope_of_symbol(lines, address) };
     g_array_append_val(frames, frame);
 
     while (frame.function && frame.function->caller) {

@@ -1,0 +1,250 @@
+"""Which line a report names, on small programs of several shapes."""
+
+import pytest
+
+from tests.system.loops import compare, recipe, row
+
+pytestmark = pytest.mark.slow
+
+BUILD = "cc -O2 -g -o main *.c"
+
+MAIN = """\
+#include <stdio.h>
+#include <string.h>
+#include "parts.h"
+
+static char text[4096];
+
+static int checksum(int seed)
+{
+    int sum = seed;
+    for (int i = 0; i < WIDTH; i++)
+        sum = MIX(sum, text[i]);
+    return sum;
+}
+
+int main(void)
+{
+    long total = 0;
+    memset(text, 'a', sizeof text - 1);
+    for (int round = 0; round < 2000; round++) {
+        total += checksum(round);
+        total += measure(text + round);
+        total += climb(round);
+    }
+    if (total == 1)
+        puts("one");
+    return 0;
+}
+"""
+
+PARTS = """\
+#include <string.h>
+#include "parts.h"
+
+const int steps[] = {
+    10,
+    20,
+};
+
+long measure(const char *text)
+{
+    return strlen(text);
+}
+
+long climb(int round)
+{
+    long height = 0;
+    for (int i = 0; i < steps[round % 2]; i++)
+        height += height / 3 + i;
+    return height;
+}
+"""
+
+HEADER = """\
+#define WIDTH 100
+#define STIR(sum) ((sum) * 31)
+#define MIX(sum, byte) (STIR(sum) ^ (byte))
+
+long measure(const char *text);
+long climb(int round);
+"""
+
+FILES = {"main.c": MAIN, "parts.c": PARTS, "parts.h": HEADER}
+SHIFT = ("main.c", "#include <stdio.h>", "/* Sums.\n *\n */\n#include <stdio.h>")
+RARELY = ("main.c", 'puts("one");', 'puts("just one");')
+
+
+@pytest.fixture
+def program(repository):
+    repository.commit({**FILES, **recipe(build=BUILD)})
+    return repository
+
+
+def edit(repository, *edits):
+    for name, old, new in edits:
+        file = repository.path / name
+        text = file.read_text() if file.exists() else ""
+        assert old in text
+        file.write_text(text.replace(old, new))
+    return compare(repository)
+
+
+def blamed_text(repository, report):
+    first = report["blame"][0]
+    assert first["side"] == "head"
+    return (repository.path / first["file"]).read_text().split("\n")[first["line"] - 1]
+
+
+def assert_parts_add_up(report):
+    count = row(report)
+    assert sum(entry["delta"] for entry in report["blame"]) == count["head"] - count["base"]
+
+
+@pytest.mark.parametrize("name, old, new, function", [
+    ("parts.c", "return strlen(text);", "return strlen(text) + strspn(text, \"ab\");", "measure"),
+    ("parts.c", "i < steps[round % 2];", "i < 3 * steps[round % 2];", "climb"),
+    ("main.c", "sum = MIX(sum, text[i]);", "sum = MIX(sum, text[i]) + text[i + 9] / 7;", "checksum"),
+    ("main.c", "total += climb(round);", "total += climb(round) + climb(round + 1);", "main"),
+    ("parts.h", "#define WIDTH 100", "#define WIDTH 130", "checksum"),
+    ("parts.h", "STIR(sum) ((sum) * 31)", "STIR(sum) ((sum) * 31 + (sum) / 7)", "checksum"),
+    ("parts.c", "    20,", "    50,", "climb"),
+], ids=["libc", "bound", "inlined", "call", "constant", "nested macro", "table"])
+def test_the_guilty_line_is_named_among_harmless_ones(program, name, old, new, function):
+    report = edit(program, SHIFT, RARELY, (name, old, new))
+
+    assert new in blamed_text(program, report)
+    assert report["blame"][0]["function"] == function
+    assert report["blame"][0]["delta"] == pytest.approx(
+        row(report)["head"] - row(report)["base"], rel=0.1)
+    assert_parts_add_up(report)
+
+
+def test_two_causes_are_told_apart(program):
+    report = edit(program,
+                  ("parts.c", "return strlen(text);", "return strlen(text) + strspn(text, \"ab\");"),
+                  ("parts.c", "i < steps[round % 2];", "i < 3 * steps[round % 2];"))
+
+    assert [entry["function"] for entry in report["blame"][:2]] == ["measure", "climb"]
+    assert not any(entry.get("indirect") for entry in report["blame"])
+    assert_parts_add_up(report)
+
+
+def test_a_moved_and_renamed_function_is_no_cause(program):
+    function = PARTS[PARTS.index("long climb"):]
+    report = edit(program,
+                  ("parts.c", function, ""),
+                  ("new.c", "", "extern const int steps[];\n" + function.replace("climb", "rise")),
+                  ("main.c", "climb", "rise"), ("parts.h", "climb", "rise"),
+                  ("parts.h", "WIDTH 100", "WIDTH 105"))
+
+    assert "WIDTH 105" in blamed_text(program, report)
+    assert_parts_add_up(report)
+
+
+def test_a_renamed_function_did_not_move(program):
+    renames = [(name, "climb", "rise") for name in FILES]
+    report = edit(program, *renames, ("parts.h", "WIDTH 100", "WIDTH 105"))
+    assert not {"climb", "rise"} & {entry["function"] for entry in report["functions"]}
+
+
+def test_a_removed_line_is_named_on_the_base(program):
+    shortcut = "    if (round % 8)\n        return 0;\n"
+    program.commit({"parts.c": PARTS.replace("    long height", shortcut + "    long height")})
+    first = edit(program, ("parts.c", shortcut, ""))["blame"][0]
+    assert (first["file"], first["line"], first["side"]) == ("parts.c", 16, "base")
+
+
+def test_the_diff_holds_costs_and_what_never_ran(program):
+    report = edit(program, RARELY, ("parts.c", "strlen(text);", "strlen(text) + strspn(text, \"ab\");"))
+    lines = {(file["head"], line["origin"], line["text"].strip()): line
+             for file in report["diff"] for hunk in file["hunks"] for line in hunk}
+
+    assert report["unexecuted"] == [{"file": "main.c", "lines": [25]}]
+    assert lines["main.c", "+", 'puts("just one");']["executed"] is False
+
+    old = lines["parts.c", "-", "return strlen(text);"]
+    new = lines["parts.c", "+", 'return strlen(text) + strspn(text, "ab");']
+    assert new["executed"] and new["head"] == 11
+    assert new["costs"]["spin"] - old["costs"]["spin"] == pytest.approx(
+        report["blame"][0]["delta"], rel=0.02)
+
+
+def test_the_call_tree_holds_both_sides(program):
+    report = edit(program, ("parts.c", "    20,", "    50,"))
+    nodes = report["calls"][0]["nodes"]
+    [climb] = [node for node in nodes if node["function"] == "climb"]
+
+    assert nodes[climb["parent"]]["function"] == "main"
+    assert nodes[0]["head"] == pytest.approx(row(report)["head"], rel=0.01)
+    assert climb["head"] - climb["base"] == pytest.approx(nodes[0]["head"] - nodes[0]["base"], rel=0.01)
+
+
+def test_without_debug_information_functions_are_named(program):
+    program.commit(recipe(build=BUILD.replace(" -g", "")))
+    report = edit(program, ("parts.c", "    20,", "    50,"))
+
+    assert (report["blame"][0]["function"], report["blame"][0]["line"]) == ("climb", None)
+    assert any("build with -g" in note for note in report["notes"])
+    assert_parts_add_up(report)
+
+
+@pytest.mark.parametrize("build", [
+    f"{BUILD} && objcopy --only-keep-debug main main.debug && strip main && "
+    "objcopy --add-gnu-debuglink=main.debug main",
+    "cc -O2 -g -gsplit-dwarf -c *.c && cc -o main *.o",
+    "cc -O2 -g -flto -ffile-prefix-map=$PWD=. -o main *.c",
+    "cp -r . /tmp/copy && cd /tmp/copy && cc -O2 -gdwarf-4 -static -o /tare/src/main *.c",
+    "clang-19 -O2 -g -o main *.c",
+], ids=["debug link", "split", "lto", "copied and static", "clang"])
+def test_lines_are_found_however_it_was_built(program, build):
+    program.commit(recipe(build=build))
+    report = edit(program, SHIFT, RARELY, ("parts.c", "i < steps[round % 2];", "i < 3 * steps[round % 2];"))
+
+    assert "3 * steps" in blamed_text(program, report)
+    assert report["blame"][0]["function"] == "climb"
+
+
+def test_cpp_names_are_demangled(repository):
+    source = """#include <map>
+namespace index_ { template <class K> struct Table {
+    std::map<K, int> rows;
+    void add(K key) {
+        rows[key]++;
+    }
+}; }
+int main() { index_::Table<long> table; for (long i = 0; i < 9000; i++) table.add(i % 300); }
+"""
+    repository.commit({"main.cc": source, **recipe(build="c++ -O2 -g -o main main.cc")})
+    report = edit(repository, ("main.cc", "rows[key]++;", "rows[key]++, rows[-key]++;"))
+    assert (report["blame"][0]["function"], report["blame"][0]["line"]) == ("index_::Table<long>::add", 5)
+
+
+def test_rust_names_are_demangled(repository):
+    source = """mod sums {
+    pub fn of(limit: u64) -> u64 {
+        (0..limit).map(|n| std::hint::black_box(n)).sum()
+    }
+}
+fn main() { std::process::exit((sums::of(900_000) == 1) as i32) }
+""".replace("std::hint::black_box(n)", "unsafe { std::ptr::read_volatile(&n) }")
+    repository.commit({"main.rs": source, **recipe(build="rustc -O -g main.rs")})
+    report = edit(repository, ("main.rs", "(0..limit)", "(0..2 * limit)"))
+    assert report["blame"][0]["function"].startswith("main::sums::of")
+    assert (report["blame"][0]["file"], report["blame"][0]["line"]) == ("main.rs", 3)
+
+
+def test_a_script_is_blamed_for_its_interpreters_work(repository):
+    script = "BEGIN {\n    for (i = 0; i < 9000; i++) sum += i\n}\n"
+    repository.commit({"sum.awk": script, "NOTES.md": "", **recipe("awk -f sum.awk", build=None)})
+    report = edit(repository, ("NOTES.md", "", "More sums.\n"), ("sum.awk", "9000", "19000"))
+    assert "19000" in blamed_text(repository, report)
+
+
+def test_sizes_of_what_ran_are_rows(program):
+    report = edit(program, ("parts.c", "const int steps", "char spare[100000] = { 1 };\nconst int steps"))
+    data, code = row(report, "main", "data_size"), row(report, "main", "code_size")
+
+    assert (data["status"], data["decides"], code["status"]) == ("regressed", False, "unchanged")
+    assert data["head"] - data["base"] == pytest.approx(100_000, abs=100)
+    assert report["verdict"] == "unchanged"

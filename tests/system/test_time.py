@@ -1,0 +1,79 @@
+"""When the time decides. The slowdowns here are many times larger than any machine's noise."""
+
+import pytest
+
+from tests.support import tare
+from tests.system.loops import compare, recipe, row
+
+pytestmark = pytest.mark.slow
+
+BUILD = "cc -O2 -g -o main main.c"
+
+WAIT = """\
+#include <unistd.h>
+
+int pauses[] = { 1000, 1000 };
+
+static __attribute__((noinline)) void rest(int turn)
+{
+    usleep(pauses[turn] + 100);
+}
+
+int main(int argc, char **argv)
+{
+    rest(argc);
+    return argv == 0;
+}
+"""
+
+# How long it waits follows from where its function lies, and from nothing else.
+PLACED = """\
+#include <unistd.h>
+
+extern char __executable_start;
+
+__asm__(".text; .skip 16");
+
+int main(void)
+{
+    return usleep((char *)main - &__executable_start);
+}
+"""
+
+
+@pytest.mark.parametrize("old, new", [("+ 100", "+ 90000"), ("1000 }", "90000 }")],
+                         ids=["code", "data"])
+def test_the_same_instructions_can_be_slower(repository, old, new):
+    repository.commit({"main.c": WAIT, **recipe(build=BUILD)})
+    repository.write({"main.c": WAIT.replace(old, new)})
+    report = compare(repository)
+    time = row(report, metric="wall_time")
+
+    assert row(report)["status"] == "unchanged"
+    assert (report["verdict"], time["status"], time["decides"]) == ("regressed", "regressed", True)
+    assert new in report["blame"][0]["text"]
+
+
+def test_the_report_says_so(repository):
+    repository.commit({"main.c": WAIT, **recipe(build=BUILD)})
+    repository.write({"main.c": WAIT.replace("+ 100", "+ 90000")})
+    headline = tare("compare", cwd=repository.path).stdout.split("\n")[0]
+    assert "spin executes the same instructions, " in headline and "× slower" in headline
+
+
+@pytest.mark.parametrize("flags", ["", "-no-pie -fno-pie"])
+def test_code_that_only_moved_does_not_decide(repository, flags):
+    build = f"cc -O2 -g -fno-toplevel-reorder -fno-reorder-functions {flags} -o main main.c"
+    repository.commit({"main.c": PLACED, **recipe(build=build)})
+    repository.write({"main.c": PLACED.replace("skip 16", "skip 90000")})
+    report = compare(repository)
+    time = row(report, metric="wall_time")
+
+    assert (report["verdict"], time["status"], time["decides"]) == ("unchanged", "regressed", False)
+    assert "only in their addresses" in time["reason"]
+
+
+def test_a_slower_input_decides(repository):
+    repository.commit({"pause": "0.001", **recipe("sleep $(cat pause)", build=None)})
+    repository.write({"pause": "0.090"})
+    assert compare(repository)["verdict"] == "regressed"

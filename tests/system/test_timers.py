@@ -1,0 +1,266 @@
+"""Counts from inside a program: harnesses, tare.h, `measure:` and the heap."""
+
+import subprocess
+
+import pytest
+
+from tests.support import ROOT
+from tests.system.loops import compare, recipe, row
+
+pytestmark = pytest.mark.slow
+
+# Each turn is two instructions.
+SPIN = """
+static inline __attribute__((always_inline)) void spin(long turns)
+{
+    __asm__ volatile("1: dec %0; jnz 1b" : "+r"(turns));
+}
+"""
+
+
+def weigh(repository, files, old, new, **keywords):
+    """Commits the files, then weighs the replacement in the first of them."""
+    repository.commit(files)
+    name, text = next(iter(files.items()))
+    assert old in text
+    repository.write({name: text.replace(old, new)})
+    return compare(repository, **keywords)
+
+
+def harness(name, run, build=None):
+    return recipe(build=build, benchmarks=[{"name": "micro", "run": run, "harness": name}])
+
+
+def change(report, benchmark, metric="instructions"):
+    return row(report, benchmark, metric)["head"] - row(report, benchmark, metric)["base"]
+
+
+GOOGLE = "#include <benchmark/benchmark.h>" + SPIN + """
+static void BM_Lex(benchmark::State &state)
+{
+    for (auto _ : state)
+        spin(100);
+}
+static void BM_Emit(benchmark::State &state)
+{
+    for (auto _ : state)
+        spin(state.range(0));
+}
+BENCHMARK(BM_Lex)->MinTime(0.02);
+BENCHMARK(BM_Emit)->Arg(300)->MinTime(0.02);
+BENCHMARK_MAIN();
+"""
+GOOGLE_BUILD = "c++ -O2 -g -o main main.cc -lbenchmark"
+LEX, EMIT = "micro/BM_Lex/min_time:0.020", "micro/BM_Emit/300/min_time:0.020"
+
+
+@pytest.mark.parametrize("run", ["./main --benchmark_format=json", "./main"])
+def test_google_benchmark(repository, run):
+    files = {"main.cc": GOOGLE, **harness("google-benchmark", run, GOOGLE_BUILD)}
+    report = weigh(repository, files, "spin(100)", "spin(105)")
+
+    assert report["verdict"] == "regressed"
+    assert row(report, LEX)["base"] == pytest.approx(203, abs=2)
+    assert change(report, LEX) == pytest.approx(10, abs=0.05)
+    assert row(report, EMIT)["status"] == "unchanged"
+
+    first = report["blame"][0]
+    assert (first["benchmark"], first["function"], first["text"]) == (LEX, "BM_Lex", "spin(105);")
+    assert first["delta"] == pytest.approx(10, abs=0.5)
+
+
+def test_a_case_that_is_taken_out_is_inconclusive(repository):
+    files = {"main.cc": GOOGLE, **harness("google-benchmark", "./main", GOOGLE_BUILD)}
+    report = weigh(repository, files, "BM_Lex", "BM_Scan")
+
+    assert (report["verdict"], row(report, LEX)["status"]) == ("inconclusive", "removed")
+    assert row(report, LEX.replace("Lex", "Scan"))["status"] == "added"
+
+
+def test_a_harness_without_cases_is_inconclusive(repository):
+    files = {"README": "a", **harness("google-benchmark", "echo nothing to run")}
+    report = weigh(repository, files, "a", "b")
+    assert report["verdict"] == "inconclusive" and "no cases" in report["reason"]
+
+
+def test_a_plain_command_that_fills_a_time_budget_is_incomparable(repository):
+    source = "#include <time.h>" + SPIN + "int main(void) { while (clock() < 30000) spin(1000); }"
+    files = {"main.c": source, **recipe(build="cc -O2 -o main main.c")}
+    report = weigh(repository, files, "spin(1000)", "spin(2000)")
+
+    assert (report["verdict"], row(report)["status"]) == ("inconclusive", "incomparable")
+    assert "name its harness" in row(report)["reason"]
+
+
+def test_go(repository):
+    source = """package sums
+
+import "testing"
+
+var total int
+
+func BenchmarkSum(b *testing.B) {
+	for n := 0; n < b.N; n++ {
+		for i := 0; i < 1000; i++ {
+			total += i
+		}
+	}
+}
+""".expandtabs(4)
+    files = {"sums_test.go": source, "go.mod": "module example.org/sums\n",
+             **harness("go", "./sums.test -test.bench=. -test.benchtime=50ms", "go test -c")}
+    report = weigh(repository, files, "i < 1000", "i < 1100")
+
+    count = row(report, "micro/example.org/sums.BenchmarkSum")
+    assert (count["status"], count["percent"]) == ("regressed", pytest.approx(10, abs=0.5))
+    assert (report["blame"][0]["file"], report["blame"][0]["line"]) == ("sums_test.go", 9)
+
+
+def test_pytest_benchmark(repository):
+    source = "def test_sum(benchmark):\n    benchmark(lambda: sum(range(20000)))\n"
+    run = "/usr/bin/python3 -m pytest -p no:xdist --benchmark-max-time=0.02"
+    report = weigh(repository, {"test_sum.py": source, **harness("pytest-benchmark", run)},
+                   "20000", "22000")
+
+    [count] = [each for each in report["rows"] if each["metric"] == "instructions"]
+    assert (count["status"], count["percent"]) == ("regressed", pytest.approx(10, abs=0.7))
+    assert (report["blame"][0]["file"], report["blame"][0]["line"]) == ("test_sum.py", 2)
+
+
+def test_criterion(repository):
+    source = """use criterion::*;
+fn sums(c: &mut Criterion) {
+    c.bench_function("sum", |b| b.iter(|| (0..black_box(500u64)).map(black_box).sum::<u64>()));
+}
+criterion_group!(benches, sums);
+criterion_main!(benches);
+"""
+    manifest = """[package]
+name = "sums"
+version = "0.1.0"
+edition = "2018"
+[dependencies]
+criterion = "*"
+[profile.dev]
+opt-level = 1
+[profile.dev.package."*"]
+opt-level = 0
+debug = false
+"""
+    registry = "[source.crates-io]\nreplace-with = 'debian'\n"
+    registry += "[source.debian]\ndirectory = '/usr/share/cargo/registry'\n"
+    run = "target/debug/sums --bench --noplot --warm-up-time 1 --measurement-time 1 --nresamples 100"
+    files = {"src/main.rs": source, "Cargo.toml": manifest, ".cargo/config.toml": registry,
+             **harness("criterion", run, "cargo build --offline")}
+    report = weigh(repository, files, "500u64", "550u64")
+
+    count = row(report, "micro/sum")
+    assert (count["status"], count["percent"]) == ("regressed", pytest.approx(10, abs=0.5))
+    assert (report["blame"][0]["file"], report["blame"][0]["line"]) == ("src/main.rs", 3)
+
+
+def test_llvm_timers(repository):
+    function = "define i32 @f{0}(i32 %x) {{\n  %a = add i32 %x, 0\n  ret i32 %a\n}}\n"
+    module = "".join(function.format(number) for number in range(3000))
+    run = "opt-19 -passes=instcombine -time-passes -disable-output module.ll"
+    more = "".join(function.format(f"_{number}") for number in range(600)) + "define i32 @f0("
+    report = weigh(repository, {"module.ll": module, **harness("llvm", run)}, "define i32 @f0(", more)
+
+    [count] = [each for each in report["rows"]
+               if "InstCombinePass" in each["benchmark"] and each["metric"] == "instructions"]
+    assert (count["status"], count["percent"]) == ("regressed", pytest.approx(20, abs=3))
+
+
+TIMED = '#include "tare.h"\n#include <pthread.h>' + SPIN + """
+static void *emit(void *unused)
+{
+    TARE_SCOPE("emit");
+    spin(300000);
+    return unused;
+}
+
+int main(void)
+{
+    tare_begin("parse");
+    spin(500000);
+    for (int i = 0; i < 10; i++) {
+        tare_begin("lex");
+        spin(20000);
+        tare_end();
+    }
+    tare_end();
+
+    pthread_t thread;
+    pthread_create(&thread, NULL, emit, NULL);
+    emit(NULL);
+    return pthread_join(thread, NULL);
+}
+"""
+
+
+def test_timers_of_the_header_are_rows(repository):
+    files = {"main.c": TIMED, "tare.h": (ROOT / "include" / "tare.h").read_text(),
+             **recipe(build="cc -O2 -g -pthread -o main main.c")}
+    report = weigh(repository, files, "spin(20000)", "spin(21000)")
+
+    for timer, base, more in [("parse", 1_400_000, 20_000), ("parse/lex", 400_000, 20_000),
+                              ("emit", 1_200_000, 0)]:
+        assert row(report, f"spin/{timer}")["base"] == pytest.approx(base, rel=0.005)
+        assert change(report, f"spin/{timer}") == pytest.approx(more, abs=10)
+
+
+@pytest.mark.parametrize("compiler", ["gcc -std=c99", "g++ -std=c++11 -xc++", "gcc -DTARE_DISABLE"])
+def test_the_header_is_quiet_outside_tare(tmp_path, compiler):
+    (tmp_path / "main.c").write_text(TIMED)
+    (tmp_path / "other.c").write_text('#include "tare.h"\nextern int unused;\n')
+    flags = f"-O2 -Wall -Wextra -Wpedantic -Werror -pthread -I{ROOT / 'include'}"
+    done = subprocess.run(f"{compiler} {flags} main.c other.c && ./a.out", shell=True, cwd=tmp_path,
+                          capture_output=True, text=True)
+    assert (done.returncode, done.stdout + done.stderr) == (0, "")
+
+
+MEASURED = "#include <stdlib.h>" + SPIN + """
+__attribute__((noipa)) void helper(void) { spin(100000); }
+__attribute__((noipa)) void parse(int depth) { helper(); if (depth) parse(depth - 1); spin(50000); }
+
+int main(void)
+{
+    helper();
+    spin(700000);
+    parse(1);
+    for (int i = 0; i < 100; i++) {
+        void *volatile block = malloc(1000);
+        free(block);
+    }
+}
+"""
+
+
+def measuring(function):
+    return recipe(build="cc -O2 -g -o main main.c",
+                  benchmarks=[{"name": "spin", "run": "./main", "measure": function}])
+
+
+@pytest.mark.parametrize("engine", ["auto", "valgrind"])
+def test_measure_counts_only_within_the_function(repository, engine):
+    repository.commit({"main.c": MEASURED, **measuring("parse")})
+    repository.write({"main.c": MEASURED.replace("700000", "900000").replace("50000", "51000")})
+    report = compare(repository, "--engine", engine)
+
+    assert row(report)["base"] == pytest.approx(600_000, abs=50)
+    assert change(report, "spin") == 4000
+    assert "51000" in report["blame"][0]["text"]
+
+
+def test_a_function_that_never_ran_is_inconclusive(repository):
+    report = weigh(repository, {"main.c": MEASURED, **measuring("prase")}, "50000", "90000")
+    assert report["verdict"] == "inconclusive" and "never entered prase" in report["reason"]
+
+
+def test_the_heap_has_rows(repository):
+    files = {"main.c": MEASURED, **recipe(build="cc -O2 -g -o main main.c")}
+    report = weigh(repository, files, "i < 100;", "i < 150;")
+
+    assert change(report, "spin", "heap_allocations") == 50
+    assert change(report, "spin", "heap_bytes") == 50_000
+    assert not row(report, metric="heap_bytes")["decides"]
