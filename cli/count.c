@@ -1,9 +1,11 @@
 /* count.c - `tare count`: run one command, and say how many instructions it executed, and where. */
 #include "cli/cli.h"
 
+#include "cli/count_events.h"
 #include "core/text.h"
 #include "core/units.h"
-#include "worker/engines/engine.h"
+#include "core/verdict.h"
+#include "worker/engines/perf.h"
 #include "worker/explain/callgrind_file.h"
 
 #include <errno.h>
@@ -13,6 +15,8 @@
 
 typedef struct {
     char *engine, *cpu, *json, *profile;
+    GStrv event_lists;
+    EventSet events;
     int seed;
     gboolean is_quiet;
 } Options;
@@ -23,6 +27,7 @@ static void options_clear(Options *options)
     g_free(options->cpu);
     g_free(options->json);
     g_free(options->profile);
+    g_strfreev(options->event_lists);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
@@ -33,6 +38,8 @@ static char **parse(Options *options, int argc, char **argv, GError **error)
     const GOptionEntry entries[] = {
         { "engine", 0, 0, G_OPTION_ARG_STRING, &options->engine,
           "auto (the default), translator, perf or valgrind", "NAME" },
+        { "events", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->event_lists,
+          "Also count these, such as l1d-cache-load-misses,branches", "A,B" },
         { "seed", 0, 0, G_OPTION_ARG_INT, &options->seed,
           "Pin another world: other random bytes, clock and addresses", "N" },
         { "cpu", 0, 0, G_OPTION_ARG_STRING, &options->cpu,
@@ -62,6 +69,10 @@ static char **parse(Options *options, int argc, char **argv, GError **error)
         !g_str_equal(options->cpu, "x86-64-v3"))
         return fail_null(error, ERROR_INVALID, "unknown CPU '%s'; choose x86-64-v3 or native",
                          options->cpu);
+
+    for (GStrv list = options->event_lists; list && *list; list++)
+        if (!events_parse(*list, &options->events, error))
+            return NULL;
     return command;
 }
 
@@ -94,7 +105,10 @@ static void print_summary(const json_t *result)
 {
     double total = json_get_number(result, "instructions");
     g_autofree char *count = units_format(total, "count");
-    fprintf(stderr, "\n%18s  instructions (%s)\n", count, json_get_text(result, "engine"));
+    bool is_counted = json_is_number(json_object_get(result, "instructions"));
+    fprintf(stderr, "\n%18s  instructions (%s)\n", is_counted ? count : "-",
+            json_get_text(result, "engine"));
+    count_events_print(result);
     if (json_get_flag(result, "threaded"))
         fprintf(stderr, "%18s  threads or processes ran at once, so the count may vary\n", "");
 
@@ -137,6 +151,25 @@ static bool publish(const Options *options, const json_t *result, const Executio
     return true;
 }
 
+static json_t *result_new(const Engine *engine, const Options *options, const Count *count,
+                          const Execution *execution)
+{
+    json_t *result =
+        json_pack("{ss sI s{} s[] s[] si sb si so}", "engine", engine->name, "instructions",
+                  (json_int_t)count->instructions, "events", "simulated", "notes", "seed",
+                  options->seed, "threaded", count->is_threaded, "status", count->ending.status,
+                  "functions", list_top_functions(execution));
+
+    g_autoptr(GError) cause = NULL;
+    if (engine == &perf_engine && !engine->probe(&cause)) {
+        json_object_set_new(result, "instructions", json_null());
+        report_add_note(result,
+                        "no count of instructions: %s, and these events need the perf engine",
+                        cause->message);
+    }
+    return result;
+}
+
 static int count_with(const Engine *engine, const Launcher *launcher, const Options *options,
                       char **command, GError **error)
 {
@@ -144,21 +177,23 @@ static int count_with(const Engine *engine, const Launcher *launcher, const Opti
         .command = (const char *const *)command,
         .seed = options->seed,
         .native_cpu = g_strcmp0(options->cpu, "native") == 0,
-        .wants_profile = !options->is_quiet || options->profile,
+        .wants_profile = !options->is_quiet || options->profile || options->events & PROFILE_EVENTS,
+        .events = options->events,
     };
+    g_autoptr(Replay) replay = NULL;
+    if (count_events_may_repeat(options->events) && !(replay = replay_new(error)))
+        return EXIT_INCONCLUSIVE;
+
     g_auto(Count) count = { 0 };
-    if (!engine->count(launcher, &counting, &count, error))
+    if (!replay_count(replay, engine, launcher, &counting, &count, error))
         return EXIT_INCONCLUSIVE;
     if (count.refusal)
         return fail(error, ERROR_UNAVAILABLE, "the %s engine cannot count %s: %s", engine->name,
                     command[0], count.refusal);
 
     g_autoptr(Execution) execution = count.profile ? execution_new(count.profile, launcher) : NULL;
-    g_autoptr(json_t) result =
-        json_pack("{ss sI s{} si sb si so}", "engine", engine->name, "instructions",
-                  (json_int_t)count.instructions, "events", "seed", options->seed, "threaded",
-                  count.is_threaded, "status", count.ending.status, "functions",
-                  list_top_functions(execution));
+    g_autoptr(json_t) result = result_new(engine, options, &count, execution);
+    count_events_add(result, &counting, &count, execution, replay);
 
     publish(options, result, execution, command, error);
     return count.ending.status;
@@ -168,7 +203,9 @@ int count_command(int argc, char **argv, GError **error)
 {
     g_auto(Options) options = { 0 };
     char **command = parse(&options, argc, argv, error);
-    const Engine *engine = command ? engine_find(options.engine, error) : NULL;
+    const Engine *engine =
+        command ? count_events_find_engine(options.engine, options.events, options.profile, error)
+                : NULL;
     if (!engine)
         return EXIT_REFUSED;
     if (options.profile && !engine->makes_profiles)

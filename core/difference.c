@@ -86,15 +86,34 @@ Difference difference_of_counts(Pairs pairs, double floor)
     return difference;
 }
 
-Difference difference_of_memory(Pairs pairs, double floor)
+/* Medians, which must differ by more than the slack and what the samples waver by. */
+static Difference difference_of_medians(Pairs pairs, double floor, double slack)
 {
     double base = statistics_median(pairs.base, pairs.count);
-    double slack = MEMORY_SLACK + 2 * (statistics_deviation(pairs.base, pairs.count) +
-                                       statistics_deviation(pairs.head, pairs.count));
+    double head = statistics_median(pairs.head, pairs.count);
+    slack += 2 * (statistics_deviation(pairs.base, pairs.count) +
+                  statistics_deviation(pairs.head, pairs.count));
 
-    Difference difference = difference_of_values(base, statistics_median(pairs.head, pairs.count),
-                                                 MAX(floor, percent_of(slack, MAX(base, 1))));
+    Difference difference =
+        difference_of_values(base, head, MAX(floor, percent_of(slack, MAX(base, 1))));
+    if (fabs(head - base) <= slack)
+        difference.status = STATUS_UNCHANGED;
     difference.repeats = pairs.count;
+    return difference;
+}
+
+Difference difference_of_memory(Pairs pairs, double floor)
+{
+    return difference_of_medians(pairs, floor, MEMORY_SLACK);
+}
+
+Difference difference_of_events(Pairs pairs, double floor, double slack)
+{
+    Difference difference = difference_of_medians(pairs, floor, slack);
+    double beyond_slack = difference.threshold - percent_of(2 * slack, MAX(difference.base, 1));
+
+    if (difference.status == STATUS_UNCHANGED && beyond_slack >= NOISY_FLOORS * floor)
+        difference.status = STATUS_NOISY;
     return difference;
 }
 

@@ -59,6 +59,9 @@ Difference difference_of_timings(Pairs pairs, double floor, size_t rows);
 /* For peak memory, in bytes, which wavers by a few pages. */
 Difference difference_of_memory(Pairs pairs, double floor);
 
+/* For events, of which `slack` come and go with no change in the work done. */
+Difference difference_of_events(Pairs pairs, double floor, double slack);
+
 /* For quantities that are the same every time. */
 Difference difference_of_values(double base, double head, double floor);
 

@@ -135,6 +135,19 @@ static bool read_deciding(Yaml value, void *into, GError **error)
     return yaml_read_items(value, MAX_METRICS, read_deciding_metric, into, error);
 }
 
+static bool read_event(Yaml value, void *into, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    const char *names = yaml_text(value, error);
+    return names &&
+           (events_parse(names, into, &cause) || yaml_fail(error, value, "%s", cause->message));
+}
+
+static bool read_events(Yaml value, void *into, GError **error)
+{
+    return yaml_read_items(value, MAX_METRICS, read_event, into, error);
+}
+
 static bool read_recipe(Yaml value, void *into, GError **error)
 {
     static const YamlField fields[] = {
@@ -142,6 +155,7 @@ static bool read_recipe(Yaml value, void *into, GError **error)
         { "benchmarks", read_benchmarks, 0, false },
         { "cpu", read_cpu, offsetof(Recipe, native_cpu), false },
         { "thresholds", read_thresholds, 0, false },
+        { "events", read_events, offsetof(Recipe, events), false },
         { "decide", read_deciding, 0, false },
         { 0 },
     };

@@ -1,6 +1,7 @@
 /* recipe.h - tare.yml: how to build a tree, and what to run in it. */
 #pragma once
 
+#include "core/event.h"
 #include "core/formats/formats.h"
 #include "core/metric.h"
 
@@ -17,6 +18,7 @@ typedef struct {
 typedef struct Recipe {
     char *build; /* NULL if there is nothing to build. */
     bool native_cpu;
+    EventSet events;
     GPtrArray *benchmarks;
     GHashTable *thresholds; /* From Metric to double. */
     GHashTable *deciding;   /* A set of Metric. */

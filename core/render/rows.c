@@ -71,7 +71,7 @@ static void add_row(Page *page, Table *table, const json_t *row)
     const char *threshold = page_format(page, "%.3g%%", json_get_number(row, "threshold"));
 
     table_add(page, table, json_get_text(row, "benchmark"), TONE_NONE);
-    table_add(page, table, json_get_text(row, "metric"), TONE_NONE);
+    table_add(page, table, row_metric(page, row), TONE_NONE);
     table_add(page, table, render_number(page, row, "base", unit), TONE_NONE);
     table_add(page, table, render_number(page, row, "head", unit), TONE_NONE);
     table_add(page, table, row_change(page, row), tone_of(row));

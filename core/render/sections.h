@@ -23,6 +23,12 @@ const char *row_change(Page *page, const json_t *row);
 void render_blame(Page *page, const json_t *report);
 void render_unexecuted(Page *page, const json_t *report);
 
+/* events.c */
+void render_events(Page *page, const json_t *report);
+
+/* The metric's name, and whether it was simulated. */
+const char *row_metric(Page *page, const json_t *row);
+
 /* functions.c */
 void render_functions(Page *page, const json_t *report);
 

@@ -9,23 +9,22 @@
 #define TOUCH_PAGES \
     "awk 'BEGIN { s = sprintf(\"%4000s\", \"\"); for (i = 0; i < 4096; i++) a[i] = s i }'"
 
-static const Counter page_faults = { PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS };
-
 static guint64 count_faults(const char *line, int status)
 {
     Launcher *launcher = direct_launcher_new(NULL);
-    Counting counting = { .command = (const char *[]){ "sh", "-c", line, NULL } };
+    Counting counting = { .command = (const char *[]){ "sh", "-c", line, NULL },
+                          .events = ONLY(EVENT_PAGE_FAULTS) };
     g_auto(Count) count = { 0 };
 
-    assert_true(perf_count_event(launcher, &counting, page_faults, &count, NULL));
+    assert_true(perf_engine.count(launcher, &counting, &count, NULL));
     assert_int_equal(count.ending.status, status);
     direct_launcher_free(launcher);
-    return count.instructions;
+    return count.tally.counts[EVENT_PAGE_FAULTS];
 }
 
 TEST(children_count_even_if_nobody_waits_for_them)
 {
-    if (!perf_can_count(page_faults))
+    if (!perf_countable(ONLY(EVENT_PAGE_FAULTS)))
         skip();
 
     guint64 idle = count_faults("exit 3", 3);
@@ -40,12 +39,13 @@ TEST(children_count_even_if_nobody_waits_for_them)
 TEST(an_event_that_cannot_be_counted_is_an_error)
 {
     Launcher *launcher = direct_launcher_new(NULL);
-    Counting counting = { .command = (const char *[]){ "true", NULL } };
-    g_auto(Count) count = { 0 };
+    Launch launch = { .arguments = (const char *[]){ "true", NULL },
+                      .counters = &(Counter){ PERF_TYPE_SOFTWARE, 9999 },
+                      .counter_count = 1 };
+    g_auto(Ending) ending = { 0 };
     g_autoptr(GError) error = NULL;
 
-    assert_false(perf_count_event(launcher, &counting, (Counter){ PERF_TYPE_SOFTWARE, 9999 },
-                                  &count, &error));
+    assert_false(launcher->run(launcher, &launch, &ending, &error));
     assert_contains(error->message, "perf_event_open");
     direct_launcher_free(launcher);
 }

@@ -32,7 +32,7 @@ static void read_profile_line(Reader *reader, const char *line)
     reader->follows_call = g_str_has_prefix(line, "calls=");
 }
 
-bool callgrind_read(const char *text, size_t length, guint64 *total, Profile *profile)
+bool callgrind_read(const char *text, size_t length, Costs *costs, Profile *profile)
 {
     Reader reader = { .profile = profile };
     g_autoptr(GString) line = g_string_new(NULL);
@@ -42,7 +42,9 @@ bool callgrind_read(const char *text, size_t length, guint64 *total, Profile *pr
         g_string_append_len(g_string_truncate(line, 0), text, end - text);
 
         if (g_str_has_prefix(line->str, "totals: ")) {
-            *total += g_ascii_strtoull(line->str + strlen("totals: "), NULL, 10);
+            char *rest = line->str + strlen("totals: ");
+            for (size_t i = 0; i < COST_COUNT; i++)
+                costs->of[i] += g_ascii_strtoull(rest, &rest, 10);
             return true;
         }
         if (profile)

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "core/event.h"
 #include "worker/engines/profile.h"
 #include "worker/sandbox/launcher.h"
 
@@ -15,6 +16,7 @@ typedef struct {
     guint clock_rate; /* In ns for each instruction, in an engine that pins it; 0 means 1. */
     bool wants_profile;
     bool wants_calls; /* In the profile, from an engine that can take call stacks. */
+    EventSet events;  /* For an engine that can count them too. */
 } Counting;
 
 typedef struct {
@@ -24,6 +26,7 @@ typedef struct {
     bool has_read_clock;
     char *refusal;    /* Why the engine could not count this command; then there is no count. */
     Profile *profile; /* If one was wanted, and the engine makes them. */
+    Tally tally;      /* Those of the events that it counted. */
 } Count;
 
 typedef struct {

@@ -1,11 +1,15 @@
-/* perf.h - the engine that reads the CPU's own counters. */
+/* perf.h - the engine that reads the CPU's own counters, and the kernel's.
+ *
+ * It also counts as many of Counting.events as fit into the one run. It does so even where its
+ * probe fails for want of an instruction counter, and then counts no instructions.
+ */
 #pragma once
 
 #include "worker/engines/engine.h"
 
-/* The engine's count, of any event: software events try this path where there is no hardware. */
-bool perf_count_event(const Launcher *launcher, const Counting *counting, Counter event,
-                      Count *count, GError **error);
+extern const Engine perf_engine;
 
-/* Whether this machine lets us count the event in our own processes; if not, errno says why. */
-bool perf_can_count(Counter event);
+#define PERF_IS_LOCKED "the kernel's counters are locked; run: sysctl kernel.perf_event_paranoid=2"
+
+/* Those of the events that this machine has a counter for, and lets us use. */
+EventSet perf_countable(EventSet events);

@@ -133,3 +133,20 @@ Mix execution_mix(const Execution *execution)
     }
     return total;
 }
+
+void execution_tally(const Execution *execution, Tally *tally)
+{
+    guint64 all = 0, unreadable = 0;
+    for (guint i = 0; i < execution->routines->len; i++) {
+        const Routine *routine = execution->routines->pdata[i];
+        all += routine->instructions;
+        unreadable += decode_can_read(routine->image->binary) ? 0 : routine->instructions;
+    }
+    if (unreadable >= all / 20)
+        return;
+
+    Mix mix = execution_mix(execution);
+    tally_set(tally, EVENT_LOADS, mix.loads);
+    tally_set(tally, EVENT_STORES, mix.stores);
+    tally_set(tally, EVENT_BRANCHES, mix.branches);
+}

@@ -1,6 +1,7 @@
 /* steps.h - a routine's instructions one by one, decoded, each with how often it ran. */
 #pragma once
 
+#include "core/event.h"
 #include "worker/explain/execution.h"
 
 typedef enum {
@@ -33,3 +34,6 @@ typedef struct {
 void mix_add(Mix *total, Mix more);
 Mix step_mix(const Step *step);
 Mix execution_mix(const Execution *execution);
+
+/* Enters the mix, unless a twentieth or more of what ran cannot be decoded. */
+void execution_tally(const Execution *execution, Tally *tally);

@@ -31,6 +31,7 @@ typedef struct {
     bool was_stopped; /* At a limit. */
     guint64 wall_time, cpu_time; /* In ns. */
     guint64 max_rss;             /* In bytes, of the largest process. */
+    guint64 context_switches;
     guint64 counters[MAX_COUNTERS];
 } Ending;
 

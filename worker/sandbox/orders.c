@@ -120,6 +120,7 @@ bool orders_read_ending(const Orders *orders, Ending *ending, GError **error)
         .wall_time = sheet->wall_time,
         .cpu_time = sheet->cpu_time,
         .max_rss = sheet->max_rss,
+        .context_switches = sheet->context_switches,
     };
     memcpy(ending->counters, sheet->counters, sizeof ending->counters);
 

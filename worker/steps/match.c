@@ -151,5 +151,6 @@ bool match_run(const Job *job, const char *name, GError **error)
                                  match.head.failure ? match.head.failure : match.base.failure);
     else
         match_add_rows(&match);
-    return true;
+    return match_has_failed(&match) || !is_on_both || match.incomparable ||
+           events_match(&match, error);
 }

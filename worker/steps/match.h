@@ -38,6 +38,7 @@ double match_floor(const Match *match, const char *metric);
 bool count_match(Match *match, GError **error);
 bool time_match(Match *match, GError **error);
 bool explain_match(Match *match, GError **error);
+bool events_match(Match *match, GError **error); /* It adds its own rows, after the others. */
 
 /* Counts only the head, and gives each of its cases that status. */
 bool count_head_alone(Match *match, Status status, GError **error);

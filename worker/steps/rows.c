@@ -1,8 +1,6 @@
 /* rows.c - a match's rows in the report, and which of them decide. */
 #include "worker/steps/match.h"
 
-#include <math.h>
-
 static json_t *add_row(const Match *match, const char *name, const char *metric,
                        Difference difference, bool decides, const char *reason)
 {
@@ -37,19 +35,6 @@ static const char *explain_count(const Match *match, const Case *one)
     }
 }
 
-/* How far apart the repeats of one side lay, in percent. */
-static double spread_of(const Series *series, const Case *one)
-{
-    double values[MAX_SAMPLES], least = INFINITY, most = 0;
-    samples_get(series->samples, one->name, METRIC_INSTRUCTIONS, series->length, values);
-
-    for (size_t i = 0; i < series->length; i++) {
-        least = MIN(least, values[i]);
-        most = MAX(most, values[i]);
-    }
-    return most > 0 ? round(1e6 * (most - least) / most) / 1e4 : 0;
-}
-
 static void add_count_row(const Match *match, const Case *one)
 {
     json_t *row = add_row(match, one->name, METRIC_INSTRUCTIONS, one->instructions, !one->is_coarse,
@@ -58,7 +43,7 @@ static void add_count_row(const Match *match, const Case *one)
     json_object_update_new(row,
                            json_pack("{sb sb sf}", "base_reused", match->base_counts.stored > 0,
                                      "threaded", match->head_counts.first.is_threaded, "spread",
-                                     spread_of(&match->head_counts, one)));
+                                     series_spread(&match->head_counts, one->name)));
 }
 
 /* Why a time that moved is not the patch's doing, or not what the benchmark asks about. */

@@ -3,6 +3,8 @@
 #include "core/digest.h"
 #include "worker/environment.h"
 
+#include <math.h>
+
 static void take_stored(Series *series)
 {
     const Client *client = &series->trial->job->weighing->client;
@@ -57,6 +59,18 @@ bool series_extend(Series *series, size_t length, GError **error)
                          counting.seed == 0 ? &series->first : &later);
     }
     return true;
+}
+
+double series_spread(const Series *series, const char *name)
+{
+    double values[MAX_SAMPLES], least = INFINITY, most = 0;
+    samples_get(series->samples, name, METRIC_INSTRUCTIONS, series->length, values);
+
+    for (size_t i = 0; i < series->length; i++) {
+        least = MIN(least, values[i]);
+        most = MAX(most, values[i]);
+    }
+    return most > 0 ? round(1e6 * (most - least) / most) / 1e4 : 0;
 }
 
 void series_keep(const Series *series)

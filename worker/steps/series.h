@@ -19,6 +19,9 @@ bool series_extend(Series *series, size_t length, GError **error);
 /* Makes sure that it has `first`, which a stored result lacks. */
 bool series_profile(Series *series, GError **error);
 
+/* How far apart the repeats of a case's count lie, in percent. */
+double series_spread(const Series *series, const char *name);
+
 /* Hands a whole result to the client, if it is a new one. */
 void series_keep(const Series *series);
 

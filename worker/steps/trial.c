@@ -143,6 +143,20 @@ static void judge_count(Trial *trial, const Session *session, const Count *count
         read_count(trial, session, count, reading);
 }
 
+bool trial_run_engine(const Trial *trial, const Engine *engine, Counting counting, Session *session,
+                      Count *count, GError **error)
+{
+    *session = trial_session(trial);
+    session->seconds += COUNTING_SLOWDOWN * trial->first_time / 1000000000;
+    session->has_timers = engine->pins_clock;
+    counting.command = (const char *[]){ "sh", "-c", trial->benchmark->run, NULL };
+    counting.native_cpu = trial->side->recipe->native_cpu;
+    counting.measure = trial->benchmark->measure;
+
+    return session_start(session, trial->job->scratch->folder, error) &&
+           engine->count(&session->launcher, &counting, count, error);
+}
+
 bool trial_count(Trial *trial, Counting counting, Reading *reading, GError **error)
 {
     const Engine *engine = trial->job->workshop->engine;
@@ -153,16 +167,9 @@ bool trial_count(Trial *trial, Counting counting, Reading *reading, GError **err
     if (trial->failure)
         return true;
 
-    g_auto(Session) session = trial_session(trial);
-    session.seconds += COUNTING_SLOWDOWN * trial->first_time / 1000000000;
-    session.has_timers = engine->pins_clock;
-    counting.command = (const char *[]){ "sh", "-c", trial->benchmark->run, NULL };
-    counting.native_cpu = trial->side->recipe->native_cpu;
-    counting.measure = trial->benchmark->measure;
-
+    g_auto(Session) session = { 0 };
     g_auto(Count) count = { 0 };
-    if (!session_start(&session, trial->job->scratch->folder, error) ||
-        !engine->count(&session.launcher, &counting, &count, error))
+    if (!trial_run_engine(trial, engine, counting, &session, &count, error))
         return false;
 
     judge_count(trial, &session, &count, reading);

@@ -33,4 +33,9 @@ bool trial_count(Trial *trial, Counting counting, Reading *reading, GError **err
 /* Adds a reading's run to the samples. A run with other cases than the earlier ones fails. */
 void trial_add_sample(Trial *trial, json_t *samples, const Reading *reading);
 
+/* The run behind trial_count, with any engine. It judges nothing, so the trial cannot fail by it.
+ */
+bool trial_run_engine(const Trial *trial, const Engine *engine, Counting counting, Session *session,
+                      Count *count, GError **error);
+
 void trial_clear(Trial *trial);

@@ -102,6 +102,7 @@ static void record_usage(Sheet *sheet)
     getrusage(RUSAGE_CHILDREN, &usage);
     sheet->cpu_time = nanoseconds(usage.ru_utime) + nanoseconds(usage.ru_stime);
     sheet->max_rss = (uint64_t)usage.ru_maxrss * 1024;
+    sheet->context_switches = usage.ru_nvcsw + usage.ru_nivcsw;
 }
 
 int main(int argc, char **argv)

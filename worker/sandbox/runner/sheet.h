@@ -39,7 +39,7 @@ typedef struct {
     int start_error, counter_error; /* Values of errno. */
     int wait_status;
     Stop stop;
-    uint64_t wall_time, cpu_time, max_rss;
+    uint64_t wall_time, cpu_time, max_rss, context_switches;
     uint64_t counters[SHEET_MAX_COUNTERS];
 
     /* For each watched file a mark, '-' or '+' once it was opened, then its path and a NUL. */
