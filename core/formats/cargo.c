@@ -65,6 +65,13 @@ static void add_time(Run *run, const Line *line, const char *name, Number time, 
                                          .iterations = iterations });
 }
 
+static void add_metric(const Run *run, const char *metric, const char *unit, Number number)
+{
+    notebook_add(
+        run->notebook,
+        (Entry){ .benchmark = run->latest, .metric = metric, .unit = unit, .number = number });
+}
+
 static bool refuse_line(const Line *line, GError **error)
 {
     return fail(error, ERROR_INVALID, "the result on line %zu is truncated or malformed",
@@ -79,28 +86,35 @@ static size_t find_word_ending(const Line *line, const char *suffix)
     return after > 0 ? after - 1 : line->count;
 }
 
+/* "1,234.5 ns/iter (+/- 6) = 78 MB/s". A harness with another measurement has its own unit. */
+static bool read_libtest_result(Run *run, const Line *line, size_t at, GError **error)
+{
+    Number number = word_grouped_number(line_word(line, at));
+    const char *unit = line_word(line, at + 1), *last = line->words[line->count - 1];
+    if (isnan(number.value) || !(g_str_has_suffix(last, ")") || g_str_equal(last, "MB/s")))
+        return refuse_line(line, error);
+
+    g_autofree char *time_unit = g_strdup(unit);
+    double nanoseconds = word_cut_suffix(time_unit, "/iter") ? word_nanoseconds(time_unit) : NAN;
+    add_time(run, line, run->running, number_times(number, nanoseconds), 0);
+
+    if (isnan(nanoseconds))
+        add_metric(run, unit, NULL, number);
+    if (g_str_equal(last, "MB/s"))
+        add_metric(run, last, NULL, word_grouped_number(line->words[line->count - 2]));
+    return true;
+}
+
 static bool read_libtest_outcome(Run *run, const Line *line, GError **error)
 {
-    size_t at = find_word_ending(line, "bench:");
-    const char *last = line->words[line->count - 1];
+    size_t label = find_word_ending(line, "bench:");
 
-    if (at < line->count && g_str_has_suffix(line_word(line, at + 2), "/iter")) {
-        g_autofree char *unit = g_strdup(line->words[at + 2]);
-        word_cut_suffix(unit, "/iter");
-        Number time =
-            number_times(word_grouped_number(line->words[at + 1]), word_nanoseconds(unit));
-        if (isnan(time.value) || !(g_str_has_suffix(last, ")") || g_str_equal(last, "MB/s")))
-            return refuse_line(line, error);
-
-        add_time(run, line, run->running, time, 0);
-        if (g_str_equal(last, "MB/s"))
-            notebook_add(run->notebook,
-                         (Entry){ .benchmark = run->latest,
-                                  .metric = last,
-                                  .number = word_grouped_number(line->words[line->count - 2]) });
-    } else if (g_str_has_suffix(last, "FAILED")) {
+    if (g_ascii_isdigit(*line_word(line, label + 1))) {
+        if (!read_libtest_result(run, line, label + 1, error))
+            return false;
+    } else if (g_str_has_suffix(line->text, "FAILED") || strstr(line->text, " ... FAILED")) {
         notebook_fail(run->notebook, run->running, NULL);
-    } else if (!g_str_equal(last, "ok") && !strstr(line->text, " ... ignored")) {
+    } else if (!g_str_has_suffix(line->text, " ok") && !strstr(line->text, " ... ignored")) {
         return true;
     }
 
@@ -196,10 +210,8 @@ static void read_criterion_throughput(Run *run, const Line *line)
     const char *prefix = *unit ? strchr(prefixes, *unit) : NULL;
     double factor = prefix ? pow(unit[1] == 'i' ? 1024 : 1000, (double)(prefix - prefixes + 1)) : 1;
 
-    notebook_add(run->notebook, (Entry){ .benchmark = run->latest,
-                                         .metric = "throughput",
-                                         .unit = g_str_has_suffix(unit, "B/s") ? "bytes/s" : "1/s",
-                                         .number = number_times(rate, factor) });
+    add_metric(run, "throughput", g_str_has_suffix(unit, "B/s") ? "bytes/s" : "1/s",
+               number_times(rate, factor));
 }
 
 /* Where "LABEL [" is, unless percentages follow: those compare with an earlier run. */
@@ -231,7 +243,7 @@ static bool read_line(Run *run, const Line *line, GError **error)
     } else if (announcement && !dots) {
         read_announcement(run, line, announcement + strlen(ANNOUNCEMENT));
     } else if (g_str_equal(first, "Running") && strstr(line->text, "deps")) {
-        replace(&run->program, line_join(line, 1, line->count));
+        replace(&run->program, g_strndup(line->words[line->count - 1], MAX_RESULT_NAME));
     } else if (g_str_equal(first, "running") && word_is_digits(second) &&
                g_str_has_prefix(line_word(line, 2), "test")) {
         run->needs_closing = true;

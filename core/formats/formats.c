@@ -5,6 +5,9 @@
 
 #include <string.h>
 
+#define BYTE_ORDER_MARK 0xFEFF
+#define NO_BREAK_SPACE 0xA0
+
 struct ResultFormat {
     const char *name, *alias;
     Parser *parse;
@@ -46,22 +49,22 @@ const char *format_name(const ResultFormat *format)
     return format->name;
 }
 
-/* A lone carriage return starts a line afresh, as progress messages do. */
+/* A lone carriage return starts a line afresh, as progress messages do. Text from a web page has
+ * no-break spaces. */
 static char *plain_text(const char *bytes, size_t length)
 {
     g_autofree char *valid = g_utf8_make_valid(length ? bytes : "", (gssize)length);
-    char *end = valid;
+    g_autoptr(GString) plain = g_string_sized_new(length);
 
-    for (const char *at = valid; *at; at++) {
-        if (strncmp(at, "\uFEFF", strlen("\uFEFF")) == 0)
-            at += strlen("\uFEFF") - 1;
-        else if (*at != '\r')
-            *end++ = *at;
-        else if (at[1] != '\n')
-            *end++ = '\n';
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        gunichar character = g_utf8_get_char(at);
+        if (character == BYTE_ORDER_MARK || (at[0] == '\r' && at[1] == '\n'))
+            continue;
+        g_string_append_unichar(plain, character == '\r'             ? '\n'
+                                       : character == NO_BREAK_SPACE ? ' '
+                                                                     : character);
     }
-    *end = '\0';
-    return text_printable(valid);
+    return text_printable(plain->str);
 }
 
 static char *stream_text(GBytes *stream)
@@ -80,7 +83,9 @@ static Results *parse(const ResultFormat *format, Input input, GError **error)
     if (!format->parse(input, notebook, error))
         return NULL;
 
-    g_autoptr(Results) results = notebook_close(notebook);
+    g_autoptr(Results) results = notebook_close(notebook, error);
+    if (!results)
+        return NULL;
     if (results->measurements->len > 0 || (input.is_output && results->failed->len > 0))
         return g_steal_pointer(&results);
 

@@ -46,7 +46,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Run, run_clear)
 
 static void add_finding(Run *run, const char *name, Finding finding)
 {
-    finding.name = run->package ? g_strconcat(run->package, ".", name, NULL) : g_strdup(name);
+    finding.name = g_strdup_printf("%.*s%s%.*s", MAX_RESULT_NAME, run->package ? run->package : "",
+                                   run->package ? "." : "", MAX_RESULT_NAME + 1, name);
     run->has_failure |= !finding.unit;
     g_array_append_val(run->findings, finding);
 }

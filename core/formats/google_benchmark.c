@@ -121,27 +121,35 @@ static bool read_document(Document document, Notebook *notebook, GError **error)
     return read_rows(json_object_get(document.root, "benchmarks"), notebook, error);
 }
 
+static void append_rows(GString *clean, const char *start, const char *end)
+{
+    const char *comma = "", *row;
+    while (start < end && (row = memmem(start, end - start, ROW_START, strlen(ROW_START)))) {
+        start = row;
+        json_decref(document_at(&start));
+        g_string_append_len(g_string_append(clean, comma), row, MIN(start, end) - row);
+        comma = ",\n";
+    }
+}
+
 /* The library prints each row as its case ends, so whatever the cases print lands between them.
  * Returns the text without that. */
 static char *without_talk_between_rows(const char *text)
 {
     GString *clean = g_string_new(NULL);
 
-    for (const char *start, *end; (start = strstr(text, LIST_START)); text = end) {
-        if (!(end = strstr(start, LIST_END)))
-            break;
-        g_string_append_len(clean, text, start + strlen(LIST_START) - text);
+    for (const char *list, *end; (list = strstr(text, LIST_START)); text = end) {
+        const char *rows = list + strlen(LIST_START);
 
-        const char *comma = "", *row;
-        while (start < end && (row = memmem(start, end - start, ROW_START, strlen(ROW_START)))) {
-            start = row;
-            json_decref(document_at(&start));
-            g_string_append_len(g_string_append(clean, comma), row, MIN(start, end) - row);
-            comma = ",\n";
-        }
-        if (!*comma)
-            g_string_append_len(clean, start + strlen(LIST_START),
-                                MAX(end - start - (gssize)strlen(LIST_START), 0));
+        /* A list that runs into the next was cut short, and must stay so. */
+        if (!(end = strstr(rows - 1, LIST_END)) ||
+            (end > rows && memmem(rows, end - rows, LIST_START, strlen(LIST_START))))
+            break;
+
+        bool is_laid_out = end > rows && memmem(rows, end - rows, ROW_START, strlen(ROW_START));
+        g_string_append_len(clean, text, (is_laid_out ? rows : end) - text);
+        if (is_laid_out)
+            append_rows(clean, rows, end);
     }
     return g_string_free(g_string_append(clean, text), FALSE);
 }

@@ -25,6 +25,7 @@ static const Quantity quantities[] = {
     { "instr", "Instr", METRIC_INSTRUCTIONS, 1, 0 },
 };
 
+#define MAX_HEAD 200
 #define QUANTITIES G_N_ELEMENTS(quantities)
 
 /* The key is "time.GROUP.NAME.wall" for a timer, and "GROUP.NAME" for a statistic. */
@@ -120,7 +121,7 @@ static char *read_row(const Line *line, const char *head, const char *group, Not
 
 static bool read_table(Line *line, const char *group, Notebook *notebook, GError **error)
 {
-    g_autofree char *head = g_strdup(line->text);
+    g_autofree char *head = g_strndup(line->text, MAX_HEAD);
 
     while (line_next(line)) {
         g_autofree char *name = read_row(line, head, group, notebook);
@@ -143,7 +144,7 @@ static bool read_tables(const char *text, Notebook *notebook, GError **error)
     while (line_next(&line)) {
         if (above && g_str_has_prefix(line.words[0], "===---")) {
             g_free(group);
-            group = g_steal_pointer(&above);
+            group = g_strndup(above, MAX_RESULT_NAME);
         } else if (strstr(line.text, "-Wall Time-") && !read_table(&line, group, notebook, error)) {
             return false;
         }

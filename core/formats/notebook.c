@@ -11,6 +11,7 @@ struct Notebook {
     GTree *voided;  /* A set of benchmark and metric; the metric is empty for all. */
     GTree *names;   /* From name and origin to the name given. */
     GTree *origins; /* From name to how many origins it has. */
+    bool has_long_name;
 };
 
 static char *key_of(const char *first, const char *second)
@@ -122,9 +123,16 @@ static Measurement *measurement_for(Notebook *notebook, Entry entry)
     return measurement;
 }
 
+static bool admit(Notebook *notebook, Entry entry)
+{
+    notebook->has_long_name |= strnlen(entry.benchmark, MAX_RESULT_NAME + 1) > MAX_RESULT_NAME ||
+                               strnlen(entry.metric, MAX_RESULT_NAME + 1) > MAX_RESULT_NAME;
+    return !notebook->has_long_name && isfinite(entry.number.value);
+}
+
 void notebook_add(Notebook *notebook, Entry entry)
 {
-    if (!isfinite(entry.number.value))
+    if (!admit(notebook, entry))
         return;
 
     Measurement *measurement = measurement_for(notebook, entry);
@@ -136,7 +144,7 @@ void notebook_add(Notebook *notebook, Entry entry)
 
 void notebook_sum(Notebook *notebook, Entry entry)
 {
-    if (!isfinite(entry.number.value))
+    if (!admit(notebook, entry))
         return;
 
     Measurement *measurement = measurement_for(notebook, entry);
@@ -157,6 +165,9 @@ bool notebook_has(const Notebook *notebook, const char *benchmark, const char *m
 
 void notebook_fail(Notebook *notebook, const char *benchmark, const char *metric)
 {
+    if (!admit(notebook, (Entry){ .benchmark = benchmark, .metric = metric ? metric : "" }))
+        return;
+
     if (!g_tree_lookup(notebook->failed, benchmark))
         g_ptr_array_add(notebook->results->failed, g_strdup(benchmark));
     g_tree_insert(notebook->failed, g_strdup(benchmark), notebook);
@@ -177,8 +188,11 @@ const char *notebook_name_apart(Notebook *notebook, const char *name, const char
     return given;
 }
 
-Results *notebook_close(Notebook *notebook)
+Results *notebook_close(Notebook *notebook, GError **error)
 {
+    if (notebook->has_long_name)
+        return fail_null(error, ERROR_INVALID, "a name is longer than %d bytes", MAX_RESULT_NAME);
+
     size_t count;
     g_autofree Measurement **all =
         (Measurement **)g_ptr_array_steal(notebook->results->measurements, &count);

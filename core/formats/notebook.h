@@ -5,6 +5,10 @@
 #include "core/formats/words.h"
 #include "core/metric.h"
 
+/* In bytes. A name is kept once for each of its metrics, so this bounds what an input can cost. A
+ * parser that copies a name often cuts it just past the limit. */
+#define MAX_RESULT_NAME 4096
+
 typedef struct Notebook Notebook;
 
 typedef struct {
@@ -33,7 +37,8 @@ void notebook_fail(Notebook *notebook, const char *benchmark, const char *metric
  * notebook owns the result. */
 const char *notebook_name_apart(Notebook *notebook, const char *name, const char *origin);
 
-/* Hands over all that is not void. The notebook can then only be freed. */
-Results *notebook_close(Notebook *notebook);
+/* Hands over all that is not void. Fails if a name was too long. The notebook can then only be
+ * freed. */
+Results *notebook_close(Notebook *notebook, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Notebook, notebook_free)

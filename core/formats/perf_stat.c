@@ -97,29 +97,41 @@ static char **split_fields(const char *text, const char *separator)
     return fields;
 }
 
-/* Value, unit, event, perhaps the variance, and then how long and what share of it was counted. */
-static bool is_count(char **fields)
+static bool is_amount(const char *field)
+{
+    return *field == '<' || !isnan(ungrouped_number(field).value);
+}
+
+/* Value, unit, event, perhaps a group and the variance, and then for how long and for what share of
+ * the time it was counted. Returns how many of the value and those two are numbers. */
+static int numbers_in(char **fields)
 {
     size_t count = g_strv_length(fields), time = 3;
-    while (time < MIN(count, 5) && !word_is_digits(fields[time]))
-        time++;
+    if (count < 5 || g_ascii_isdigit(*fields[1]) || !*fields[2] || is_amount(fields[2]))
+        return 0;
 
-    return time + 1 < count && word_is_digits(fields[time]) &&
-           !isnan(ungrouped_number(fields[time + 1]).value) &&
-           (*fields[0] == '<' || !isnan(ungrouped_number(fields[0]).value)) &&
-           !g_ascii_isdigit(*fields[1]) && *fields[2] && !word_is_number(fields[2]);
+    while (time + 2 < count && time < 5 && !is_amount(fields[time]))
+        time++;
+    return is_amount(fields[0]) + is_amount(fields[time]) + is_amount(fields[time + 1]);
 }
 
 static bool read_separated(const Line *line, Notebook *notebook, GError **error)
 {
     for (const char *at = SEPARATORS; *at; at++) {
         g_auto(GStrv) fields = split_fields(line->text, (char[]){ *at, '\0' });
-        if (is_count(fields)) {
+        bool parts_prose = *at == ' ' || *at == ':';
+        int numbers = numbers_in(fields);
+
+        if (numbers == 3) {
             add_event(notebook, fields[2], fields[1], ungrouped_number(fields[0]));
             return true;
         }
-        if (*at != ' ' && fields[0] && is_count(fields + 1))
+        if (!parts_prose && fields[0] && numbers_in(fields + 1) == 3)
             return refuse_parts(error);
+        if (!parts_prose && numbers == 2 && g_ascii_isdigit(*fields[0]))
+            return fail(error, ERROR_INVALID,
+                        "the count of %s on line %zu is truncated or malformed", fields[2],
+                        line->number);
     }
 
     bool starts_count = g_ascii_isdigit(*line->text) || *line->text == '<';
