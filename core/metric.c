@@ -7,6 +7,7 @@ static const Metric metrics[] = {
     { METRIC_CPU_TIME, "ns", 10 },           { METRIC_MAX_RSS, "bytes", 5 },
     { METRIC_HEAP_ALLOCATIONS, "count", 5 }, { METRIC_HEAP_BYTES, "bytes", 5 },
     { METRIC_CODE_SIZE, "bytes", 1 },        { METRIC_DATA_SIZE, "bytes", 1 },
+    { METRIC_ESTIMATED_CYCLES, "count", 5 },
 };
 
 const Metric *metric_find(const char *name)

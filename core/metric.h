@@ -16,6 +16,7 @@ typedef struct {
 #define METRIC_HEAP_BYTES "heap_bytes"
 #define METRIC_CODE_SIZE "code_size"
 #define METRIC_DATA_SIZE "data_size"
+#define METRIC_ESTIMATED_CYCLES "estimated_cycles"
 
 /* By name, in any letter case; NULL if there is none. */
 const Metric *metric_find(const char *name);

@@ -124,6 +124,10 @@ static bool read_deciding_metric(Yaml value, void *into, GError **error)
     const char *name = yaml_text(value, error);
     const Metric *metric = name ? find_metric(value, name, error) : NULL;
 
+    if (metric == metric_find(METRIC_ESTIMATED_CYCLES))
+        return yaml_fail(error, value, "%s is an estimate, which explains and cannot decide",
+                         METRIC_ESTIMATED_CYCLES);
+
     Recipe *recipe = into;
     if (metric)
         g_hash_table_add(recipe->deciding, (void *)metric);

@@ -17,8 +17,9 @@ static const char *const status_names[] = {
 
 json_t *report_new(void)
 {
-    static const char *const lists[] = { "rows",  "failures", "blame",      "functions", "loops",
-                                         "calls", "diff",     "unexecuted", "inputs",    "notes" };
+    static const char *const lists[] = { "rows",       "failures", "blame", "functions",
+                                         "loops",      "cpus",     "calls", "diff",
+                                         "unexecuted", "inputs",   "notes" };
 
     json_t *report = json_pack("{ss sn s{} s{} s{}}", "verdict", "inconclusive", "reason", "base",
                                "head", "steps");

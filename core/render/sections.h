@@ -32,6 +32,19 @@ const char *row_metric(Page *page, const json_t *row);
 /* functions.c */
 void render_functions(Page *page, const json_t *report);
 
+/* loops.c */
+void render_loops(Page *page, const json_t *report);
+
+/* "function (file:line)", not yet marked up. */
+const char *loop_name(Page *page, const json_t *loop);
+
+/* In a benchmark; any other was read from a file. */
+bool loop_has_run(const json_t *loop);
+
+/* pipeline.c */
+void render_pipeline(Page *page, const json_t *loop);
+void render_resources(Page *page, const json_t *report, const json_t *loop);
+
 /* report.c: a member's number as people read it, or "-" if it is null. */
 const char *render_number(Page *page, const json_t *object, const char *key, const char *unit);
 

@@ -5,6 +5,7 @@
 #include "worker/explain/likeness.h"
 #include "worker/explain/sizes.h"
 #include "worker/steps/match.h"
+#include "worker/steps/throughput.h"
 
 static bool all_did_the_same(GHashTable *opened, const Execution *base, const Execution *head)
 {
@@ -85,6 +86,7 @@ bool explain_match(Match *match, GError **error)
         match->does_other_work = !all_did_the_same(match->opened, base, head);
 
     g_autoptr(GPtrArray) moved = match_moved_cases(match);
+    throughput_of_match(match, base, head, moved->len > 0);
     if (moved->len > 0)
         return blame_match(match, moved, error);
 

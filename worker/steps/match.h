@@ -23,6 +23,9 @@ typedef struct {
     GPtrArray *cases;
     Case *whole; /* The one that is the whole command; a harness has none. */
     Difference cpu_time, max_rss;
+
+    Difference estimated_cycles;
+    double analysed; /* The share of the instructions that it rests on; 0 if there is none. */
 } Match;
 
 /* Adds the rows of a benchmark of that name, whichever sides have it, to the report. */

@@ -1,5 +1,6 @@
 /* rows.c - a match's rows in the report, and which of them decide. */
 #include "worker/steps/match.h"
+#include "worker/steps/throughput.h"
 
 static json_t *add_row(const Match *match, const char *name, const char *metric,
                        Difference difference, bool decides, const char *reason)
@@ -110,4 +111,5 @@ void match_add_rows(const Match *match)
         add_heap_row(match, METRIC_HEAP_ALLOCATIONS);
         add_heap_row(match, METRIC_HEAP_BYTES);
     }
+    throughput_add_row(match);
 }

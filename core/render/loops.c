@@ -1,0 +1,166 @@
+/* loops.c - what llvm-mca says of the loops that changed: a short table, and the worst in full. */
+#include "core/render/sections.h"
+
+#include "core/units.h"
+
+#include <math.h>
+
+#define MAX_LOOPS 12
+#define MAX_IN_FULL 2
+
+static const json_t *newest_side(const json_t *loop)
+{
+    const json_t *head = json_object_get(loop, "head");
+    return json_is_object(head) ? head : json_object_get(loop, "base");
+}
+
+bool loop_has_run(const json_t *loop)
+{
+    return json_object_get(newest_side(loop), "iterations") != NULL;
+}
+
+static const char *figure(Page *page, const json_t *loop, const char *side, const char *key)
+{
+    const json_t *number = json_object_get(json_object_get(loop, side), key);
+    return json_is_number(number) ? page_format(page, "%.2f", json_number_value(number)) : "-";
+}
+
+static const char *both_figures(Page *page, const json_t *loop, const char *key)
+{
+    return page_format(page, "%s → %s", figure(page, loop, "base", key),
+                       figure(page, loop, "head", key));
+}
+
+const char *loop_name(Page *page, const json_t *loop)
+{
+    const char *function = json_get_text(loop, "function"), *file = json_get_text(loop, "file");
+    if (!file || json_get_integer(loop, "line") == 0)
+        return function;
+    return page_format(page, "%.60s (%s:%" JSON_INTEGER_FORMAT ")", function, file,
+                       json_get_integer(loop, "line"));
+}
+
+static double cycles_in_all(const json_t *loop, const char *name)
+{
+    const json_t *side = json_object_get(loop, name);
+    return json_get_number(side, "cycles_per_iteration") *
+           MAX(json_get_number(side, "iterations"), 1);
+}
+
+/* Code that was only read counts as one iteration. */
+static double weight_of(const json_t *loop)
+{
+    return fabs(cycles_in_all(loop, "head") - cycles_in_all(loop, "base"));
+}
+
+static int compare_loops(const void *left, const void *right)
+{
+    double a = weight_of(*(json_t *const *)left), b = weight_of(*(json_t *const *)right);
+    return (a < b) - (a > b);
+}
+
+static void add_loop(Page *page, Table *table, const json_t *loop)
+{
+    const json_t *percent = json_object_get(loop, "percent");
+    const char *status = json_get_text(loop, "status");
+    bool is_changed = json_is_number(percent) && g_strcmp0(status, "changed") == 0;
+    bool has_run = loop_has_run(loop);
+
+    table_add(page, table, json_get_text(loop, has_run ? "benchmark" : "cpu"), TONE_NONE);
+    table_add(page, table, loop_name(page, loop), TONE_NONE);
+    table_add(page, table,
+              !has_run
+                  ? "-"
+                  : page_format(
+                        page, "%s → %s",
+                        render_number(page, json_object_get(loop, "base"), "iterations", "count"),
+                        render_number(page, json_object_get(loop, "head"), "iterations", "count")),
+              TONE_NONE);
+    table_add(page, table, both_figures(page, loop, "cycles_per_iteration"), TONE_NONE);
+    table_add(page, table,
+              is_changed ? page_keep(page, units_format_percent(json_number_value(percent)))
+                         : status,
+              TONE_NONE);
+    table_add(page, table, both_figures(page, loop, "ipc"), TONE_NONE);
+}
+
+static void render_sentence(Page *page, const json_t *loop, GHashTable *said)
+{
+    const json_t *side = newest_side(loop), *base = json_object_get(loop, "base");
+    const char *problem = json_get_text(json_get_text(base, "problem") ? base : side, "problem");
+    const char *subject = page_format(page, "%s on %s", page_code(page, loop_name(page, loop)),
+                                      page_plain(page, json_get_text(loop, "cpu")));
+
+    if (!g_hash_table_add(said, (char *)subject))
+        return;
+    if (problem)
+        page_paragraph(page, "%s was not analysed: %s.", subject, page_plain(page, problem));
+    else
+        page_paragraph(page, "%s: %s%s%s.", subject,
+                       page_plain(page, json_get_text(side, "bottleneck")),
+                       json_get_integer(side, "calls") ? "; what it calls is not counted" : "",
+                       json_get_integer(side, "string_instructions")
+                           ? "; its repeated string instructions are not counted"
+                           : "");
+}
+
+/* One loop may be hot in several benchmarks. */
+static void render_worst(Page *page, const json_t *report, const GPtrArray *loops)
+{
+    g_autoptr(GHashTable) shown = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) cpus = g_hash_table_new(g_str_hash, g_str_equal);
+
+    for (guint i = 0; i < loops->len && g_hash_table_size(shown) < MAX_IN_FULL; i++) {
+        const json_t *loop = loops->pdata[i];
+        const char *cpu = page_format(page, "%s", json_get_text(loop, "cpu"));
+        bool is_minor = i > 0 && weight_of(loop) < weight_of(loops->pdata[0]) / 4;
+        bool is_dull = loop_has_run(loop) &&
+                       g_strcmp0(json_get_text(loop, "status"), "changed") != 0 &&
+                       g_strcmp0(json_get_text(loop, "status"), "added") != 0;
+
+        if (is_minor || is_dull || !json_object_get(newest_side(loop), "instructions") ||
+            !g_hash_table_add(shown,
+                              (char *)page_format(page, "%s %s", cpu, loop_name(page, loop))))
+            continue;
+
+        render_pipeline(page, loop);
+        if (g_hash_table_add(cpus, (char *)cpu))
+            render_resources(page, report, loop);
+    }
+}
+
+void render_loops(Page *page, const json_t *report)
+{
+    static const Column columns[] = {
+        { "for", COLUMN_CODE },          { "loop", COLUMN_CODE },
+        { "iterations", COLUMN_NUMBER }, { "cycles per iteration", COLUMN_NUMBER },
+        { "change", COLUMN_NUMBER },     { "IPC", COLUMN_NUMBER },
+    };
+
+    g_autoptr(GPtrArray) loops = g_ptr_array_new();
+    size_t index;
+    json_t *loop;
+    json_array_foreach(json_object_get(report, "loops"), index, loop)
+        g_ptr_array_add(loops, loop);
+    if (loops->len == 0)
+        return;
+
+    g_ptr_array_sort(loops, compare_loops);
+    guint shown = MIN(loops->len, MAX_LOOPS);
+    Table table = table_start(columns, G_N_ELEMENTS(columns));
+    for (guint i = 0; i < shown; i++)
+        add_loop(page, &table, loops->pdata[i]);
+
+    page_start_section(page, "Loops, as llvm-mca estimates them", false);
+    page_table(page, &table);
+    if (loops->len > shown)
+        page_paragraph(page, "The JSON report has %s.",
+                       page_count(page, loops->len - shown, "more loop"));
+
+    g_autoptr(GHashTable) said = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < shown; i++)
+        render_sentence(page, loops->pdata[i], said);
+    page_end_section(page);
+
+    render_worst(page, report, loops);
+}
