@@ -68,7 +68,8 @@ GPtrArray *report_rows_of_note(const json_t *report)
 static void add_row(Page *page, Table *table, const json_t *row)
 {
     const char *unit = json_get_text(row, "unit"), *status = json_get_text(row, "status");
-    const char *threshold = page_format(page, "%.3g%%", json_get_number(row, "threshold"));
+    double percent = json_get_number(row, "threshold");
+    const char *threshold = page_format(page, percent < 100 ? "%.3g%%" : "%.0f%%", percent);
 
     table_add(page, table, json_get_text(row, "benchmark"), TONE_NONE);
     table_add(page, table, row_metric(page, row), TONE_NONE);

@@ -26,14 +26,14 @@ TEST(counters_that_waver_are_noisy_and_not_unchanged)
 
 static void add_event(json_t *report, Event event, double head, bool is_simulated)
 {
-    Row row = { "walk", event_metric(event), false, difference_of_values(1000, head, 5), NULL };
+    Row row = { "walk", event_metric(event), false, difference_of_values(1000, head, 5000), NULL };
     json_object_set_new(report_add_row(report, &row), "simulated", json_boolean(is_simulated));
 }
 
 TEST(a_rendered_report_says_what_was_simulated)
 {
     g_autoptr(json_t) report = report_new_unmeasured("no count");
-    add_event(report, EVENT_LOADS, 2000, true);
+    add_event(report, EVENT_LOADS, 90000, true);
     add_event(report, EVENT_BRANCHES, 1000, true);
     add_event(report, EVENT_STORES, 1000, false);
 
@@ -41,6 +41,7 @@ TEST(a_rendered_report_says_what_was_simulated)
     g_auto(GStrv) around_moved_row = g_strsplit(text, "loads (simulated)", -1);
     assert_int_equal(g_strv_length(around_moved_row), 3);
     assert_contains(text, "branches (simulated)");
+    assert_contains(text, "5000%");
     assert_contains(text, "stores");
     assert_null(strstr(text, "stores (simulated)"));
 }
