@@ -73,6 +73,8 @@ long climb(int round);
 FILES = {"main.c": MAIN, "parts.c": PARTS, "parts.h": HEADER}
 SHIFT = ("main.c", "#include <stdio.h>", "/* Sums.\n *\n */\n#include <stdio.h>")
 RARELY = ("main.c", 'puts("one");', 'puts("just one");')
+LIBC = ("parts.c", "return strlen(text);", 'return strlen(text) + strspn(text, "ab");')
+BOUND = ("parts.c", "i < steps[round % 2];", "i < 3 * steps[round % 2];")
 
 
 @pytest.fixture
@@ -102,9 +104,9 @@ def assert_parts_add_up(report):
 
 
 @pytest.mark.parametrize("name, old, new, function", [
-    ("parts.c", "return strlen(text);", "return strlen(text) + strspn(text, \"ab\");", "measure"),
-    ("parts.c", "i < steps[round % 2];", "i < 3 * steps[round % 2];", "climb"),
-    ("main.c", "sum = MIX(sum, text[i]);", "sum = MIX(sum, text[i]) + text[i + 9] / 7;", "checksum"),
+    (*LIBC, "measure"),
+    (*BOUND, "climb"),
+    ("main.c", "MIX(sum, text[i]);", "MIX(sum, text[i]) + text[i + 9] / 7;", "checksum"),
     ("main.c", "total += climb(round);", "total += climb(round) + climb(round + 1);", "main"),
     ("parts.h", "#define WIDTH 100", "#define WIDTH 130", "checksum"),
     ("parts.h", "STIR(sum) ((sum) * 31)", "STIR(sum) ((sum) * 31 + (sum) / 7)", "checksum"),
@@ -121,9 +123,7 @@ def test_the_guilty_line_is_named_among_harmless_ones(program, name, old, new, f
 
 
 def test_two_causes_are_told_apart(program):
-    report = edit(program,
-                  ("parts.c", "return strlen(text);", "return strlen(text) + strspn(text, \"ab\");"),
-                  ("parts.c", "i < steps[round % 2];", "i < 3 * steps[round % 2];"))
+    report = edit(program, LIBC, BOUND)
 
     assert [entry["function"] for entry in report["blame"][:2]] == ["measure", "climb"]
     assert not any(entry.get("indirect") for entry in report["blame"])
@@ -156,7 +156,7 @@ def test_a_removed_line_is_named_on_the_base(program):
 
 
 def test_the_diff_holds_costs_and_what_never_ran(program):
-    report = edit(program, RARELY, ("parts.c", "strlen(text);", "strlen(text) + strspn(text, \"ab\");"))
+    report = edit(program, RARELY, LIBC)
     lines = {(file["head"], line["origin"], line["text"].strip()): line
              for file in report["diff"] for hunk in file["hunks"] for line in hunk}
 
@@ -177,7 +177,8 @@ def test_the_call_tree_holds_both_sides(program):
 
     assert nodes[climb["parent"]]["function"] == "main"
     assert nodes[0]["head"] == pytest.approx(row(report)["head"], rel=0.01)
-    assert climb["head"] - climb["base"] == pytest.approx(nodes[0]["head"] - nodes[0]["base"], rel=0.01)
+    assert climb["head"] - climb["base"] == pytest.approx(
+        nodes[0]["head"] - nodes[0]["base"], rel=0.01)
 
 
 def test_without_debug_information_functions_are_named(program):
@@ -199,7 +200,7 @@ def test_without_debug_information_functions_are_named(program):
 ], ids=["debug link", "split", "lto", "copied and static", "clang"])
 def test_lines_are_found_however_it_was_built(program, build):
     program.commit(recipe(build=build))
-    report = edit(program, SHIFT, RARELY, ("parts.c", "i < steps[round % 2];", "i < 3 * steps[round % 2];"))
+    report = edit(program, SHIFT, RARELY, BOUND)
 
     assert "3 * steps" in blamed_text(program, report)
     assert report["blame"][0]["function"] == "climb"
@@ -217,17 +218,18 @@ int main() { index_::Table<long> table; for (long i = 0; i < 9000; i++) table.ad
 """
     repository.commit({"main.cc": source, **recipe(build="c++ -O2 -g -o main main.cc")})
     report = edit(repository, ("main.cc", "rows[key]++;", "rows[key]++, rows[-key]++;"))
-    assert (report["blame"][0]["function"], report["blame"][0]["line"]) == ("index_::Table<long>::add", 5)
+    first = report["blame"][0]
+    assert (first["function"], first["line"]) == ("index_::Table<long>::add", 5)
 
 
 def test_rust_names_are_demangled(repository):
     source = """mod sums {
     pub fn of(limit: u64) -> u64 {
-        (0..limit).map(|n| std::hint::black_box(n)).sum()
+        (0..limit).map(|n| unsafe { std::ptr::read_volatile(&n) }).sum()
     }
 }
 fn main() { std::process::exit((sums::of(900_000) == 1) as i32) }
-""".replace("std::hint::black_box(n)", "unsafe { std::ptr::read_volatile(&n) }")
+"""
     repository.commit({"main.rs": source, **recipe(build="rustc -O -g main.rs")})
     report = edit(repository, ("main.rs", "(0..limit)", "(0..2 * limit)"))
     assert report["blame"][0]["function"].startswith("main::sums::of")
@@ -242,7 +244,7 @@ def test_a_script_is_blamed_for_its_interpreters_work(repository):
 
 
 def test_sizes_of_what_ran_are_rows(program):
-    report = edit(program, ("parts.c", "const int steps", "char spare[100000] = { 1 };\nconst int steps"))
+    report = edit(program, ("parts.c", "const int", "char spare[100000] = { 1 };\nconst int"))
     data, code = row(report, "main", "data_size"), row(report, "main", "code_size")
 
     assert (data["status"], data["decides"], code["status"]) == ("regressed", False, "unchanged")

@@ -123,10 +123,11 @@ def test_a_merged_head_is_weighed_from_where_it_began(project):
 def test_a_change_that_cannot_be_told_from_the_target_is_refused(project):
     branch_off(project, "x", "y")
     project.git("branch", "-f", "main")
-    for options in [[], ["--head", "topic"], ["--head", "topic", "--base", "main"],
+    for options in [["--head", "topic"], ["--head", "topic", "--base", "main"],
                     ["--head", "topic~"]]:
         assert "nothing to weigh" in refusal(project, *options)
-    assert sides(project, "--base", "HEAD") == (project.id_of("HEAD"), staged_tree(project))
+    for options in [[], ["--base", "HEAD"]]:
+        assert sides(project, *options) == (project.id_of("HEAD"), staged_tree(project))
 
 
 def test_unrelated_and_unknown_commits_are_refused(project):

@@ -100,13 +100,13 @@ import "testing"
 var total int
 
 func BenchmarkSum(b *testing.B) {
-	for n := 0; n < b.N; n++ {
-		for i := 0; i < 1000; i++ {
-			total += i
-		}
-	}
+    for n := 0; n < b.N; n++ {
+        for i := 0; i < 1000; i++ {
+            total += i
+        }
+    }
 }
-""".expandtabs(4)
+"""
     files = {"sums_test.go": source, "go.mod": "module example.org/sums\n",
              **harness("go", "./sums.test -test.bench=. -test.benchtime=50ms", "go test -c")}
     report = weigh(repository, files, "i < 1000", "i < 1100")
@@ -149,7 +149,7 @@ debug = false
 """
     registry = "[source.crates-io]\nreplace-with = 'debian'\n"
     registry += "[source.debian]\ndirectory = '/usr/share/cargo/registry'\n"
-    run = "target/debug/sums --bench --noplot --warm-up-time 1 --measurement-time 1 --nresamples 100"
+    run = "target/debug/sums --bench -n --warm-up-time 1 --measurement-time 1 --nresamples 100"
     files = {"src/main.rs": source, "Cargo.toml": manifest, ".cargo/config.toml": registry,
              **harness("criterion", run, "cargo build --offline")}
     report = weigh(repository, files, "500u64", "550u64")
@@ -164,7 +164,8 @@ def test_llvm_timers(repository):
     module = "".join(function.format(number) for number in range(3000))
     run = "opt-19 -passes=instcombine -time-passes -disable-output module.ll"
     more = "".join(function.format(f"_{number}") for number in range(600)) + "define i32 @f0("
-    report = weigh(repository, {"module.ll": module, **harness("llvm", run)}, "define i32 @f0(", more)
+    files = {"module.ll": module, **harness("llvm", run)}
+    report = weigh(repository, files, "define i32 @f0(", more)
 
     [count] = [each for each in report["rows"]
                if "InstCombinePass" in each["benchmark"] and each["metric"] == "instructions"]

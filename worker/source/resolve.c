@@ -87,12 +87,12 @@ static bool find_default_target(Source *source, const Head *head, git_oid *targe
     return true;
 }
 
-/* Weighing a commit against itself is a fair test of tare, but must be asked for in so many words.
- */
+/* Weighing a commit against itself is a fair test of tare, and is what a work tree with no edits
+ * comes to. A named head may be meant as a change, so it must be asked for in so many words. */
 static bool asks_for_itself(Source *source, const RevisionSpec *spec)
 {
-    return spec->base && (!spec->head || g_str_equal(spec->base, spec->head) ||
-                          !source_is_branch(source, spec->base));
+    return !spec->head || (spec->base && (g_str_equal(spec->base, spec->head) ||
+                                          !source_is_branch(source, spec->base)));
 }
 
 static bool find_base_of_merged(Source *source, const git_oid *target, const Head *head,
