@@ -64,6 +64,9 @@ void render_blame(Page *page, const json_t *report)
     Table table = table_start(columns, G_N_ELEMENTS(columns));
     for (guint i = 0; entries->len > 1 && i < entries->len; i++) {
         const json_t *entry = entries->pdata[i];
+        if (is_for_time(entry))
+            continue;
+
         table_add(page, &table, json_get_text(entry, "benchmark"), TONE_NONE);
         table_add(page, &table, place_of(page, entry), TONE_NONE);
         table_add(page, &table, json_get_text(entry, "function"), TONE_NONE);

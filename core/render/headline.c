@@ -8,6 +8,13 @@
 #define MAX_FAILURES 5
 #define MAX_INPUTS 8
 
+static const char *describe_count(Page *page, const json_t *row)
+{
+    double percent = json_get_number(row, "percent");
+    return page_format(page, "executes %.2f%% %s instructions", fabs(percent),
+                       percent > 0 ? "more" : "fewer");
+}
+
 static const char *describe_time(Page *page, const json_t *report, const json_t *row)
 {
     double ratio = 1 + json_get_number(row, "percent") / 100;
@@ -16,11 +23,13 @@ static const char *describe_time(Page *page, const json_t *report, const json_t 
 
     const json_t *count =
         report_find_row(report, json_get_text(row, "benchmark"), METRIC_INSTRUCTIONS);
-    if (!count)
+    if (!count || !json_is_number(json_object_get(count, "percent")))
         return page_format(page, "is %s", speed);
     if (row_is(count, "unchanged"))
         return page_format(page, "executes the same instructions, %s", speed);
-    return page_format(page, "is %s, with %s instructions", speed, row_change(page, count));
+    return page_format(page, "is %s, %s it %s", speed,
+                       row_is(count, json_get_text(row, "status")) ? "and" : "though",
+                       describe_count(page, count));
 }
 
 static const char *describe_change(Page *page, const json_t *report, const json_t *row)
@@ -31,8 +40,7 @@ static const char *describe_change(Page *page, const json_t *report, const json_
     if (percent != 0 && g_strcmp0(metric, METRIC_WALL_TIME) == 0)
         return describe_time(page, report, row);
     if (percent != 0 && g_strcmp0(metric, METRIC_INSTRUCTIONS) == 0)
-        return page_format(page, "executes %.2f%% %s instructions", fabs(percent),
-                           percent > 0 ? "more" : "fewer");
+        return describe_count(page, row);
     return page_format(page, "moves by %s in %s", row_change(page, row), page_plain(page, metric));
 }
 

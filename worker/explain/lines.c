@@ -139,7 +139,8 @@ static const Scope *scope_of_symbol(Lines *lines, guint64 address)
 
     if (symbol && !scope) {
         scope = g_new(Scope, 1);
-        *scope = (Scope){ .name = symbol->name, .first_line = (int)lines_at(lines, symbol->address).line };
+        *scope = (Scope){ .name = symbol->name,
+                          .first_line = (int)lines_at(lines, symbol->address).line };
         g_hash_table_insert(lines->stand_ins, (void *)symbol, scope);
     }
     return scope;
