@@ -3,10 +3,13 @@
 #include <stdio.h>
 #include <string.h>
 
-extern const Engine perf_engine, valgrind_engine;
+extern const Engine translator_engine, perf_engine, valgrind_engine;
 
 /* The best first. */
 static const Engine *const engines[] = {
+#ifdef __x86_64__
+    &translator_engine,
+#endif
     &perf_engine,
     &valgrind_engine,
 };

@@ -1,0 +1,150 @@
+/* translator.c - the engine that runs worker/translator, and reads what it leaves behind. */
+#include "worker/engines/engine.h"
+
+#ifdef __x86_64__
+
+#include <cpuid.h>
+#include <string.h>
+#include <sys/auxv.h>
+
+#include "core/embed.h"
+#include "worker/files.h"
+#include "worker/translator/results.h"
+
+#define HWCAP2_FSGSBASE 2
+
+EMBED(translator_program, BUILD_FOLDER "/worker/translator/translator.stripped");
+
+static bool translator_probe(GError **error)
+{
+    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi2") ||
+        !__builtin_cpu_supports("fma") || !__builtin_cpu_supports("aes"))
+        return fail(error, ERROR_UNAVAILABLE, "this processor lacks features of " PINNED_CPU);
+    if (!(getauxval(AT_HWCAP2) & HWCAP2_FSGSBASE))
+        return fail(error, ERROR_UNAVAILABLE, "the translator needs FSGSBASE, from Linux 5.9 on");
+    return true;
+}
+
+static char *translator_describe(bool native_cpu)
+{
+    g_autofree char *cpu = native_cpu ? engine_describe_cpu() : g_strdup(PINNED_CPU);
+    return g_strdup_printf("translator, rules %d, %d CPUs\n%s", COUNTING_RULES, PINNED_CPU_COUNT,
+                           cpu);
+}
+
+static void add_number(GStrvBuilder *builder, const char *option, guint number)
+{
+    g_autofree char *text = g_strdup_printf("%u", number);
+    g_strv_builder_add_many(builder, option, text, NULL);
+}
+
+static GStrv arguments_for(const Launcher *launcher, const Counting *counting)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+
+    g_strv_builder_add_many(builder, "translator", "--output", launcher->folder_inside, NULL);
+    add_number(builder, "--seed", counting->seed);
+    add_number(builder, "--clock-rate", MAX(counting->clock_rate, 1));
+    if (counting->native_cpu)
+        g_strv_builder_add_many(builder, "--cpu", "native", NULL);
+    if (counting->measure)
+        g_strv_builder_add_many(builder, "--measure", counting->measure, NULL);
+    if (counting->wants_profile)
+        g_strv_builder_add(builder, "--profile");
+
+    g_strv_builder_add(builder, "--");
+    g_strv_builder_addv(builder, (const char **)counting->command);
+    return g_strv_builder_end(builder);
+}
+
+/* Returns NULL if the entry's name does not fit in the `room` entries after it. */
+static CodeFile *file_named_by(Profile *profile, const ProfileEntry *entry, size_t room)
+{
+    const char *name = (const char *)(entry + 1);
+
+    if (!entry->offset || entry->offset % sizeof *entry || entry->offset / sizeof *entry > room ||
+        name[entry->offset - 1])
+        return NULL;
+    return profile_file(profile, *name ? name : GENERATED_CODE);
+}
+
+static Profile *parse_profile(const ProfileEntry *entries, size_t count)
+{
+    g_autoptr(Profile) profile = profile_new();
+    g_autofree CodeFile **files = g_new0(CodeFile *, MAX_PROFILE_FILES);
+
+    for (size_t i = 0; i < count; i++) {
+        const ProfileEntry *entry = &entries[i];
+        if (entry->file >= MAX_PROFILE_FILES)
+            return NULL;
+
+        if (!entry->instructions) {
+            files[entry->file] = file_named_by(profile, entry, count - i - 1);
+            i += entry->offset / sizeof *entry;
+        }
+        if (!files[entry->file])
+            return NULL;
+
+        Block block = { entry->offset, entry->executions, entry->instructions };
+        if (entry->instructions)
+            g_array_append_val(files[entry->file]->blocks, block);
+    }
+    return g_steal_pointer(&profile);
+}
+
+static Profile *read_profile(const char *folder, guint64 size)
+{
+    g_autoptr(GMappedFile) file = files_map(folder, PROFILE_FILE);
+
+    if (!file || g_mapped_file_get_length(file) != size)
+        return NULL;
+    return parse_profile((void *)g_mapped_file_get_contents(file), size / sizeof(ProfileEntry));
+}
+
+/* Returns why there is no count, or NULL. */
+static char *read_results(const char *folder, const Counting *counting, Count *count)
+{
+    g_autoptr(GMappedFile) file = files_map(folder, SUMMARY_FILE);
+    if (!file || g_mapped_file_get_length(file) < sizeof(Summary))
+        return g_strdup("the translator left no count");
+
+    const Summary *summary = (void *)g_mapped_file_get_contents(file);
+    if (summary->is_refused)
+        return g_utf8_make_valid(summary->refusal,
+                                 (gssize)strnlen(summary->refusal, sizeof summary->refusal));
+    if (summary->processes_ended != summary->processes_started)
+        return g_strdup("a process was killed by SIGKILL, and its count was lost");
+
+    if (counting->wants_profile && !(count->profile = read_profile(folder, summary->profile_size)))
+        return g_strdup("the translator's profile was damaged");
+
+    count->instructions = summary->instructions;
+    count->is_threaded = summary->is_threaded;
+    count->has_read_clock = summary->has_read_clock;
+    return NULL;
+}
+
+static bool translator_count(const Launcher *launcher, const Counting *counting, Count *count,
+                             GError **error)
+{
+    const Program program = { translator_program, translator_program_end };
+    g_auto(GStrv) arguments = arguments_for(launcher, counting);
+    Launch launch = { .arguments = (const char *const *)arguments, .program = &program };
+
+    if (!launcher->run(launcher, &launch, &count->ending, error))
+        return false;
+
+    count->refusal = read_results(launcher->folder, counting, count);
+    return true;
+}
+
+const Engine translator_engine = {
+    .name = "translator",
+    .makes_profiles = true,
+    .pins_clock = true,
+    .probe = translator_probe,
+    .describe = translator_describe,
+    .count = translator_count,
+};
+
+#endif

@@ -1,0 +1,157 @@
+/* cache.c - find, make and replace translations. */
+#include "worker/translator/cache.h"
+
+#include "worker/translator/emit.h"
+#include "worker/translator/marks.h"
+#include "worker/translator/path.h"
+
+#define MAX_FRAGMENTS (2 * MB)
+#define BUCKETS (256 * KB)
+
+/* Code that keeps changing leaves dropped translations behind. */
+#define MIN_DROPPED_TO_CLEAR (32 * KB)
+
+Fragment *fragments;
+u64 cache_generation;
+
+static u32 *buckets;
+static u32 fragment_count = 1, dropped_count;
+
+/* Neighbours in the program stay neighbours here, which spares the processor's cache. */
+static u32 *bucket_of(u64 address)
+{
+    return &buckets[(address >> 4) % BUCKETS];
+}
+
+void cache_start(void)
+{
+    fragments = reserve(MAX_FRAGMENTS * sizeof *fragments);
+    buckets = reserve(BUCKETS * sizeof *buckets);
+
+    counters_start();
+    marks_start();
+    guards_start();
+    targets_start();
+    emit_start();
+    links_start();
+    emit_routines();
+}
+
+void cache_clear(void)
+{
+    return_stacks_clear();
+    counters_clear();
+
+    for (u32 i = 1; i < fragment_count; i++) {
+        if (fragments[i].arrival == BY_INDIRECT)
+            targets_set(fragments[i].address, 0);
+    }
+    discard(buckets, BUCKETS * sizeof *buckets);
+    fragment_count = 1;
+    dropped_count = 0;
+    cache_generation++;
+
+    guards_clear();
+    marks_clear();
+    links_clear();
+    emit_routines();
+}
+
+void cache_make_room(void)
+{
+    bool is_mostly_waste = dropped_count > MAX(MIN_DROPPED_TO_CLEAR, fragment_count / 4 * 3);
+
+    if (is_mostly_waste || fragment_count == MAX_FRAGMENTS || emit_is_full() || links_are_full() ||
+        counters_are_full() || marks_are_full() || guards_are_full())
+        cache_clear();
+}
+
+Fragment *cache_find(u64 address, Arrival arrival)
+{
+    for (u32 index = *bucket_of(address); index; index = fragments[index].next) {
+        if (fragments[index].address == address && fragments[index].arrival == arrival)
+            return &fragments[index];
+    }
+    return NULL;
+}
+
+static void watch_path(const Fragment *fragment, const Path *path)
+{
+    for (int i = 0; i < path->step_count; i++) {
+        const Step *step = &path->steps[i];
+        guards_watch(fragment, path->region, step_start(step), step_end(step), path->is_trace);
+    }
+}
+
+Fragment *cache_translate(u64 address, Arrival arrival)
+{
+    Fragment *fragment = cache_find(address, arrival);
+    if (fragment)
+        return fragment;
+
+    const Path *path = path_of_block(address);
+    if (!path)
+        return NULL;
+
+    fragment = &fragments[fragment_count];
+    *fragment = (Fragment){
+        .address = address,
+        .arrival = arrival,
+        .next = *bucket_of(address),
+        .patience = path->is_checked ? guards_patience(address) : 0,
+    };
+    *bucket_of(address) = fragment_count++;
+
+    emit_block(fragment, path);
+    watch_path(fragment, path);
+    links_redirect(fragment);
+    return fragment;
+}
+
+u32 fragment_body(const Fragment *fragment)
+{
+    return fragment->entry + emit_arrival_size(fragment->arrival);
+}
+
+void cache_promote(Thread *thread, Fragment *fragment)
+{
+    if (fragment->entry != fragment->block)
+        return;
+    if (fragment->patience) {
+        fragment->patience--;
+        return;
+    }
+
+    const Path *path = path_of_trace(thread, fragment);
+    if (path) {
+        emit_trace(fragment, path);
+        watch_path(fragment, path);
+        links_redirect(fragment);
+    }
+}
+
+void cache_demote(Fragment *fragment)
+{
+    if (!fragment->entry || fragment->entry == fragment->block)
+        return;
+
+    fragment->entry = fragment->block;
+    fragment->patience = guards_patience(fragment->address);
+    links_redirect(fragment);
+    dropped_count++;
+}
+
+void cache_drop(Fragment *fragment)
+{
+    if (!fragment->entry)
+        return;
+
+    u32 *index = bucket_of(fragment->address);
+    while (&fragments[*index] != fragment)
+        index = &fragments[*index].next;
+    *index = fragment->next;
+
+    fragment->entry = 0;
+    links_redirect(fragment);
+    dropped_count++;
+}

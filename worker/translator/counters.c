@@ -1,0 +1,250 @@
+/* counters.c - the tables of pieces and counters, their sums, and the profile. */
+#include "worker/translator/counters.h"
+
+#include "worker/translator/cache.h"
+#include "worker/translator/regions.h"
+#include "worker/translator/world.h"
+
+#define MAX_PIECES (4 * MB)
+#define MAX_PARTS (256 * KB)
+#define HEADROOM (16 * KB)
+
+/* Sums may visit this many counters, and one more for so many instructions. */
+#define FREE_VISITS (1 * MB)
+#define INSTRUCTIONS_PER_VISIT 128
+
+typedef struct {
+    u32 first;
+    int16_t count, weight;
+} Counter;
+
+/* The start of a piece that a signal cut short. */
+typedef struct {
+    u32 piece, instructions;
+} Part;
+
+bool has_running_total;
+
+static Piece *pieces;
+static _Atomic long *executions; /* Of each piece, beyond what the counters hold. */
+static Counter *counters;
+static Part *parts;
+static u32 piece_count, counter_count;
+static _Atomic u32 part_count;
+
+static u64 reported, visits;
+
+void counters_start(void)
+{
+    pieces = reserve(MAX_PIECES * sizeof *pieces);
+    executions = reserve(MAX_PIECES * sizeof *executions);
+    counters = reserve(MAX_COUNTERS * sizeof *counters);
+    parts = reserve(MAX_PARTS * sizeof *parts);
+}
+
+u32 piece_new(Piece piece)
+{
+    pieces[piece_count] = piece;
+    return piece_count++;
+}
+
+const Piece *piece_at(u32 piece)
+{
+    return &pieces[piece];
+}
+
+static int weight_of(Pieces span)
+{
+    int weight = 0;
+    for (int i = 0; i < __builtin_abs(span.count); i++)
+        weight += pieces[span.first + i].instructions;
+    return span.count < 0 ? -weight : weight;
+}
+
+u32 counter_new(Pieces span)
+{
+    counters[counter_count] = (Counter){ span.first, span.count, weight_of(span) };
+    return counter_count++;
+}
+
+int counter_weight(u32 counter)
+{
+    return counters[counter].weight;
+}
+
+bool counters_are_full(void)
+{
+    return piece_count > MAX_PIECES - HEADROOM || counter_count > MAX_COUNTERS - HEADROOM ||
+           part_count > MAX_PARTS - HEADROOM;
+}
+
+u64 counter_executions(const Thread *thread, u32 counter)
+{
+    return thread_counters(thread)[counter] + executions[counters[counter].first];
+}
+
+void count_pieces(Thread *thread, Pieces span)
+{
+    for (int i = 0; i < __builtin_abs(span.count); i++)
+        executions[span.first + i] += span.count < 0 ? -1 : 1;
+    thread->instructions += weight_of(span);
+}
+
+void count_part(Thread *thread, u32 piece, int instructions)
+{
+    if (instructions && world->settings.wants_profile)
+        parts[part_count++] = (Part){ piece, instructions };
+    thread->instructions += instructions;
+}
+
+void count_wrap(Thread *thread, u32 counter)
+{
+    executions[counters[counter].first] += UINT8_MAX;
+    if (!has_running_total)
+        thread->instructions += UINT8_MAX * counters[counter].weight;
+}
+
+static u64 total_of(const Thread *thread)
+{
+    const volatile u64 *counts = has_running_total ? thread->lanes : thread_counters(thread);
+    u64 total = thread->instructions;
+
+    if (has_running_total) {
+        for (int i = 0; i < LANES; i++)
+            total += counts[i];
+    } else {
+        for (u32 i = 0; i < counter_count; i++)
+            total += counts[i] * counters[i].weight;
+        visits += counter_count;
+    }
+    return total;
+}
+
+static u64 total_of_all(void)
+{
+    u64 total = 0;
+    for (int i = 0; i < thread_count; i++)
+        total += total_of(thread_at(i));
+    return total;
+}
+
+/* Takes the lock. Of one thread, or of all for NULL. */
+static u64 read_total(const Thread *thread)
+{
+    lock(&translator_lock);
+    u64 total = thread ? total_of(thread) : total_of_all();
+
+    if (!has_running_total && visits > FREE_VISITS + total / INSTRUCTIONS_PER_VISIT) {
+        cache_clear();
+        has_running_total = true;
+    }
+    unlock(&translator_lock);
+    return total;
+}
+
+u64 instructions_of_process(void)
+{
+    return read_total(NULL);
+}
+
+u64 instructions_of_thread(const Thread *thread)
+{
+    return read_total(thread);
+}
+
+typedef struct {
+    ProfileEntry *entries;
+    size_t count;
+} Batch;
+
+static void add_names(Batch *batch)
+{
+    for (int i = 0; i < source_count; i++) {
+        size_t length = strlen(sources[i].path), room = length / sizeof(ProfileEntry) + 1;
+
+        batch->entries[batch->count++] = (ProfileEntry){ room * sizeof(ProfileEntry), .file = i };
+        memset(&batch->entries[batch->count], 0, room * sizeof(ProfileEntry));
+        memcpy(&batch->entries[batch->count], sources[i].path, length);
+        batch->count += room;
+    }
+}
+
+static void add_entry(Batch *batch, const Piece *piece, u32 instructions, u64 count)
+{
+    u64 offset = piece->address - sources[piece->source].bias;
+    batch->entries[batch->count++] = (ProfileEntry){ offset, count, instructions, piece->source };
+}
+
+static void write_profile(void)
+{
+    static ProfileEntry *entries;
+    if (!entries)
+        entries = reserve((MAX_PIECES + MAX_PARTS + MB) * sizeof *entries);
+
+    Batch batch = { entries };
+    add_names(&batch);
+    for (u32 i = 0; i < piece_count; i++) {
+        if (executions[i] > 0)
+            add_entry(&batch, &pieces[i], pieces[i].instructions, executions[i]);
+    }
+    for (u32 i = 0; i < part_count; i++)
+        add_entry(&batch, &pieces[parts[i].piece], parts[i].instructions, 1);
+
+    world_append_profile(entries, batch.count * sizeof *entries);
+    discard(entries, batch.count * sizeof *entries);
+}
+
+static void spread_over_pieces(const Thread *thread)
+{
+    const u64 *counts = thread_counters(thread);
+    long *sums = (long *)executions;
+
+    for (u32 i = 0; i < counter_count; i++) {
+        Counter counter = counters[i];
+        for (int j = 0; counts[i] && j < __builtin_abs(counter.count); j++)
+            sums[counter.first + j] += counter.count < 0 ? -counts[i] : counts[i];
+    }
+}
+
+static void zero_counts(void)
+{
+    for (int i = 0; i < thread_count; i++) {
+        Thread *thread = thread_at(i);
+        discard(thread_counters(thread), counter_count * sizeof(u64));
+        memset(thread->lanes, 0, sizeof thread->lanes);
+    }
+    discard((void *)executions, piece_count * sizeof *executions);
+    part_count = 0;
+}
+
+void counters_report(void)
+{
+    u64 total = 0;
+    for (int i = 0; i < thread_count; i++) {
+        Thread *thread = thread_at(i);
+        total += thread->instructions = total_of(thread);
+        if (world->settings.wants_profile)
+            spread_over_pieces(thread);
+    }
+
+    if (world->settings.wants_profile)
+        write_profile();
+    world->summary.instructions += total - reported;
+    reported = total;
+
+    zero_counts();
+}
+
+void counters_clear(void)
+{
+    counters_report();
+    piece_count = counter_count = 0;
+}
+
+void counters_disown(void)
+{
+    zero_counts();
+    for (int i = 0; i < thread_count; i++)
+        thread_at(i)->instructions = thread_at(i)->instructions_at_start = 0;
+    reported = visits = 0;
+}

@@ -1,0 +1,37 @@
+/* results.h - the files that the translator leaves in its output folder, for the engine. */
+#pragma once
+
+#include <stdint.h>
+
+/* Raise it whenever the same program could count differently. */
+#define COUNTING_RULES 1
+
+/* The model that the program sees, unless it is shown the real processor. */
+#define PINNED_CPU "x86-64-v3"
+#define PINNED_CPU_COUNT 2
+
+#define SUMMARY_FILE "summary"
+#define PROFILE_FILE "profile"
+
+/* The start of SUMMARY_FILE, which all processes map and add to. */
+typedef struct {
+    _Atomic uint64_t instructions;
+    _Atomic uint64_t profile_size;
+    _Atomic uint32_t processes_started, processes_ended; /* They differ if a count is missing. */
+    _Atomic uint32_t is_threaded;
+    _Atomic uint32_t has_read_clock;
+    _Atomic uint32_t is_refused;
+    char refusal[256];
+} Summary;
+
+/* PROFILE_FILE is a series of these. One without instructions gives a name to its file's number,
+ * until the next that does: `offset` bytes follow it, as long as some entries, that end in NUL. An
+ * empty name stands for code that is in no file. */
+typedef struct {
+    uint64_t offset;
+    uint64_t executions;
+    uint32_t instructions;
+    uint32_t file;
+} ProfileEntry;
+
+#define MAX_PROFILE_FILES 65536

@@ -1,0 +1,162 @@
+/* tally.c - the code that counts, placed where it disturbs the program least. */
+#include "worker/translator/emit.h"
+
+#include "worker/translator/world.h"
+
+/* An increment keeps the carry; an addition to a lane does not. */
+static bool can_change_flags(Flags live)
+{
+    return !(live & (has_running_total ? ALL_FLAGS : ALL_FLAGS & ~FLAG_CARRY));
+}
+
+/* Those that are live before the last instruction of a segment. */
+static Flags live_before_end(const Path *path, const Step *step)
+{
+    const Instruction *last = step_last(step);
+
+    if (last->shape.operation == OP_BRANCH)
+        return ALL_FLAGS;
+    return path_flags_live(path, step, last->address);
+}
+
+/* As late as it can be, so that most side exits come before it. */
+CounterPlace place_counter(const Path *path, const Step *first, const Step *last)
+{
+    const Instruction *start = first->instructions, *end = step_last(last);
+    CounterPlace fallback = { end, ALL_FLAGS };
+    Flags live = live_before_end(path, last);
+
+    for (const Instruction *instruction = end; instruction >= start; instruction--) {
+        Shape shape = instruction->shape;
+        if (instruction != end)
+            live = shape.operation == OP_BRANCH ? ALL_FLAGS
+                                                : (live & ~shape.flags_written) | shape.flags_read;
+
+        if (can_change_flags(live))
+            return (CounterPlace){ instruction, live };
+        if (shape.overwritten != NO_REGISTER && fallback.before->shape.overwritten == NO_REGISTER)
+            fallback.before = instruction;
+    }
+    return fallback;
+}
+
+static int32_t lane_of(u32 counter)
+{
+    return THREAD_FIELD(lanes) + 8 * (int32_t)(counter % LANES);
+}
+
+static void put_add(Code *code, int32_t field, int amount)
+{
+    if (amount == 1) {
+        put_thread_access(code, 0xff, 0, field);
+    } else if (amount == (int8_t)amount) {
+        put_thread_access(code, 0x83, 0, field);
+        put(code, amount);
+    } else {
+        put_thread_access(code, 0x81, 0, field);
+        put_32(code, amount);
+    }
+}
+
+/* Through a register, unless that is NO_REGISTER. */
+static void put_add_through(Code *code, int reg, int32_t field, int amount)
+{
+    if (reg == NO_REGISTER) {
+        put_add(code, field, amount);
+        return;
+    }
+    put_thread_load(code, reg, field);
+    put_add_quietly(code, reg, amount);
+    put_thread_store(code, field, reg);
+}
+
+void emit_counter(Code *code, u32 counter, Flags live, int dead_register)
+{
+    bool spills = !can_change_flags(live) && dead_register == NO_REGISTER;
+    int reg = can_change_flags(live) ? NO_REGISTER : spills ? R11 : dead_register;
+
+    if (spills)
+        put_thread_store(code, SPILL, reg);
+    if (!has_running_total || world->settings.wants_profile)
+        put_add_through(code, reg, THREAD_COUNTER(counter), 1);
+    if (has_running_total)
+        put_add_through(code, reg, lane_of(counter), counter_weight(counter));
+    if (spills)
+        put_thread_load(code, reg, SPILL);
+}
+
+static u32 stub_for(const Emitter *emitter, ExitKind kind, bool saved_flags)
+{
+    return exit_stub(exit_new((Exit){
+        .address = emitter->fragment->address,
+        .kind = kind,
+        .saved_flags = saved_flags,
+        .fragment = emitter->fragment - fragments,
+    }));
+}
+
+/* Compares `size` bytes at R11 + offset: 1, 2 or 4. */
+static void put_comparison(Code *code, int offset, const u8 *expected, int size)
+{
+    bool is_short = offset <= INT8_MAX;
+
+    if (size == 2)
+        put(code, 0x66);
+    put(code, 0x41, size == 1 ? 0x80 : 0x81, is_short ? 0x7b : 0xbb);
+    if (is_short)
+        put(code, offset);
+    else
+        put_32(code, offset);
+    for (int i = 0; i < size; i++)
+        put(code, expected[i]);
+}
+
+/* Leaves R11 in the second spill if the bytes differ. */
+static void put_check(Code *code, const Step *step, u32 stale)
+{
+    u8 bytes[MAX_BLOCK_INSTRUCTIONS * sizeof step->instructions->bytes];
+    Code gathered = { bytes };
+    for (const Instruction *next = step->instructions; next <= step_last(step); next++) {
+        __builtin_memcpy(gathered.next, next->bytes, sizeof next->bytes);
+        gathered.next += next->shape.length;
+    }
+
+    put_thread_store(code, THREAD_FIELD(spills[1]), R11);
+    put_load_constant(code, R11, step_start(step));
+
+    int length = gathered.next - bytes, size = length >= 4 ? 4 : length >= 2 ? 2 : 1;
+    for (int done = 0; done < length; done += size) {
+        int offset = MIN(done, length - size);
+        put_comparison(code, offset, bytes + offset, size);
+        put_branch(code, IF_NOT_EQUAL, stale);
+    }
+    put_thread_load(code, R11, THREAD_FIELD(spills[1]));
+}
+
+void emit_block_prologue(Emitter *emitter)
+{
+    const Path *path = emitter->path;
+    Code *code = &emitter->code;
+    u32 counter = emitter->fragment->counter;
+
+    Flags live = path_flags_live(path, path->steps, emitter->fragment->address);
+    bool saves_flags = path->is_checked ? live : !can_change_flags(live);
+
+    if (saves_flags)
+        put_save_flags(code);
+    if (path->is_checked)
+        put_check(code, path->steps, stub_for(emitter, EXIT_STALE, saves_flags));
+
+    if (path->can_promote) {
+        put(code, 0x65, 0xfe, 0x04, 0x25); /* inc byte gs:[counter] */
+        put_32(code, THREAD_COUNTER(counter));
+        put_branch(code, IF_EQUAL, stub_for(emitter, EXIT_HOT, saves_flags));
+    } else {
+        put_add(code, THREAD_COUNTER(counter), 1);
+    }
+
+    if (has_running_total)
+        put_add(code, lane_of(counter), counter_weight(counter));
+    if (saves_flags)
+        put_restore_flags(code);
+}

@@ -1,0 +1,340 @@
+/* transfers.c - translate the instruction that ends a block.
+ *
+ * The stack holds the program's own return addresses. Calls and returns are still real ones, so
+ * that the processor predicts them: the address in the code cache goes to the return stack, and
+ * the code after the call checks that the return was meant for it.
+ */
+#include "worker/translator/emit.h"
+
+/* Keeps the part that will be patched within one cache line. `before` bytes come ahead of it. */
+static void pad_for_patching(Code *code, int before)
+{
+    while ((here(code) + before) % CACHE_LINE > CACHE_LINE - PATCH_SIZE)
+        put(code, PADDING);
+}
+
+/* Writes the displacement of a link whose opcode is written. */
+static u32 finish_link(Code *code, ExitKind kind, u64 address)
+{
+    u32 exit = exit_new((Exit){ .address = address, .site = here(code) + 4, .kind = kind });
+    put_displacement_to(code, exit_stub(exit));
+
+    Fragment *target = cache_find(address, kind == LINK_CALL ? BY_CALL : BY_JUMP);
+    if (target)
+        link_to(exit, target);
+    return exit;
+}
+
+u32 emit_jump_link(Code *code, u64 address)
+{
+    pad_for_patching(code, 0);
+    put(code, OPCODE_JUMP);
+    return finish_link(code, LINK_JUMP, address);
+}
+
+static void put_branch_opcode(Code *code, int condition)
+{
+    pad_for_patching(code, 1);
+    put(code, 0x0f, 0x80 | condition);
+}
+
+static bool is_last_step(const Emitter *emitter)
+{
+    return emitter->step == &emitter->path->steps[emitter->path->step_count - 1];
+}
+
+static void go_on(Emitter *emitter, u64 address)
+{
+    if (is_last_step(emitter))
+        emit_jump_link(&emitter->code, address);
+}
+
+static void emit_side_branch(Emitter *emitter, u64 address)
+{
+    Pieces ran = { emitter->piece - emitter->earlier, emitter->earlier + 1 };
+    Pieces skipped = { emitter->piece + 1, -emitter->later };
+
+    u32 exit = exit_new((Exit){
+        .address = address,
+        .site = here(&emitter->code) + 4,
+        .kind = LINK_SIDE,
+        .pieces = emitter->is_counted ? skipped : ran,
+    });
+    put_displacement_to(&emitter->code, exit_stub(exit));
+}
+
+static void emit_branch(Emitter *emitter, const Instruction *instruction)
+{
+    const Step *step = emitter->step;
+    int opcode_offset = instruction->shape.length - (instruction->shape.traits & IS_SHORT ? 2 : 5);
+    int condition = instruction->bytes[opcode_offset] & 0xf;
+    u64 taken = instruction_target(instruction), passed = instruction_end(instruction);
+
+    /* Within a trace the likely way falls through. At its end it spares the second jump. */
+    if (step->likely == (is_last_step(emitter) ? passed : taken)) {
+        condition ^= 1;
+        passed = taken;
+        taken = instruction_end(instruction);
+    }
+
+    put_branch_opcode(&emitter->code, condition);
+    if (step->ends_segment) {
+        u32 exit = finish_link(&emitter->code, LINK_BRANCH, taken);
+        if (!emitter->path->is_trace)
+            emitter->fragment->successors = exit;
+    } else {
+        emit_side_branch(emitter, taken);
+    }
+    go_on(emitter, passed);
+}
+
+static void emit_loop(Emitter *emitter, const Instruction *instruction)
+{
+    Code *code = &emitter->code;
+
+    for (int i = 0; i < instruction->shape.length; i++)
+        put(code, instruction->bytes[i]);
+    u8 *taken = code->next;
+
+    emit_jump_link(code, instruction_end(instruction));
+    land_short_jump(code, taken);
+    emit_jump_link(code, instruction_target(instruction));
+}
+
+static void put_push(Code *code, u64 value)
+{
+    put(code, 0x68);
+    put_32(code, value);
+
+    if (!fits_32(value)) {
+        put(code, 0xc7, 0x44, 0x24, 4); /* mov dword [rsp + 4], … */
+        put_32(code, value >> 32);
+    }
+}
+
+static void put_return_check(Code *code, u64 address)
+{
+    if (fits_32(address))
+        put(code, 0x48);
+    put(code, 0x81, 0x7c, 0x24, -8); /* cmp [rsp - 8], … */
+    put_32(code, address);
+    put_branch(code, IF_NOT_EQUAL, routines.wrong_return_without_flags);
+
+    if (!fits_32(address)) {
+        put(code, 0x81, 0x7c, 0x24, -4);
+        put_32(code, address >> 32);
+        put_branch(code, IF_NOT_EQUAL, routines.wrong_return_without_flags);
+    }
+}
+
+/* Falls through unless RCX is zero. */
+static void put_leave_unless_zero(Code *code)
+{
+    put(code, OPCODE_JRCXZ, 0);
+    u8 *is_zero = code->next;
+
+    put_thread_load(code, RCX, SPILL);
+    put_jump(code, routines.wrong_return);
+    land_short_jump(code, is_zero);
+}
+
+static void put_return_check_keeping_flags(Code *code, u64 address)
+{
+    put_thread_store(code, SPILL, RCX);
+
+    if (fits_32(address)) {
+        put(code, 0x48, OPCODE_LOAD, 0x4c, 0x24, -8); /* mov rcx, [rsp - 8] */
+        put_add_quietly(code, RCX, -(int32_t)address);
+        put_leave_unless_zero(code);
+    } else {
+        for (int half = 0; half < 2; half++) {
+            put(code, OPCODE_LOAD, 0x4c, 0x24, 4 * half - 8); /* mov ecx, [rsp - …] */
+            put(code, OPCODE_LEA, 0x89);                      /* lea ecx, [rcx - …] */
+            put_32(code, -(u32)(address >> 32 * half));
+            put_leave_unless_zero(code);
+        }
+    }
+    put_thread_load(code, RCX, SPILL);
+}
+
+static void emit_after_call(Emitter *emitter, u64 address)
+{
+    if (keeps_all_flags || path_flags_live(emitter->path, emitter->step, address))
+        put_return_check_keeping_flags(&emitter->code, address);
+    else
+        put_return_check(&emitter->code, address);
+    go_on(emitter, address);
+}
+
+static void emit_call(Emitter *emitter, const Instruction *instruction)
+{
+    Code *code = &emitter->code;
+    u64 next = instruction_end(instruction), target = instruction_target(instruction);
+
+    put_push(code, next);
+    if (target == next) { /* It only wants to know where it is. */
+        go_on(emitter, next);
+        return;
+    }
+
+    pad_for_patching(code, 0);
+    put(code, OPCODE_CALL);
+    finish_link(code, LINK_CALL, target);
+    emit_after_call(emitter, next);
+}
+
+static void put_load_from_address(Code *code, u64 address)
+{
+    if (fits_32(address)) {
+        put(code, 0x4c, OPCODE_LOAD, 0x1c, 0x25); /* mov r11, [address] */
+        put_32(code, address);
+    } else {
+        put_load_constant(code, R11, address);
+        put(code, 0x4d, OPCODE_LOAD, 0x1b); /* mov r11, [r11] */
+    }
+}
+
+/* Turns `jmp operand` or `call operand` into `mov r11, operand`. */
+static void emit_load_target(Emitter *emitter, const Instruction *instruction)
+{
+    Code *code = &emitter->code;
+    const u8 *bytes = instruction->bytes;
+    int modrm = instruction->shape.modrm_offset;
+
+    emitter->mark->spilled = R11;
+    put_thread_store(code, SPILL, R11);
+
+    if (instruction->shape.traits & IS_RIP_RELATIVE) {
+        put_load_from_address(code, instruction_operand(instruction));
+        return;
+    }
+
+    for (int i = 0; i < modrm - 1; i++) {
+        if (bytes[i] == 0x64 || bytes[i] == 0x67) /* FS, and 32-bit addressing. */
+            put(code, bytes[i]);
+    }
+    bool has_rex = modrm >= 2 && (bytes[modrm - 2] & 0xf0) == 0x40;
+    put(code, 0x4c | (has_rex ? bytes[modrm - 2] & 3 : 0), OPCODE_LOAD);
+    put(code, (bytes[modrm] & 0xc7) | (R11 & 7) << 3);
+    for (int i = modrm + 1; i < instruction->shape.length; i++)
+        put(code, bytes[i]);
+}
+
+void emit_table_jump(Code *code)
+{
+    if (has_targets) {
+        put(code, TABLE_JUMP);
+        put_32(code, TARGETS);
+    } else {
+        put_jump(code, routines.unknown_target);
+    }
+}
+
+static void emit_indirect_call(Emitter *emitter, const Instruction *instruction)
+{
+    emit_load_target(emitter, instruction);
+    put_push(&emitter->code, instruction_end(instruction));
+
+    put(&emitter->code, OPCODE_CALL, 0, 0, 0, 0);
+    emitter->calls[emitter->call_count++] = emitter->code.next;
+    emit_after_call(emitter, instruction_end(instruction));
+}
+
+void emit_call_halves(Emitter *emitter)
+{
+    for (int i = 0; i < emitter->call_count; i++) {
+        put_displacement_to(&(Code){ emitter->calls[i] - 4 }, here(&emitter->code));
+        put_keep_return(&emitter->code);
+        emit_table_jump(&emitter->code);
+    }
+}
+
+/* Whether the block itself puts the address there, so that no call will be waiting for it. */
+static bool is_jump_in_disguise(const Step *step)
+{
+    for (int i = step->count - 2; i >= 0; i--) {
+        u8 traits = step->instructions[i].shape.traits;
+        if (traits & (WRITES_TOP | MOVES_STACK))
+            return traits & WRITES_TOP;
+    }
+    return false;
+}
+
+static void emit_return(Emitter *emitter, const Instruction *instruction)
+{
+    Code *code = &emitter->code;
+    const u8 *end = instruction->bytes + instruction->shape.length;
+    bool has_operand = instruction->shape.length >= 3 && end[-3] == 0xc2;
+
+    if (!has_operand && !is_jump_in_disguise(emitter->step)) {
+        put(code, 0x65, 0x67, 0xff, 0x34, 0x24); /* push gs:[esp] */
+        put(code, 0xc2, 8, 0);                   /* ret 8 */
+        return;
+    }
+
+    put_thread_store(code, SPILL, R11);
+    put(code, 0x41, 0x5b); /* pop r11 */
+    if (has_operand)
+        put_add_quietly(code, RSP, end[-2] | end[-1] << 8);
+    emit_table_jump(code);
+}
+
+/* The register of rdrand and its like, with its size in bytes above it. */
+static u8 operand_of(const Instruction *instruction)
+{
+    const u8 *bytes = instruction->bytes;
+    int modrm = instruction->shape.modrm_offset;
+    u8 rex = modrm >= 3 && (bytes[modrm - 3] & 0xf0) == 0x40 ? bytes[modrm - 3] : 0;
+    int size = rex & 8 ? 8 : bytes[0] == 0x66 ? 2 : 4;
+
+    return (bytes[modrm] & 7) | (rex & 1) << 3 | size << 4;
+}
+
+static void emit_emulation(Emitter *emitter, const Instruction *instruction)
+{
+    u32 exit = exit_new((Exit){
+        .address = instruction_end(instruction),
+        .kind = EXIT_EMULATE,
+        .operation = instruction->shape.operation,
+        .length = instruction->shape.length,
+        .operand = operand_of(instruction),
+        .pieces = { emitter->piece, 1 },
+    });
+    put_jump(&emitter->code, exit_stub(exit));
+}
+
+void emit_transfer(Emitter *emitter)
+{
+    const Instruction *last = step_last(emitter->step);
+
+    switch (last->shape.operation) {
+    case OP_PLAIN:
+    case OP_TRAP:
+        go_on(emitter, instruction_end(last));
+        break;
+    case OP_JUMP:
+        go_on(emitter, instruction_target(last));
+        break;
+    case OP_BRANCH:
+        emit_branch(emitter, last);
+        break;
+    case OP_LOOP:
+        emit_loop(emitter, last);
+        break;
+    case OP_CALL:
+        emit_call(emitter, last);
+        break;
+    case OP_INDIRECT_JUMP:
+        emit_load_target(emitter, last);
+        emit_table_jump(&emitter->code);
+        break;
+    case OP_INDIRECT_CALL:
+        emit_indirect_call(emitter, last);
+        break;
+    case OP_RETURN:
+        emit_return(emitter, last);
+        break;
+    default:
+        emit_emulation(emitter, last);
+    }
+}
