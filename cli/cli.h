@@ -14,6 +14,7 @@ typedef enum {
  * error, main prints that and picks the status. */
 int count_command(int argc, char **argv, GError **error);
 int compare_command(int argc, char **argv, GError **error);
+int mca_command(int argc, char **argv, GError **error);
 int serve_command(int argc, char **argv, GError **error);
 int worker_command(int argc, char **argv, GError **error);
 int token_create_command(int argc, char **argv, GError **error);

@@ -17,6 +17,7 @@ typedef struct {
 static const Command commands[] = {
     { "compare", "weigh a change against its base, on this machine", compare_command },
     { "count", "count the instructions that a command executes", count_command },
+    { "mca", "estimate the cycles of two assembly or object files", mca_command },
     { "serve", "run the service", serve_command },
     { "worker", "weigh a server's revisions on this machine", worker_command },
     { "token create", "make a token for a server", token_create_command },

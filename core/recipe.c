@@ -1,6 +1,7 @@
 #include "core/recipe.h"
 
 #include "core/json.h"
+#include "core/subject.h"
 #include "core/yaml.h"
 
 #include <math.h>
@@ -160,6 +161,7 @@ static bool read_recipe(Yaml value, void *into, GError **error)
         { "cpu", read_cpu, offsetof(Recipe, native_cpu), false },
         { "thresholds", read_thresholds, 0, false },
         { "events", read_events, offsetof(Recipe, events), false },
+        { "throughput", subjects_read, offsetof(Recipe, subjects), false },
         { "decide", read_deciding, 0, false },
         { 0 },
     };
@@ -180,6 +182,7 @@ Recipe *recipe_parse(const char *text, size_t length, GError **error)
 {
     g_autoptr(Recipe) recipe = g_rc_box_new0(Recipe);
     recipe->benchmarks = g_ptr_array_new_with_free_func(benchmark_free);
+    recipe->subjects = g_ptr_array_new_with_free_func(subject_free);
     recipe->thresholds = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     recipe->deciding = g_hash_table_new(NULL, NULL);
 
@@ -195,6 +198,7 @@ static void recipe_clear(void *data)
     Recipe *recipe = data;
     g_free(recipe->build);
     g_ptr_array_unref(recipe->benchmarks);
+    g_ptr_array_unref(recipe->subjects);
     g_hash_table_unref(recipe->thresholds);
     g_hash_table_unref(recipe->deciding);
 }

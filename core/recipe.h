@@ -20,6 +20,7 @@ typedef struct Recipe {
     bool native_cpu;
     EventSet events;
     GPtrArray *benchmarks;
+    GPtrArray *subjects;    /* Of Subject: its `throughput`. */
     GHashTable *thresholds; /* From Metric to double. */
     GHashTable *deciding;   /* A set of Metric. */
 } Recipe;

@@ -6,6 +6,7 @@
 #include "worker/steps/layers.h"
 #include "worker/steps/match.h"
 #include "worker/steps/recipes.h"
+#include "worker/steps/throughput.h"
 
 #define MAX_ATTEMPTS 3
 
@@ -102,7 +103,8 @@ static bool measure(Job *job, GError **error)
 {
     if (job->base.recipe->benchmarks->len + job->head.recipe->benchmarks->len == 0) {
         job_add_failure(job, &job->head, NULL, RECIPE_FILE " lists no benchmarks", NULL);
-        return true;
+        if (job->head.recipe->subjects->len == 0)
+            return true;
     }
 
     if (!*job->changed)
@@ -113,6 +115,7 @@ static bool measure(Job *job, GError **error)
     if (!build(job, error) || !run_benchmarks(job, error))
         return false;
 
+    throughput_of_files(job);
     explain_job(job);
     return true;
 }

@@ -69,7 +69,9 @@ void render_headline(Page *page, const json_t *report)
 {
     const char *verdict = json_get_text(report, "verdict");
 
-    if (g_strcmp0(verdict, "regressed") == 0)
+    if (!verdict)
+        render_estimate_headline(page, report);
+    else if (g_strcmp0(verdict, "regressed") == 0)
         page_paragraph(page, "%s %s.", page_toned(page, "Regressed:", TONE_BAD),
                        describe_move(page, report, verdict));
     else if (g_strcmp0(verdict, "improved") == 0)

@@ -1,6 +1,7 @@
 /* loops.c - what llvm-mca says of the loops that changed: a short table, and the worst in full. */
 #include "core/render/sections.h"
 
+#include "core/report.h"
 #include "core/units.h"
 
 #include <math.h>
@@ -163,4 +164,29 @@ void render_loops(Page *page, const json_t *report)
     page_end_section(page);
 
     render_worst(page, report, loops);
+}
+
+void render_estimate_headline(Page *page, const json_t *report)
+{
+    g_autoptr(GPtrArray) rows = report_rows_of_note(report);
+    const json_t *worst = NULL;
+    for (guint i = 0; i < rows->len; i++)
+        if ((!worst && row_is(rows->pdata[i], "improved")) ||
+            (!row_is(worst, "regressed") && row_is(rows->pdata[i], "regressed")))
+            worst = rows->pdata[i];
+
+    if (worst)
+        page_paragraph(page,
+                       "%s %s takes an estimated %.2f cycles per iteration, where it took %.2f.",
+                       row_is(worst, "regressed") ? page_toned(page, "Slower:", TONE_BAD)
+                                                  : page_toned(page, "Faster:", TONE_GOOD),
+                       page_code(page, json_get_text(worst, "benchmark")),
+                       json_get_number(worst, "head"), json_get_number(worst, "base"));
+    else if (rows->len > 0)
+        page_paragraph(page, "%s %s could not be compared, and no other passed its threshold.",
+                       page_toned(page, "Incomplete:", TONE_DOUBTFUL),
+                       page_count(page, rows->len, "estimate"));
+    else
+        page_paragraph(page, "%s no estimate passed its threshold.",
+                       page_toned(page, "Alike:", TONE_GOOD));
 }

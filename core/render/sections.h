@@ -35,6 +35,9 @@ void render_functions(Page *page, const json_t *report);
 /* loops.c */
 void render_loops(Page *page, const json_t *report);
 
+/* For a report that has only estimates, and so no verdict. */
+void render_estimate_headline(Page *page, const json_t *report);
+
 /* "function (file:line)", not yet marked up. */
 const char *loop_name(Page *page, const json_t *loop);
 

@@ -1,11 +1,13 @@
 #include "worker/steps/throughput.h"
 
 #include "worker/explain/throughput/hot_loops.h"
+#include "worker/explain/throughput/study.h"
 
 #include <math.h>
 
 /* For each run of a tool. A batch takes about a second. */
 #define TOOL_SECONDS 30
+#define FILES_SECONDS 120
 
 #define GIVEN_UP "throughput analysis was given up: "
 
@@ -34,14 +36,14 @@ static bool has_given_up(const Job *job)
     return false;
 }
 
-static bool desk_open(Desk *desk, const Job *job)
+static bool desk_open(Desk *desk, const Job *job, const Side *side)
 {
     const Workshop *workshop = job->workshop;
     if (has_given_up(job))
         return false;
 
     desk->session = job_session(job, MIN(TOOL_SECONDS, workshop->sandbox.limits.run_time));
-    desk->session.layers[0] = job->head.build->content;
+    desk->session.layers[0] = side->build->content;
 
     g_autoptr(GError) error = NULL;
     if (session_start(&desk->session, job->scratch->folder, &error))
@@ -62,7 +64,7 @@ static void note_breakdown(const Desk *desk, const Job *job)
 void throughput_of_match(Match *match, const Execution *base, const Execution *head, bool has_moved)
 {
     g_auto(Desk) desk = { 0 };
-    if (!desk_open(&desk, match->job))
+    if (!desk_open(&desk, match->job, &match->job->head))
         return;
 
     Estimates estimates = hot_loops_report(match->job->report, desk.llvm,
@@ -87,4 +89,42 @@ void throughput_add_row(const Match *match)
                 NULL };
     json_object_set_new(report_add_row(match->job->report, &row), "analysed_percent",
                         json_real(floor(match->analysed * 1000) / 10));
+}
+
+/* Each has desks of its own, so that a file which hangs a tool costs no other its analysis. */
+static void study_subject(const Job *job, const Subject *subject)
+{
+    g_auto(Desk) before = { 0 }, after = { 0 };
+    if (!desk_open(&before, job, &job->base) || !desk_open(&after, job, &job->head))
+        return;
+
+    g_autofree char *path = g_build_filename(CHECKOUT_INSIDE, subject->file, NULL);
+    g_autofree char *old = g_strconcat("the base's ", subject->file, NULL);
+    g_autofree char *new = g_strconcat("the head's ", subject->file, NULL);
+    g_auto(Specimen) base = { before.llvm, path, subject->file, old, NULL };
+    g_auto(Specimen) head = { after.llvm, path, subject->file, new, NULL };
+
+    double floor = recipe_floor(job->rules, "", metric_find(METRIC_ESTIMATED_CYCLES));
+    g_autoptr(GError) error = NULL;
+    if (!study_report(job->report, &(Study){ subject, &base, &head, floor, false }, &error))
+        report_add_note(job->report, "%s was not analysed: %s", subject->file, error->message);
+}
+
+void throughput_of_files(const Job *job)
+{
+    const GPtrArray *subjects = job->head.recipe->subjects;
+    gint64 start = g_get_monotonic_time();
+
+    for (guint i = 0; job->head.build && i < subjects->len; i++) {
+        const Subject *subject = subjects->pdata[i];
+        if (g_get_monotonic_time() - start > FILES_SECONDS * G_USEC_PER_SEC) {
+            report_add_note(job->report, "%s was not analysed: the files before it took too long",
+                            subject->file);
+            continue;
+        }
+
+        job_progress(job, "analysing %s", subject->file);
+        study_subject(job, subject);
+    }
+    job_add_time(job, "explain", start);
 }

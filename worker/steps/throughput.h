@@ -9,3 +9,6 @@ void throughput_of_match(Match *match, const Execution *base, const Execution *h
 
 /* Its row of estimated cycles, if it has any. */
 void throughput_add_row(const Match *match);
+
+/* Reports on the files that the head's tare.yml lists under `throughput`. */
+void throughput_of_files(const Job *job);

@@ -1,11 +1,15 @@
 #include "worker/explain/throughput/bottleneck.h"
 
 #include "worker/explain/throughput/analysis.h"
+#include "worker/explain/throughput/recurrence.h"
 
 #include <string.h>
 
 /* A limit that alone accounts for this share of the cycles is the one that binds. */
 #define BINDING_SHARE 0.85
+
+/* A circle whose latencies come to less than this share is not what holds the loop back. */
+#define CIRCLE_SHARE 0.45
 
 #define MAX_LINKS 6
 
@@ -110,7 +114,7 @@ static json_t *read_arrow(const json_t *analysis, const char *line)
  *
  * Returns the instructions that data joins, in that order. Once the sequence has come round, what
  * leads into the circle or hangs from it delays no later iteration. */
-static GPtrArray *read_chain(const json_t *analysis, const char *section)
+static GPtrArray *read_chain(const json_t *analysis, const char *section, bool *is_circle)
 {
     GPtrArray *chain = g_ptr_array_new();
     g_auto(GStrv) lines = g_strsplit(section, "\n", -1);
@@ -123,7 +127,8 @@ static GPtrArray *read_chain(const json_t *analysis, const char *section)
                 g_ptr_array_add(chain, previous);
 
             guint start;
-            if (g_ptr_array_find(chain, current, &start))
+            *is_circle = g_ptr_array_find(chain, current, &start);
+            if (*is_circle)
                 return g_ptr_array_remove_range(chain, 0, start);
             g_ptr_array_add(chain, current);
         }
@@ -132,9 +137,30 @@ static GPtrArray *read_chain(const json_t *analysis, const char *section)
     return chain;
 }
 
-static bool blame_chain(GString *sentence, json_t *analysis, const char *section)
+static double latency_of(const GPtrArray *chain)
 {
-    g_autoptr(GPtrArray) chain = read_chain(analysis, section);
+    double sum = 0;
+    for (guint i = 0; i < chain->len; i++)
+        sum += json_get_number(chain->pdata[i], "latency");
+    return sum;
+}
+
+static GPtrArray *find_chain(const json_t *analysis, const char *section, const Dialect *dialect)
+{
+    bool is_circle = false;
+    g_autoptr(GPtrArray) traced = read_chain(analysis, section, &is_circle);
+    double least = CIRCLE_SHARE * analysis_cycles(analysis);
+    if (is_circle && latency_of(traced) >= least)
+        return g_steal_pointer(&traced);
+
+    g_autoptr(GPtrArray) circle = recurrence_of(dialect, analysis);
+    return latency_of(circle) >= least ? g_steal_pointer(&circle) : g_steal_pointer(&traced);
+}
+
+static bool blame_chain(GString *sentence, json_t *analysis, const char *section,
+                        const Dialect *dialect)
+{
+    g_autoptr(GPtrArray) chain = find_chain(analysis, section, dialect);
     if (chain->len == 0)
         return false;
 
@@ -156,7 +182,6 @@ static bool blame_chain(GString *sentence, json_t *analysis, const char *section
     return true;
 }
 
-/* llvm-mca traces no chain on a CPU that issues in order. */
 static void blame_latency(GString *sentence, json_t *analysis)
 {
     json_t *slowest = find_largest(analysis, NULL, false);
@@ -171,13 +196,15 @@ const json_t *bottleneck_instruction(const json_t *analysis)
     return find_largest(analysis, NULL, true);
 }
 
-void bottleneck_describe(json_t *analysis, const char *text, const char *region)
+void bottleneck_describe(json_t *analysis, const Dialect *dialect, const char *text,
+                         const char *region)
 {
     g_autofree char *section = section_of(text, region);
     g_autoptr(GString) sentence = g_string_new(NULL);
 
     if (!blame_resource(sentence, analysis, BINDING_SHARE) && !blame_dispatch(sentence, analysis) &&
-        !blame_chain(sentence, analysis, section) && !blame_resource(sentence, analysis, 0.5))
+        !blame_chain(sentence, analysis, section, dialect) &&
+        !blame_resource(sentence, analysis, 0.5))
         blame_latency(sentence, analysis);
     json_object_set_new(analysis, "bottleneck", json_text(sentence->str));
 }

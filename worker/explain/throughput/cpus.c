@@ -1,6 +1,7 @@
 #include "worker/explain/throughput/cpus.h"
 
 #include "core/embed.h"
+#include "worker/explain/throughput/dialect.h"
 
 /* {"llvm": 19, "models": [[resource, …], …], "cpus": {"x86_64": {"znver4": 7, …}, …}} */
 EMBED(cpu_tables, BUILD_FOLDER "/programs/cpu-tables.json");
@@ -12,17 +13,23 @@ static json_t *read_tables(void)
     return json_parse(cpu_tables, cpu_tables_end - cpu_tables, NULL);
 }
 
-/* The 32-bit and 64-bit forms of an architecture are one target to LLVM. */
 static json_t *cpus_of(const json_t *tables, const char *triple)
 {
-    static const char *const families[][2] = {
-        { "x86_64*", "x86_64" },   { "amd64*", "x86_64" },  { "i?86*", "x86_64" },
-        { "aarch64*", "aarch64" }, { "arm64*", "aarch64" }, { "riscv*", "riscv64" },
-    };
+    const Dialect *dialect = dialect_of_triple(triple);
+    return dialect ? json_object_get(json_object_get(tables, "cpus"), dialect->name) : NULL;
+}
 
-    for (size_t i = 0; i < G_N_ELEMENTS(families); i++)
-        if (g_pattern_match_simple(families[i][0], triple))
-            return json_object_get(json_object_get(tables, "cpus"), families[i][1]);
+bool cpus_has(const Target *target)
+{
+    g_autoptr(json_t) tables = read_tables();
+    return json_object_get(cpus_of(tables, target->triple), target->cpu) != NULL;
+}
+
+const char *cpus_triple_of(const char *cpu)
+{
+    for (const Dialect *dialect = dialects; dialect->name; dialect++)
+        if (cpus_has(&(Target){ dialect->name, cpu, NULL }))
+            return dialect->name;
     return NULL;
 }
 
@@ -46,7 +53,7 @@ char *cpus_list_names(const char *triple)
     json_t *model;
     json_object_foreach(cpus_of(tables, triple), name, model)
         g_string_append_printf(names, "%s%s", names->len ? ", " : "", name);
-    return g_string_free(names, names->len == 0);
+    return g_string_free(names, FALSE);
 }
 
 const char *cpus_host(const Llvm *llvm)

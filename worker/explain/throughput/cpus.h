@@ -7,7 +7,12 @@
  * another LLVM, or do not have this CPU. */
 json_t *cpus_resources(const Llvm *llvm, const Target *target);
 
-/* The names of the triple's CPUs that have a model, for a message; NULL if they are not known. */
+bool cpus_has(const Target *target);
+
+/* The architecture that has a CPU of that name, or NULL. */
+const char *cpus_triple_of(const char *cpu);
+
+/* The names of the triple's CPUs that have a model, for a message. */
 char *cpus_list_names(const char *triple);
 
 /* This machine's CPU, or a common one if LLVM does not know it. */

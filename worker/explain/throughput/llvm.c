@@ -9,7 +9,7 @@
 #include <signal.h>
 #include <sys/stat.h>
 
-#define MAX_FAILURES 40
+#define MAX_FAILURES 30
 #define MAX_OUTPUT (256 << 20)
 #define MAX_COMPLAINT 200
 
@@ -20,37 +20,53 @@ static char *read_output(const Launcher *launcher, const char *name)
     return length ? g_strndup(g_mapped_file_get_contents(file), length) : g_strdup("");
 }
 
-/* The first error, and the line after it, where LLVM quotes what it is about. */
-static char *read_complaint(const Launcher *launcher)
+static char *extract(const char *log, const char *pattern, const char *wording)
 {
-    g_autofree char *log = read_output(launcher, "errors");
-    g_autoptr(GRegex) pattern = g_regex_new("^(?:<stdin>:[\\d:]+ )?(.*?)error: (.*?)(?:, use "
-                                            "-skip.*)?\\n(?:note: instruction:)?\\s*(.*)",
-                                            G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-
+    g_autoptr(GRegex) regex =
+        g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
-    if (!g_regex_match(pattern, log, 0, &match))
+    if (!g_regex_match(regex, log, 0, &match))
         return NULL;
 
-    g_autofree char *words = g_match_info_expand_references(match, "\\1\\2: \\3", NULL);
+    g_autofree char *words = g_match_info_expand_references(match, wording, NULL);
     g_autofree char *line = text_one_line(words);
-    if (g_str_has_suffix(line, ": "))
-        *strrchr(line, ':') = '\0';
     return text_shorten(line, MAX_COMPLAINT);
 }
 
-static void explain_failure(const Launcher *launcher, const char *tool, const Ending *ending,
-                            GError **error)
+/* The first error, with what LLVM quotes under it. The lines of llvm-mca's input are ours, so only
+ * llvm-mc's numbers are told. An unknown name is only a warning to LLVM. */
+static char *read_complaint(const Launcher *launcher, const char *tool)
 {
-    g_autofree char *complaint = ending->was_stopped ? NULL : read_complaint(launcher);
+    static const char *const forms[][2] = {
+        { "^('.*' is not a recognized (processor|feature)) for this target", "\\1" },
+        { "^<stdin>:(\\d+):\\d+: error: (.*)\\n\\s*(.*)", "line \\1: \\2: \\3" },
+        { "^<stdin>:[\\d:]+ error: (.*)\\n\\s*(.*)", "\\1: \\2" },
+        { "unsupported instruction.*\\nnote: instruction:\\s*(.*)", "the CPU's model lacks \\1" },
+        { "^(\\S+:\\d+):\\d+: error: (.*)", "\\1: \\2" },
+        { "error: (.*?)\\.?$", "\\1" },
+    };
 
+    g_autofree char *log = read_output(launcher, "errors");
+    char *complaint = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(forms) && !complaint; i++)
+        if (!g_str_has_prefix(forms[i][1], "line") || !strstr(tool, "mca"))
+            complaint = extract(log, forms[i][0], forms[i][1]);
+    return complaint;
+}
+
+static bool check_ending(const Launcher *launcher, const char *tool, const Ending *ending,
+                         GError **error)
+{
+    if (ending->was_stopped)
+        return fail(error, ERROR_UNAVAILABLE, "%s %s", tool, ending->failure);
     if (ending->status == 128 + SIGINT || ending->status == 128 + SIGTERM)
-        error_set(error, ERROR_CANCELED, "canceled");
-    else if (complaint)
-        error_set(error, ERROR_INVALID, "%s", complaint);
-    else
-        error_set(error, ending->was_stopped ? ERROR_UNAVAILABLE : ERROR_FAILED, "%s %s", tool,
-                  ending->failure);
+        return fail(error, ERROR_CANCELED, "canceled");
+
+    /* What llvm-mca was told to skip is an error on its stderr too. */
+    g_autofree char *complaint = read_complaint(launcher, tool);
+    if (complaint && (ending->failure || *complaint == '\''))
+        return fail(error, ERROR_INVALID, "%s", complaint);
+    return !ending->failure || fail(error, ERROR_FAILED, "%s %s", tool, ending->failure);
 }
 
 static bool write_input(const Launcher *launcher, const char *input, GError **error)
@@ -76,12 +92,9 @@ static char *run(const Launcher *launcher, const char *const *command, const cha
     Launch launch = { .arguments = (const char *const *)arguments };
     if (!write_input(launcher, input, error) || !launcher->run(launcher, &launch, &ending, error))
         return NULL;
-    if (!ending.failure)
-        return read_output(launcher, "output");
 
     g_autofree char *tool = g_path_get_basename(command[0]);
-    explain_failure(launcher, tool, &ending, error);
-    return NULL;
+    return check_ending(launcher, tool, &ending, error) ? read_output(launcher, "output") : NULL;
 }
 
 /* llvm-mc-19 goes with llvm-mca-19. */
@@ -123,7 +136,7 @@ char *llvm_run(Llvm *llvm, const char *tool, const Target *target, const char *c
         return output;
 
     if (error_kind(cause) == ERROR_CANCELED || error_kind(cause) == ERROR_UNAVAILABLE ||
-        ++llvm->failures == MAX_FAILURES)
+        (error_kind(cause) == ERROR_FAILED && ++llvm->failures == MAX_FAILURES))
         llvm->breakdown = g_error_copy(cause);
     g_propagate_error(error, cause);
     return NULL;

@@ -29,7 +29,7 @@ typedef struct {
 Llvm *llvm_open(const Launcher *launcher, Shelf *shelf, GStrv mounts, GError **error);
 void llvm_free(Llvm *llvm);
 
-/* Runs "llvm-mca", "llvm-mc" or "llvm-objdump" for a target, and returns what it printed. `input`,
+/* Runs a tool, such as "llvm-mc", for a target, and returns what it printed. `input`,
  * if any, is its stdin. The error is ERROR_INVALID, with the tool's own words, if it refused. */
 char *llvm_run(Llvm *llvm, const char *tool, const Target *target, const char *const *options,
                const char *input, GError **error);

@@ -101,7 +101,7 @@ static bool ask(const Inquiry *inquiry, const Question *questions, guint count, 
             place < count ? analysis_read(output, region, questions[place].assembly) : NULL;
 
         if (analysis && text)
-            bottleneck_describe(analysis, text, name);
+            bottleneck_describe(analysis, dialect_of_triple(inquiry->target->triple), text, name);
         if (analysis)
             answer(inquiry, &questions[place], analysis, true);
     }

@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* Raise it when an answer's shape or meaning changes. */
-#define FORMAT "throughput 1"
+#define FORMAT "throughput 2"
 
 /* A shelf in use is never the cache's oldest entry, so it has a limit of its own. */
 #define MAX_SIZE (256 << 20)
