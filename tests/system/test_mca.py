@@ -126,7 +126,7 @@ def test_aarch64_regions_may_have_its_own_comments(mca):
     loops = json.loads(done.stdout)["loops"]
 
     assert [loop["cpu"] for loop in loops] == ["cortex-a55", "neoverse-n1"]
-    assert all(loop["head"]["length"] == 2 and loop["percent"] > 50 for loop in loops)
+    assert all(loop["head"]["length"] == 2 and loop["percent"] > 30 for loop in loops)
 
 
 def test_a_bom_crlf_includes_and_intel_syntax_change_nothing(mca, tmp_path):

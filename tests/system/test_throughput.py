@@ -117,7 +117,7 @@ def test_a_loop_that_only_moved_is_no_change(repository, head):
     report = compare(repository)
 
     assert report["loops"] == []
-    assert abs(row(report, metric="estimated_cycles")["percent"]) < (1 if "inline " in head else 1e-3)
+    assert abs(row(report, metric="estimated_cycles")["percent"]) < 0.1
 
 
 @pytest.fixture

@@ -9,6 +9,8 @@
 #define TOOL_SECONDS 30
 #define FILES_SECONDS 120
 
+#define LUCK_FACTOR 4
+
 #define GIVEN_UP "throughput analysis was given up: "
 
 /* LLVM's tools read what a stranger's build made, so they run in the sandbox too. */
@@ -61,6 +63,14 @@ static void note_breakdown(const Desk *desk, const Job *job)
         report_add_note(job->report, GIVEN_UP "%s", desk->llvm->breakdown->message);
 }
 
+/* The estimate is of one repeat, whose luck may lie in the costliest instructions. */
+static double threshold_of(const Match *match)
+{
+    double spread = MAX(series_spread(&match->base_counts, match->name),
+                        series_spread(&match->head_counts, match->name));
+    return MAX(match_floor(match, METRIC_ESTIMATED_CYCLES), LUCK_FACTOR * spread);
+}
+
 void throughput_of_match(Match *match, const Execution *base, const Execution *head, bool has_moved)
 {
     g_auto(Desk) desk = { 0 };
@@ -75,9 +85,8 @@ void throughput_of_match(Match *match, const Execution *base, const Execution *h
     if (!match->whole || isnan(estimates.cycles[BASE]) || isnan(estimates.cycles[HEAD]))
         return;
     match->analysed = estimates.analysed;
-    match->estimated_cycles =
-        difference_of_values(round(estimates.cycles[BASE]), round(estimates.cycles[HEAD]),
-                             match_floor(match, METRIC_ESTIMATED_CYCLES));
+    match->estimated_cycles = difference_of_values(
+        round(estimates.cycles[BASE]), round(estimates.cycles[HEAD]), threshold_of(match));
 }
 
 void throughput_add_row(const Match *match)

@@ -66,7 +66,8 @@ static bool follow(State *state, const Statement *statement, GError **error)
         state->depth++;
         return true;
     case STATEMENT_END:
-        if (state->depth > 0 && --state->depth == 0 && state->is_set_within)
+        state->depth -= state->depth > 0;
+        if (state->depth == 0 && state->is_set_within)
             *state = (State){ state->outside, state->outside, 0, false };
         return true;
     case STATEMENT_INSTRUCTION:
