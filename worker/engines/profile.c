@@ -12,12 +12,14 @@ Profile *profile_new(void)
 {
     Profile *profile = g_new(Profile, 1);
     profile->files = g_ptr_array_new_with_free_func(code_file_free);
+    profile->calls = g_array_new(FALSE, FALSE, sizeof(ProfiledCall));
     return profile;
 }
 
 void profile_free(Profile *profile)
 {
     g_ptr_array_unref(profile->files);
+    g_array_unref(profile->calls);
     g_free(profile);
 }
 

@@ -19,7 +19,20 @@ typedef struct {
 } CodeFile;
 
 typedef struct {
+    const CodeFile *file;
+    guint64 offset;
+} CodePlace;
+
+/* A function, as reached through one chain of calls. */
+typedef struct {
+    guint parent; /* Its index, which is lower; a root is its own parent. */
+    CodePlace site, target;
+    guint64 instructions; /* Its own. */
+} ProfiledCall;
+
+typedef struct {
     GPtrArray *files; /* Of CodeFile. */
+    GArray *calls;    /* Of ProfiledCall; empty unless they were wanted. */
 } Profile;
 
 #define GENERATED_CODE "[generated code]"

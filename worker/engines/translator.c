@@ -50,7 +50,7 @@ static GStrv arguments_for(const Launcher *launcher, const Counting *counting)
     if (counting->measure)
         g_strv_builder_add_many(builder, "--measure", counting->measure, NULL);
     if (counting->wants_profile)
-        g_strv_builder_add(builder, "--profile");
+        g_strv_builder_add(builder, counting->wants_calls ? "--calls" : "--profile");
 
     g_strv_builder_add(builder, "--");
     g_strv_builder_addv(builder, (const char **)counting->command);
@@ -66,6 +66,24 @@ static CodeFile *file_named_by(Profile *profile, const ProfileEntry *entry, size
         name[entry->offset - 1])
         return NULL;
     return profile_file(profile, *name ? name : GENERATED_CODE);
+}
+
+/* Reads the two entries of a call. */
+static bool add_call(Profile *profile, CodeFile *const *files, const ProfileEntry *entries)
+{
+    const ProfileEntry *target = &entries[0], *site = &entries[1];
+    if (site->file >= MAX_PROFILE_FILES || !files[site->file] ||
+        site->executions > profile->calls->len)
+        return false;
+
+    ProfiledCall call = {
+        .parent = profile->calls->len - site->executions,
+        .site = { files[site->file], site->offset },
+        .target = { files[target->file], target->offset },
+        .instructions = target->executions,
+    };
+    g_array_append_val(profile->calls, call);
+    return true;
 }
 
 static Profile *parse_profile(const ProfileEntry *entries, size_t count)
@@ -86,8 +104,12 @@ static Profile *parse_profile(const ProfileEntry *entries, size_t count)
             return NULL;
 
         Block block = { entry->offset, entry->executions, entry->instructions };
-        if (entry->instructions)
+        if (entry->instructions == CALL_ENTRY) {
+            if (++i == count || !add_call(profile, files, entry))
+                return NULL;
+        } else if (entry->instructions) {
             g_array_append_val(files[entry->file]->blocks, block);
+        }
     }
     return g_steal_pointer(&profile);
 }

@@ -25,7 +25,30 @@ Routine *execution_add_routine(Execution *execution, const Image *image, const S
     return routine;
 }
 
-static void add_file(Execution *execution, const CodeFile *file, const Launcher *launcher)
+/* How a profile's file was laid over its image. */
+typedef struct {
+    const CodeFile *file;
+    const Image *image;
+    GHashTable *routines; /* By symbol. */
+} Overlay;
+
+static void overlay_free(void *data)
+{
+    Overlay *overlay = data;
+    g_hash_table_unref(overlay->routines);
+    g_free(overlay);
+}
+
+/* Turns the offset into an address. */
+static const Symbol *locate(const Overlay *overlay, guint64 *offset)
+{
+    const Binary *binary = overlay->image->binary;
+    if (binary && !overlay->file->has_addresses)
+        *offset = binary_address_of(binary, *offset);
+    return binary ? binary_symbol_at(binary, *offset) : NULL;
+}
+
+static Overlay *add_file(Execution *execution, const CodeFile *file, const Launcher *launcher)
 {
     Image *image = g_new0(Image, 1);
     image->path = g_strdup(file->path);
@@ -33,24 +56,45 @@ static void add_file(Execution *execution, const CodeFile *file, const Launcher 
         image->binary = binary_open(launcher, file->path);
     g_ptr_array_add(execution->images, image);
 
-    g_autoptr(GHashTable) routines = g_hash_table_new(NULL, NULL);
+    Overlay *overlay = g_new(Overlay, 1);
+    *overlay = (Overlay){ file, image, g_hash_table_new(NULL, NULL) };
+
     for (guint i = 0; i < file->blocks->len; i++) {
         Block block = g_array_index(file->blocks, Block, i);
         if (block.executions == 0)
             continue;
 
-        if (image->binary && !file->has_addresses)
-            block.offset = binary_address_of(image->binary, block.offset);
-        const Symbol *symbol = image->binary ? binary_symbol_at(image->binary, block.offset) : NULL;
-
-        Routine *routine = g_hash_table_lookup(routines, symbol);
+        const Symbol *symbol = locate(overlay, &block.offset);
+        Routine *routine = g_hash_table_lookup(overlay->routines, symbol);
         if (!routine) {
             routine = execution_add_routine(execution, image, symbol);
-            g_hash_table_insert(routines, (void *)symbol, routine);
+            g_hash_table_insert(overlay->routines, (void *)symbol, routine);
         }
         g_array_append_val(routine->blocks, block);
         routine->instructions += block.executions * block.instructions;
         execution->instructions += block.executions * block.instructions;
+    }
+    return overlay;
+}
+
+static const Routine *routine_at(GHashTable *overlays, CodePlace *place)
+{
+    const Overlay *overlay = g_hash_table_lookup(overlays, place->file);
+    return overlay ? g_hash_table_lookup(overlay->routines, locate(overlay, &place->offset)) : NULL;
+}
+
+static void add_contexts(Execution *execution, const GArray *calls, GHashTable *overlays)
+{
+    for (guint i = 0; i < calls->len; i++) {
+        ProfiledCall call = g_array_index(calls, ProfiledCall, i);
+        Context context = { .parent = call.parent, .instructions = call.instructions };
+
+        if (call.parent != i) {
+            context.routine = routine_at(overlays, &call.target);
+            context.caller = routine_at(overlays, &call.site);
+            context.site = call.site.offset;
+        }
+        g_array_append_val(execution->contexts, context);
     }
 }
 
@@ -79,8 +123,15 @@ Execution *execution_new_view(const Execution *whole)
 Execution *execution_new(const Profile *profile, const Launcher *launcher)
 {
     Execution *execution = execution_of_images(g_ptr_array_new_with_free_func(image_free));
-    for (guint i = 0; i < profile->files->len; i++)
-        add_file(execution, profile->files->pdata[i], launcher);
+    g_autoptr(GHashTable) overlays = g_hash_table_new_full(NULL, NULL, NULL, overlay_free);
+
+    for (guint i = 0; i < profile->files->len; i++) {
+        CodeFile *file = profile->files->pdata[i];
+        if (file->blocks->len > 0)
+            g_hash_table_insert(overlays, file, add_file(execution, file, launcher));
+    }
+
+    add_contexts(execution, profile->calls, overlays);
     g_ptr_array_sort(execution->routines, compare_costs);
     return execution;
 }

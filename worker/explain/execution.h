@@ -23,7 +23,8 @@ typedef struct {
 typedef struct {
     guint parent;           /* Its index, which is lower; a root is its own parent. */
     const Routine *routine; /* NULL if unknown. */
-    guint64 site;           /* An address within the parent's instruction that called it, or 0. */
+    const Routine *caller;  /* The parent's, unless a switch of stacks has hidden that. */
+    guint64 site;           /* The address of its call, or 0. */
     guint64 instructions;   /* Its own. */
 } Context;
 

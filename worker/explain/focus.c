@@ -69,7 +69,8 @@ static Execution *extract(const Execution *execution, const bool *is_within)
             part->instructions += context.instructions;
 
         places[i] = focused->contexts->len;
-        context.site = is_within[context.parent] ? context.site : 0;
+        context.caller =
+            is_within[context.parent] ? g_hash_table_lookup(parts, context.caller) : NULL;
         context.parent = is_within[context.parent] ? places[context.parent] : places[i];
         context.routine = part;
         g_array_append_val(focused->contexts, context);

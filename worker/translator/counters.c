@@ -2,6 +2,7 @@
 #include "worker/translator/counters.h"
 
 #include "worker/translator/cache.h"
+#include "worker/translator/calls.h"
 #include "worker/translator/regions.h"
 #include "worker/translator/world.h"
 
@@ -36,6 +37,7 @@ static u64 reported, visits;
 
 void counters_start(void)
 {
+    has_running_total = world->settings.wants_calls;
     pieces = reserve(MAX_PIECES * sizeof *pieces);
     executions = reserve(MAX_PIECES * sizeof *executions);
     counters = reserve(MAX_COUNTERS * sizeof *counters);
@@ -179,7 +181,7 @@ static void write_profile(void)
 {
     static ProfileEntry *entries;
     if (!entries)
-        entries = reserve((MAX_PIECES + MAX_PARTS + MB) * sizeof *entries);
+        entries = reserve((MAX(MAX_PIECES + MAX_PARTS, 2 * MAX_EDGES) + MB) * sizeof *entries);
 
     Batch batch = { entries };
     add_names(&batch);
@@ -192,6 +194,13 @@ static void write_profile(void)
 
     world_append_profile(entries, batch.count * sizeof *entries);
     discard(entries, batch.count * sizeof *entries);
+
+    for (int i = 0; world->settings.wants_calls && i < thread_count; i++) {
+        batch.count = 0;
+        add_names(&batch);
+        batch.count += calls_report(thread_at(i), entries + batch.count);
+        world_append_profile(entries, batch.count * sizeof *entries);
+    }
 }
 
 static void spread_over_pieces(const Thread *thread)
@@ -212,6 +221,8 @@ static void zero_counts(void)
         Thread *thread = thread_at(i);
         discard(thread_counters(thread), counter_count * sizeof(u64));
         memset(thread->lanes, 0, sizeof thread->lanes);
+        if (thread->calls)
+            calls_zero(thread);
     }
     discard((void *)executions, piece_count * sizeof *executions);
     part_count = 0;

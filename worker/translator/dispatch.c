@@ -1,4 +1,5 @@
 /* dispatch.c - what a thread does between leaving the code cache and entering it again. */
+#include "worker/translator/calls.h"
 #include "worker/translator/cpu.h"
 #include "worker/translator/emit.h"
 #include "worker/translator/signals.h"
@@ -61,6 +62,8 @@ static Departure depart(Thread *thread)
         complete_exit(thread, &departure);
     }
 
+    if (thread->calls)
+        calls_read_log(thread);
     thread->exit = EXIT_NONE;
     atomic_store_explicit(&thread->is_in_cache, false, memory_order_release);
     return departure;
@@ -132,7 +135,7 @@ static void act_on_exit(Thread *thread, const Departure *departure)
 {
     const Exit *exit = &departure->exit;
 
-    if (exit->kind == EXIT_HOT)
+    if (exit->kind == EXIT_HOT && !thread->calls)
         cache_promote(thread, &fragments[exit->fragment]);
     else if (exit->kind == EXIT_STALE)
         cache_drop(&fragments[exit->fragment]);

@@ -50,6 +50,8 @@ static void read_options(Options *options, char **words)
             format(options->settings.measure, sizeof options->settings.measure, "%s", *++words);
         } else if (!strcmp(*words, "--profile")) {
             options->settings.wants_profile = true;
+        } else if (!strcmp(*words, "--calls")) {
+            options->settings.wants_profile = options->settings.wants_calls = true;
         } else if (!strcmp(*words, "--resume") && words[2]) {
             options->resumed.file = (int)number_in(*++words);
             options->resumed.name = *++words;

@@ -34,4 +34,10 @@ typedef struct {
     uint32_t file;
 } ProfileEntry;
 
+/* In place of the instructions, this marks two entries that are one context of a call tree. The
+ * first is the place that was called, with the context's own instructions as its executions. The
+ * second is the place of the call, with how many contexts back the caller's stands; 0 for a root.
+ */
+#define CALL_ENTRY UINT32_MAX
+
 #define MAX_PROFILE_FILES 65536

@@ -42,7 +42,7 @@ CounterPlace place_counter(const Path *path, const Step *first, const Step *last
 
 static int32_t lane_of(u32 counter)
 {
-    return THREAD_FIELD(lanes) + 8 * (int32_t)(counter % LANES);
+    return THREAD_FIELD(lanes) + 8 * (int32_t)(world->settings.wants_calls ? 0 : counter % LANES);
 }
 
 static void put_add(Code *code, int32_t field, int amount)

@@ -5,8 +5,10 @@
 #include <sys/mman.h>
 
 #include "worker/translator/cache.h"
+#include "worker/translator/calls.h"
 #include "worker/translator/signals.h"
 #include "worker/translator/switch.h"
+#include "worker/translator/world.h"
 
 #define STACK_SIZE (512 * KB)
 #define RETURN_CHUNK (16 * KB)
@@ -42,6 +44,8 @@ static Thread *thread_new(void)
 
     thread->self = thread;
     thread->stack = start + SCRATCH_SIZE + STACK_SIZE;
+    if (world->settings.wants_calls)
+        calls_prepare(thread);
     thread_count++;
     return thread;
 }

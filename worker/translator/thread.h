@@ -93,6 +93,9 @@ typedef struct Thread {
     u64 target;      /* Of an indirect branch that found no translation. */
     u64 lost_return; /* The last return address whose check changed the flags, and failed. */
     u64 lanes[LANES];
+    u64 event_spills[2]; /* See calls.h. */
+    struct Event *next_event;
+    struct Calls *calls; /* NULL unless they are wanted. */
 
     u64 pc;
     u64 interrupted_at; /* In the code cache. */

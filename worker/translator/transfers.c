@@ -6,6 +6,9 @@
  */
 #include "worker/translator/emit.h"
 
+#include "worker/translator/calls.h"
+#include "worker/translator/world.h"
+
 /* Keeps the part that will be patched within one cache line. `before` bytes come ahead of it. */
 static void pad_for_patching(Code *code, int before)
 {
@@ -41,6 +44,13 @@ static void put_branch_opcode(Code *code, int condition)
 static bool is_last_step(const Emitter *emitter)
 {
     return emitter->step == &emitter->path->steps[emitter->path->step_count - 1];
+}
+
+/* A block that never leaves the code cache would fill the log. */
+static void log_transfer(Emitter *emitter, const Instruction *instruction)
+{
+    if (world->settings.wants_calls && emitter->path->can_promote)
+        emit_event(&emitter->code, instruction);
 }
 
 static void go_on(Emitter *emitter, u64 address)
@@ -233,6 +243,7 @@ void emit_table_jump(Code *code)
 static void emit_indirect_call(Emitter *emitter, const Instruction *instruction)
 {
     emit_load_target(emitter, instruction);
+    log_transfer(emitter, instruction);
     put_push(&emitter->code, instruction_end(instruction));
 
     put(&emitter->code, OPCODE_CALL, 0, 0, 0, 0);
@@ -313,6 +324,7 @@ void emit_transfer(Emitter *emitter)
         go_on(emitter, instruction_end(last));
         break;
     case OP_JUMP:
+        log_transfer(emitter, last);
         go_on(emitter, instruction_target(last));
         break;
     case OP_BRANCH:
@@ -322,16 +334,19 @@ void emit_transfer(Emitter *emitter)
         emit_loop(emitter, last);
         break;
     case OP_CALL:
+        log_transfer(emitter, last);
         emit_call(emitter, last);
         break;
     case OP_INDIRECT_JUMP:
         emit_load_target(emitter, last);
+        log_transfer(emitter, last);
         emit_table_jump(&emitter->code);
         break;
     case OP_INDIRECT_CALL:
         emit_indirect_call(emitter, last);
         break;
     case OP_RETURN:
+        log_transfer(emitter, last);
         emit_return(emitter, last);
         break;
     default:

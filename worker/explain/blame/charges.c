@@ -184,8 +184,7 @@ static void charge_side(Charges *charges, const Survey *survey, double scale)
     g_autofree Cost **owners = g_new0(Cost *, execution->contexts->len);
     for (guint i = 0; i < execution->contexts->len; i++) {
         const Context *context = &contexts[i];
-        const Stretch *call =
-            survey_stretch_at(survey, contexts[context->parent].routine, context->site);
+        const Stretch *call = survey_stretch_at(survey, context->caller, context->site);
         Cost *owner = find_owner(charges, survey, call);
         owners[i] = owner ? owner : owners[context->parent];
 
