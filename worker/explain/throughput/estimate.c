@@ -11,7 +11,7 @@
  * The other paths get their bound. */
 #define LOOP_BUDGET 4000
 #define LIGHTEST_LOOP 0.0005
-#define BOUND_BUDGET 40000
+#define BOUND_BUDGET 30000
 
 static void choose(const Paths *paths, GPtrArray *loops, GPtrArray *others)
 {

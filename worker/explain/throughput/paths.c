@@ -5,9 +5,11 @@
 
 #include <string.h>
 
-/* A routine or an edge with less than one in so many of the execution's instructions is cold. */
+/* A routine, an edge or a block with less than one in so many of the execution's instructions is
+ * cold. */
 #define COLD_ROUTINE 50000
 #define COLD_EDGE 2000000
+#define COLD_BLOCK 10000000
 
 /* No CPU looks this far ahead, so a longer loop is as good as straight. */
 #define MAX_LOOP 1500
@@ -105,12 +107,12 @@ static void add_loop(const Walk *walk, guint start, guint64 passes)
     }
 }
 
-/* The first of the heaviest among some edges; -1 if they are all used up. */
-static int find_heaviest(const Graph *graph, guint first, guint count)
+/* The first of the heaviest edges that leave a node; -1 if they are all used up. */
+static int find_heaviest(const Graph *graph, const Node *node)
 {
     int heaviest = -1;
     guint64 most = 0;
-    for (guint i = first; i < first + count; i++) {
+    for (guint i = node->first_edge; i < node->first_edge + node->edge_count; i++) {
         if (graph_edge(graph, i)->count > most) {
             heaviest = (int)i;
             most = graph_edge(graph, i)->count;
@@ -128,8 +130,7 @@ static void follow(Walk *walk, int edge)
         walk->places[graph_edge(&walk->graph, edge)->from] = walk->trail->len;
 
         reached = graph_edge(&walk->graph, edge)->to;
-        const Node *node = graph_node(&walk->graph, reached);
-        edge = find_heaviest(&walk->graph, node->first_edge, node->edge_count);
+        edge = find_heaviest(&walk->graph, graph_node(&walk->graph, reached));
     } while (edge >= 0 && walk->places[reached] == 0);
 
     guint place = walk->places[reached];
@@ -143,14 +144,27 @@ static void follow(Walk *walk, int edge)
     g_array_set_size(walk->trail, 0);
 }
 
+static int compare_edges(const void *left, const void *right, void *data)
+{
+    const Graph *graph = data;
+    guint64 a = graph_edge(graph, *(const guint *)left)->count,
+            b = graph_edge(graph, *(const guint *)right)->count;
+    return (a < b) - (a > b);
+}
+
 static void add_loops(Walk *walk)
 {
-    for (guint i = 0; i < MAX_WALKS; i++) {
-        int edge = find_heaviest(&walk->graph, 0, walk->graph.edges->len);
-        if (edge < 0 ||
-            graph_edge(&walk->graph, edge)->count <= walk->paths->instructions / COLD_EDGE)
-            return;
-        follow(walk, edge);
+    guint64 cold = walk->paths->instructions / COLD_EDGE;
+    g_autoptr(GArray) starts = g_array_new(FALSE, FALSE, sizeof(guint));
+    for (guint i = 0; i < walk->graph.edges->len; i++)
+        if (graph_edge(&walk->graph, i)->count > cold)
+            g_array_append_val(starts, i);
+    g_array_sort_with_data(starts, compare_edges, &walk->graph);
+
+    for (guint i = 0, walks = 0; i < starts->len; i++) {
+        guint edge = g_array_index(starts, guint, i);
+        while (graph_edge(&walk->graph, edge)->count > cold && walks++ < MAX_WALKS)
+            follow(walk, (int)edge);
     }
 }
 
@@ -161,8 +175,8 @@ static void add_straight_paths(const Walk *walk)
 
     for (guint i = 0; i < walk->graph.nodes->len; i++) {
         const Node *node = graph_node(&walk->graph, i);
-        for (guint step = node->first; walk->left[i] > 0 && step < node->first + node->length;
-             step++) {
+        bool is_cold = walk->left[i] <= walk->paths->instructions / COLD_BLOCK;
+        for (guint step = node->first; !is_cold && step < node->first + node->length; step++) {
             Path *path = g_hash_table_lookup(by_passes, &walk->left[i]);
             if (!path || path->steps->len == MAX_STRAIGHT) {
                 path = add_path(walk, PATH_STRAIGHT, walk->left[i]);

@@ -8,6 +8,9 @@
 #define MAX_SELECTED 10
 #define HOT_SHARE 0.01
 
+/* A lighter loop says nothing of why its function moved. */
+#define LEAST_SHARE 0.0005
+
 /* A function has moved by this share of all the base's instructions. */
 #define MOVED_SHARE 0.001
 
@@ -167,7 +170,7 @@ GArray *selection_of(const Pairing *pairing, const Execution *const executions[S
     GArray *selected = g_array_new(FALSE, FALSE, sizeof(Twins));
 
     g_array_sort(all, compare_shares);
-    for (guint i = 0; i < all->len; i++) {
+    for (guint i = 0; i < all->len && share_of(g_array_index(all, Twins, i)) >= LEAST_SHARE; i++) {
         Twins twins = g_array_index(all, Twins, i);
         if (claims_function(twins, moved) && !has_only_moved_house(twins))
             g_array_append_val(selected, twins);

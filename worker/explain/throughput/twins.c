@@ -4,10 +4,10 @@
 
 #include <math.h>
 
-#define MAX_LOOPS 400
+#define MAX_LOOPS 2000
 
-/* Lighter loops are only there to be a heavier one's twin. */
-#define LIGHTEST_SEEKER 0.0005
+/* Weighing kinship is costly, so only these many of the loops that are left take part. */
+#define MAX_SEEKERS 150
 
 /* A patch shifts lines. */
 #define NEARBY_LINES 30
@@ -75,13 +75,18 @@ static double nearness(const Pairing *pairing, const Loop *base, const Loop *hea
     return fmax(0, 1 - fabs((double)a.line - b.line) / NEARBY_LINES);
 }
 
+static double pace_of(const Loop *base, const Loop *head)
+{
+    return (double)MIN(base->path->passes, head->path->passes) /
+           (double)MAX(base->path->passes, head->path->passes);
+}
+
 /* 0 for loops that cannot be twins. */
 static double kinship(const Pairing *pairing, const Loop *base, const Loop *head)
 {
     bool shares_shape = g_str_equal(base->shape, head->shape);
     bool shares_function = g_str_equal(base->function, head->function);
-    double pace = (double)MIN(base->path->passes, head->path->passes) /
-                  (double)MAX(base->path->passes, head->path->passes);
+    double pace = pace_of(base, head);
     if (!shares_shape && !shares_function && pace < 0.2)
         return 0;
 
@@ -98,12 +103,6 @@ static int compare_proposals(const void *left, const void *right)
     return (a < b) - (a > b);
 }
 
-static bool is_same_loop(const Loop *base, const Loop *head)
-{
-    return base->path->passes == head->path->passes && g_str_equal(base->shape, head->shape) &&
-           g_str_equal(base->function, head->function);
-}
-
 static void accept_twins(Pairing *pairing, GHashTable *taken, Twins twins)
 {
     for (int side = BASE; side < SIDES; side++)
@@ -116,28 +115,38 @@ static void accept_twins(Pairing *pairing, GHashTable *taken, Twins twins)
 }
 
 /* Most loops are untouched, and pairing those first saves reading any debug information. */
-static void pair_untouched(Pairing *pairing, GHashTable *taken)
+static void pair_untouched(Pairing *pairing, GHashTable *taken, double least_pace)
 {
     const GPtrArray *bases = pairing->loops[BASE], *heads = pairing->loops[HEAD];
 
-    for (guint i = 0; i < bases->len; i++)
-        for (guint j = 0; j < heads->len; j++)
-            if (is_same_loop(bases->pdata[i], heads->pdata[j]))
-                accept_twins(pairing, taken, (Twins){ { bases->pdata[i], heads->pdata[j] } });
+    for (guint i = 0; i < bases->len; i++) {
+        for (guint j = 0; j < heads->len; j++) {
+            const Loop *base = bases->pdata[i], *head = heads->pdata[j];
+            if (g_str_equal(base->shape, head->shape) &&
+                g_str_equal(base->function, head->function) && pace_of(base, head) >= least_pace)
+                accept_twins(pairing, taken, (Twins){ { base, head } });
+        }
+    }
+}
+
+static GPtrArray *find_seekers(const GPtrArray *loops, GHashTable *taken)
+{
+    GPtrArray *seekers = g_ptr_array_new();
+    for (guint i = 0; i < loops->len && seekers->len < MAX_SEEKERS; i++)
+        if (!g_hash_table_contains(taken, loops->pdata[i]))
+            g_ptr_array_add(seekers, loops->pdata[i]);
+    return seekers;
 }
 
 static void pair_by_kinship(Pairing *pairing, GHashTable *taken)
 {
-    const GPtrArray *bases = pairing->loops[BASE], *heads = pairing->loops[HEAD];
+    g_autoptr(GPtrArray) bases = find_seekers(pairing->loops[BASE], taken);
+    g_autoptr(GPtrArray) heads = find_seekers(pairing->loops[HEAD], taken);
     g_autoptr(GArray) proposals = g_array_new(FALSE, FALSE, sizeof(Proposal));
 
     for (guint i = 0; i < bases->len; i++) {
-        for (guint j = 0; j < heads->len && !g_hash_table_contains(taken, bases->pdata[i]); j++) {
+        for (guint j = 0; j < heads->len; j++) {
             const Loop *base = bases->pdata[i], *head = heads->pdata[j];
-            if (g_hash_table_contains(taken, head) ||
-                MAX(base->share, head->share) < LIGHTEST_SEEKER)
-                continue;
-
             Proposal proposal = { { { base, head } }, kinship(pairing, base, head) };
             if (proposal.kinship > 0)
                 g_array_append_val(proposals, proposal);
@@ -158,8 +167,10 @@ Pairing pairing_of(const Paths paths[SIDES], const double cycles[SIDES])
     };
 
     g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
-    pair_untouched(&pairing, taken);
+    pair_untouched(&pairing, taken, 1);
+    pair_untouched(&pairing, taken, 0.5);
     pair_by_kinship(&pairing, taken);
+    pair_untouched(&pairing, taken, 0);
 
     for (int side = BASE; side < SIDES; side++) {
         for (guint i = 0; i < pairing.loops[side]->len; i++) {

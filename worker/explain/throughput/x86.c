@@ -73,8 +73,11 @@ static void append_code(GString *code, const Binary *binary, const Step *step)
         (raw->imm[0].size >= 32 && is_address(binary, raw->imm[0].value.s)))
         memset(bytes + raw->imm[0].offset, 0, raw->imm[0].size / 8);
 
-    for (guint i = 0; i < step->length; i++)
-        g_string_append_printf(code, "%s0x%02x", i == 0 ? "[" : " ", bytes[i]);
+    for (guint i = 0; i < step->length; i++) {
+        g_string_append(code, i == 0 ? "[0x" : " 0x");
+        g_string_append_c(code, "0123456789abcdef"[bytes[i] >> 4]);
+        g_string_append_c(code, "0123456789abcdef"[bytes[i] & 15]);
+    }
     g_string_append(code, "]\n");
 }
 
