@@ -7,6 +7,7 @@
 #include <math.h>
 
 #define MAX_LOOPS 12
+#define MAX_UNCHANGED 4
 #define MAX_IN_FULL 2
 
 static const json_t *newest_side(const json_t *loop)
@@ -130,6 +131,23 @@ static void render_worst(Page *page, const json_t *report, const GPtrArray *loop
     }
 }
 
+static GPtrArray *choose_loops(const json_t *report)
+{
+    g_autoptr(GPtrArray) all = g_ptr_array_new();
+    size_t index;
+    json_t *loop;
+    json_array_foreach(json_object_get(report, "loops"), index, loop)
+        g_ptr_array_add(all, loop);
+    g_ptr_array_sort(all, compare_loops);
+
+    GPtrArray *chosen = g_ptr_array_new();
+    for (guint i = 0, unchanged = 0; i < all->len && chosen->len < MAX_LOOPS; i++)
+        if (g_strcmp0(json_get_text(all->pdata[i], "status"), "same") != 0 ||
+            unchanged++ < MAX_UNCHANGED)
+            g_ptr_array_add(chosen, all->pdata[i]);
+    return chosen;
+}
+
 void render_loops(Page *page, const json_t *report)
 {
     static const Column columns[] = {
@@ -138,28 +156,23 @@ void render_loops(Page *page, const json_t *report)
         { "change", COLUMN_NUMBER },     { "IPC", COLUMN_NUMBER },
     };
 
-    g_autoptr(GPtrArray) loops = g_ptr_array_new();
-    size_t index;
-    json_t *loop;
-    json_array_foreach(json_object_get(report, "loops"), index, loop)
-        g_ptr_array_add(loops, loop);
-    if (loops->len == 0)
+    size_t count = json_array_size(json_object_get(report, "loops"));
+    if (count == 0)
         return;
 
-    g_ptr_array_sort(loops, compare_loops);
-    guint shown = MIN(loops->len, MAX_LOOPS);
+    g_autoptr(GPtrArray) loops = choose_loops(report);
     Table table = table_start(columns, G_N_ELEMENTS(columns));
-    for (guint i = 0; i < shown; i++)
+    for (guint i = 0; i < loops->len; i++)
         add_loop(page, &table, loops->pdata[i]);
 
     page_start_section(page, "Loops, as llvm-mca estimates them", false);
     page_table(page, &table);
-    if (loops->len > shown)
+    if (count > loops->len)
         page_paragraph(page, "The JSON report has %s.",
-                       page_count(page, loops->len - shown, "more loop"));
+                       page_count(page, count - loops->len, "more loop"));
 
     g_autoptr(GHashTable) said = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < shown; i++)
+    for (guint i = 0; i < loops->len; i++)
         render_sentence(page, loops->pdata[i], said);
     page_end_section(page);
 

@@ -9,7 +9,7 @@
 #include <signal.h>
 #include <sys/stat.h>
 
-#define MAX_FAILURES 30
+#define MAX_FAILURES 60
 #define MAX_OUTPUT (256 << 20)
 #define MAX_COMPLAINT 200
 
@@ -136,7 +136,7 @@ char *llvm_run(Llvm *llvm, const char *tool, const Target *target, const char *c
         return output;
 
     if (error_kind(cause) == ERROR_CANCELED || error_kind(cause) == ERROR_UNAVAILABLE ||
-        (error_kind(cause) == ERROR_FAILED && ++llvm->failures == MAX_FAILURES))
+        ++llvm->failures == MAX_FAILURES)
         llvm->breakdown = g_error_copy(cause);
     g_propagate_error(error, cause);
     return NULL;

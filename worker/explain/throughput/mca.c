@@ -123,8 +123,7 @@ static void ask_or_halve(const Inquiry *inquiry, const Question *questions, guin
             continue;
 
         if (error)
-            refuse(inquiry, question, error->message,
-                   count == 1 && !inquiry->llvm->breakdown && error_is_refusal(error));
+            refuse(inquiry, question, error->message, false);
         else if (count > 1 && inquiry->depth == DEPTH_FULL)
             ask_or_halve(inquiry, question, 1);
         else
