@@ -61,29 +61,36 @@ static int compare_loops(const void *left, const void *right)
     return (a < b) - (a > b);
 }
 
+static const char *both_counts(Page *page, const json_t *loop)
+{
+    if (!loop_has_run(loop))
+        return "-";
+    return page_format(page, "%s → %s",
+                       render_number(page, json_object_get(loop, "base"), "iterations", "count"),
+                       render_number(page, json_object_get(loop, "head"), "iterations", "count"));
+}
+
+/* An unrolled loop has longer iterations and fewer, so only their product compares. */
+static const char *change_in_all(Page *page, const json_t *loop)
+{
+    double base = cycles_in_all(loop, "base"), head = cycles_in_all(loop, "head");
+    return base > 0 && head > 0 ? page_keep(page, units_format_percent((head / base - 1) * 100))
+                                : "-";
+}
+
 static void add_loop(Page *page, Table *table, const json_t *loop)
 {
-    const json_t *percent = json_object_get(loop, "percent");
-    const char *status = json_get_text(loop, "status");
-    bool is_changed = json_is_number(percent) && g_strcmp0(status, "changed") == 0;
-    bool has_run = loop_has_run(loop);
-
-    table_add(page, table, json_get_text(loop, has_run ? "benchmark" : "cpu"), TONE_NONE);
-    table_add(page, table, loop_name(page, loop), TONE_NONE);
-    table_add(page, table,
-              !has_run
-                  ? "-"
-                  : page_format(
-                        page, "%s → %s",
-                        render_number(page, json_object_get(loop, "base"), "iterations", "count"),
-                        render_number(page, json_object_get(loop, "head"), "iterations", "count")),
-              TONE_NONE);
-    table_add(page, table, both_figures(page, loop, "cycles_per_iteration"), TONE_NONE);
-    table_add(page, table,
-              is_changed ? page_keep(page, units_format_percent(json_number_value(percent)))
-                         : status,
-              TONE_NONE);
-    table_add(page, table, both_figures(page, loop, "ipc"), TONE_NONE);
+    const char *cells[] = {
+        json_get_text(loop, loop_has_run(loop) ? "benchmark" : "cpu"),
+        loop_name(page, loop),
+        json_get_text(loop, "status"),
+        both_counts(page, loop),
+        both_figures(page, loop, "cycles_per_iteration"),
+        change_in_all(page, loop),
+        both_figures(page, loop, "ipc"),
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cells); i++)
+        table_add(page, table, cells[i], TONE_NONE);
 }
 
 static void render_sentence(Page *page, const json_t *loop, GHashTable *said)
@@ -151,9 +158,13 @@ static GPtrArray *choose_loops(const json_t *report)
 void render_loops(Page *page, const json_t *report)
 {
     static const Column columns[] = {
-        { "for", COLUMN_CODE },          { "loop", COLUMN_CODE },
-        { "iterations", COLUMN_NUMBER }, { "cycles per iteration", COLUMN_NUMBER },
-        { "change", COLUMN_NUMBER },     { "IPC", COLUMN_NUMBER },
+        { "for", COLUMN_CODE },
+        { "loop", COLUMN_CODE },
+        { "code", COLUMN_TEXT },
+        { "iterations", COLUMN_NUMBER },
+        { "cycles per iteration", COLUMN_NUMBER },
+        { "cycles in all", COLUMN_NUMBER },
+        { "IPC", COLUMN_NUMBER },
     };
 
     size_t count = json_array_size(json_object_get(report, "loops"));

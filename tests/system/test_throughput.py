@@ -1,5 +1,6 @@
 """What llvm-mca adds to a report: hot loops, estimated cycles, and the files of `throughput`."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -143,6 +144,9 @@ def test_more_turns_show_the_same_loop_and_answers_are_kept(repository, fake_llv
     [loop] = first["loops"]
     assert (loop["function"], loop["status"], loop["percent"]) == ("spin", "same", 0)
     assert (loop["base"]["iterations"], loop["head"]["iterations"]) == (2_000_000, 3_000_000)
+
+    text = tare("compare", "--repo", repository.path).stdout
+    assert re.search(r"spin \(work.c:\d\) +same +2,000,000 → 3,000,000 .* \+50.00% ", text)
 
     options, env = fake_llvm("exit 1")
     assert compare(repository, *options, env=env)["loops"] == first["loops"]
