@@ -146,6 +146,15 @@ def test_what_the_cpu_lacks_is_named_and_the_rest_analysed(mca):
     assert "vaddps" in loops["wide"]["head"]["problem"]
 
 
+def test_raw_bytes_are_never_called_the_same(mca):
+    old, new = (region("raw", "incq %rax", f".byte {byte}") for byte in [0x90, 0xf5])
+    done = mca(old, new, "--format", "json")
+    [loop] = json.loads(done.stdout)["loops"]
+
+    assert (done.returncode, loop["status"]) == (3, "unknown")
+    assert "bytes" in loop["head"]["problem"]
+
+
 def test_a_region_on_one_side_only_is_named(mca):
     done = mca(ADD, ADD + region("extra", "incq %rax"))
     assert (done.returncode, "only new.s has the region 'extra'" in done.stdout) == (0, True)

@@ -98,6 +98,16 @@ def test_a_slower_loop_shows_though_the_count_is_the_same(repository):
     assert report["cpus"][0]["name"] == loop["cpu"] and report["cpus"][0]["llvm_version"]
 
 
+def test_a_lock_is_a_change_whatever_the_estimate(repository):
+    plain = NESTED.replace("add rax, rcx", "add [rsp - 8], rcx")
+    commit(repository, "work.s", plain)
+    repository.write({"work.s": plain.replace("add [", "lock add [")})
+    loop = compare(repository)["loops"][0]
+
+    assert loop["status"] == "changed"
+    assert loop["head"]["instructions"][0]["text"] == "lock addq %rcx, -8(%rsp)"
+
+
 def test_an_interpreter_s_changed_case_is_found(repository):
     commit(repository, "work.c", INTERPRETER)
     repository.write({"work.c": INTERPRETER.replace("value >> operand", "value % operand")})

@@ -13,7 +13,12 @@ const char *couple_status(Couple couple)
 {
     if (!couple.base || !couple.head)
         return couple.head ? "added" : "removed";
-    return g_string_equal(couple.base->assembly, couple.head->assembly) ? "same" : "changed";
+    if (couple.base->problem || couple.head->problem)
+        return "unknown";
+
+    bool is_same = g_string_equal(couple.base->assembly, couple.head->assembly) &&
+                   couple.base->string_instructions == couple.head->string_instructions;
+    return is_same ? "same" : "changed";
 }
 
 static bool answers_to(const Piece *piece, const char *name)

@@ -19,5 +19,5 @@ bool choice_check(const Subject *subject, const GPtrArray *pieces, const char *s
 
 const Piece *couple_newest(Couple couple);
 
-/* "same", "changed", "added" or "removed". */
+/* "same", "changed", "added", "removed", or "unknown" if a side could not be read. */
 const char *couple_status(Couple couple);

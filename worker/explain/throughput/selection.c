@@ -32,9 +32,9 @@ static bool have_one_fingerprint(const Routine *base, const Routine *head)
 static bool is_same_code(const Loop *base, const Loop *head)
 {
     const Path *a = base->path, *b = head->path;
-    return g_str_equal(base->shape, head->shape) ||
-           (x86_likeness(a->steps, b->steps) == 1 && is_about(a->cycles, b->cycles)) ||
-           have_one_fingerprint(a->routine, b->routine);
+    bool is_alike = g_str_equal(base->shape, head->shape) ||
+                    (x86_likeness(a->steps, b->steps) == 1 && is_about(a->cycles, b->cycles));
+    return (is_alike && a->repeated == b->repeated) || have_one_fingerprint(a->routine, b->routine);
 }
 
 const char *twins_status(Twins twins)

@@ -167,13 +167,16 @@ char *x86_fingerprint(const Routine *routine)
     return g_strdup(g_checksum_get_string(digest));
 }
 
-/* Which way a branch is turned depends on the layout alone. */
+/* Which way a branch is turned depends on the layout alone. A lock makes another operation, though
+ * llvm-mca may see little difference. */
 static guint operation_of(const Step *step)
 {
     ZydisDecodedInstruction instruction;
     if (step->flow == FLOW_BRANCH)
         return ZYDIS_MNEMONIC_JZ;
-    return decode(step, &instruction) ? instruction.mnemonic : 0;
+    if (!decode(step, &instruction) || instruction.attributes & ZYDIS_ATTRIB_HAS_LOCK)
+        return ZYDIS_MNEMONIC_INVALID;
+    return instruction.mnemonic;
 }
 
 double x86_likeness(const GArray *left, const GArray *right)
