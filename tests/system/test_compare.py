@@ -113,6 +113,17 @@ def test_smaller_input_is_named(project):
     assert compare(project)["inputs"] == [{"benchmark": "spin", "files": ["size"]}]
 
 
+@pytest.mark.parametrize("run, status", [
+    ("./main", "incomparable"), ("LD_LIBRARY_PATH=. ./main", "regressed"),
+])
+def test_the_systems_copy_of_a_changed_library_is_noticed(project, run, status):
+    build = "cc -O1 -shared -fPIC -Dmain=zlibVersion -Wl,-soname,libz.so.1 -o libz.so.1 main.c"
+    caller = "int zlibVersion(int, char **);\nint main(void) { zlibVersion(1, 0); }\n"
+    project.commit({"caller.c": caller, **recipe(run, f"{build} && cc -o main caller.c libz.so.1")})
+    project.write(turns(2_000_000))
+    assert row(compare(project))["status"] == status
+
+
 def test_setup_is_not_counted_and_each_run_starts_afresh(project):
     once = "test -e made -a -e /tmp/made -a ! -e ran -a ! -e /tmp/ran && : >ran >/tmp/ran"
     setup = "./main && touch made /tmp/made"

@@ -1,5 +1,6 @@
 /* count.c - count both sides in the same series of pinned worlds, until each row is settled. */
 #include "core/statistics.h"
+#include "worker/explain/stand_ins.h"
 #include "worker/steps/match.h"
 
 #include <math.h>
@@ -113,8 +114,23 @@ static bool check_clock(Match *match, const Series *series, GError **error)
     double luck = 0, usual = mean_of(series, match->whole, &luck);
     if (hurried.run &&
         fabs((double)hurried.instructions - usual) > CLOCK_TOLERANCE * usual + 5 * luck)
-        match->incomparable = FILLS_A_TIME_BUDGET;
+        match_set_incomparable(match, FILLS_A_TIME_BUDGET);
     return true;
+}
+
+static void check_libraries(Match *match)
+{
+    const Execution *head = match->head_counts.first.execution;
+    const char *library =
+        head ? find_stand_in(head, (const char *const *)match->job->different) : NULL;
+    if (!library)
+        return;
+
+    g_autofree char *reason = g_strdup_printf(
+        "it runs the system's %s, not the one that the patch changes; link with -Wl,-rpath, or set "
+        "LD_LIBRARY_PATH in its command",
+        library);
+    match_set_incomparable(match, reason);
 }
 
 static bool repeat_until_settled(Match *match, GError **error)
@@ -128,6 +144,8 @@ static bool repeat_until_settled(Match *match, GError **error)
             break;
 
         bool is_settled = compare_cases(match, repeats);
+        if (repeats == 1)
+            check_libraries(match);
         if (repeats == MIN_REPEATS && (!check_clock(match, &match->head_counts, error) ||
                                        !check_clock(match, &match->base_counts, error)))
             return false;

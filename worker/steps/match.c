@@ -14,6 +14,7 @@ static void case_free(void *data)
 static void match_clear(Match *match)
 {
     g_ptr_array_unref(match->cases);
+    g_free(match->incomparable);
     series_clear(&match->base_counts);
     series_clear(&match->head_counts);
     trial_clear(&match->base);
@@ -31,6 +32,12 @@ bool match_has_failed(const Match *match)
 bool match_reads_differences(const Match *match)
 {
     return g_hash_table_size(match->opened) > 0;
+}
+
+void match_set_incomparable(Match *match, const char *reason)
+{
+    g_free(match->incomparable);
+    match->incomparable = g_strdup(reason);
 }
 
 double match_floor(const Match *match, const char *metric)
@@ -107,7 +114,7 @@ static bool run_head_alone(Match *match, GError **error)
         return false;
 
     if (match->base.benchmark)
-        match->incomparable = "the patch changes its definition in " RECIPE_FILE;
+        match_set_incomparable(match, "the patch changes its definition in " RECIPE_FILE);
     return true;
 }
 

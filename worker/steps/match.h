@@ -17,8 +17,8 @@ typedef struct {
     Series base_counts, head_counts;
 
     GHashTable *opened; /* The files that either side opens, of those in which the builds differ. */
-    bool does_other_work;     /* What ran, or its data, differs in more than addresses. */
-    const char *incomparable; /* Why the sides cannot be compared, or NULL. */
+    bool does_other_work; /* What ran, or its data, differs in more than addresses. */
+    char *incomparable;   /* Why the sides cannot be compared, or NULL. */
 
     GPtrArray *cases;
     Case *whole; /* The one that is the whole command; a harness has none. */
@@ -33,6 +33,7 @@ bool match_run(const Job *job, const char *name, GError **error);
 
 bool match_has_failed(const Match *match);
 bool match_reads_differences(const Match *match);
+void match_set_incomparable(Match *match, const char *reason);
 
 /* The least change that counts in this benchmark's rows for the metric, in percent. */
 double match_floor(const Match *match, const char *metric);
