@@ -1,6 +1,7 @@
 /* main.c - pick the subcommand, and turn its error into a message and an exit status. */
 #include "cli/cli.h"
 
+#include "cli/deferred.h"
 #include "core/text.h"
 
 #include <locale.h>
@@ -51,7 +52,8 @@ static int run(const Command *command, int argc, char **argv)
     g_set_prgname(name);
 
     g_autoptr(GError) error = NULL;
-    int status = command->run(argc, argv, &error);
+    bool is_ready = command->run == count_command || deferred_load(&error);
+    int status = is_ready ? command->run(argc, argv, &error) : EXIT_INCONCLUSIVE;
     if (!error && (fflush(stdout) != 0 || ferror(stdout)))
         error_set_errno(&error, "writing the output");
     if (!error)
