@@ -5,6 +5,7 @@
 
 #define CACHE_LINE 64
 #define PATCH_SIZE 5 /* An opcode and a displacement. */
+#define WIDE 0x48    /* The prefix for 64 bits. */
 #define PADDING 0x2e /* A prefix that changes nothing. */
 
 enum {
@@ -25,16 +26,17 @@ typedef struct {
     u8 *next;
 } Code;
 
-/* A displacement from GS. */
-#define THREAD_FIELD(field) ((int32_t)offsetof(Thread, field) - THREAD_SPAN)
-#define THREAD_COUNTER(counter) (8 * ((int32_t)(counter) - (int32_t)MAX_COUNTERS) - THREAD_SPAN)
-#define SPILL THREAD_FIELD(spills[0])
+/* A cell is named by its offset in Cells. */
+#define CELL(field) ((int32_t)offsetof(Cells, field))
+#define COUNTER_CELL(counter) (CELL(counters) + 8 * (int32_t)(counter))
+#define THREAD_CELL(field) (int32_t)(sizeof(Cells) + offsetof(Thread, field)) /* If private. */
+#define SPILL CELL(spills[0])
 
 #define put(code, ...) \
     put_bytes(code, (const u8[]){ __VA_ARGS__ }, sizeof((const u8[]){ __VA_ARGS__ }))
 
-/* jmp [r11 * 8 + TARGETS], without its displacement. */
-#define TABLE_JUMP 0x42, 0xff, 0x24, 0xdd
+/* jmp [rax * 8 + TARGETS], without its displacement. */
+#define TABLE_JUMP 0xff, 0x24, 0xc5
 
 static inline u32 here(const Code *code)
 {
@@ -80,28 +82,32 @@ static inline void land_short_jump(const Code *code, u8 *end)
     end[-1] = code->next - end;
 }
 
-/* An instruction on 64 bits at gs:[field], with a register or an opcode extension. */
-static inline void put_thread_access(Code *code, u8 opcode, int reg, int32_t field)
+/* An instruction on a cell, with a register or an opcode extension, up to its immediate. */
+static inline void put_cell_access(Code *code, u8 rex, u8 opcode, int reg, int32_t cell,
+                                   int immediate_size)
 {
-    put(code, 0x65, 0x48 | (reg >> 3) << 2, opcode, (reg & 7) << 3 | 4, 0x25);
-    put_32(code, field);
+    if (has_private_cells)
+        put(code, 0x65);
+    if (rex)
+        put(code, rex | (reg >> 3) << 2);
+
+    if (has_private_cells) {
+        put(code, opcode, (reg & 7) << 3 | 4, 0x25);
+        put_32(code, cell - sizeof(Cells) - THREAD_SPAN);
+    } else {
+        put(code, opcode, (reg & 7) << 3 | 5);
+        put_displacement_to(code, SOLE_CELLS + cell - immediate_size);
+    }
 }
 
-static inline void put_thread_store(Code *code, int32_t field, int reg)
+static inline void put_cell_store(Code *code, int32_t cell, int reg)
 {
-    put_thread_access(code, OPCODE_STORE, reg, field);
+    put_cell_access(code, WIDE, OPCODE_STORE, reg, cell, 0);
 }
 
-static inline void put_thread_load(Code *code, int reg, int32_t field)
+static inline void put_cell_load(Code *code, int reg, int32_t cell)
 {
-    put_thread_access(code, OPCODE_LOAD, reg, field);
-}
-
-static inline void put_thread_store_32(Code *code, int32_t field, u32 value)
-{
-    put(code, 0x65, 0xc7, 0x04, 0x25);
-    put_32(code, field);
-    put_32(code, value);
+    put_cell_access(code, WIDE, OPCODE_LOAD, reg, cell, 0);
 }
 
 static inline void put_load_constant(Code *code, int reg, u64 value)
@@ -132,12 +138,12 @@ static inline void put_keep_return(Code *code)
 
 static inline void put_save_flags(Code *code)
 {
-    put_thread_store(code, SPILL, RAX);
+    put_cell_store(code, SPILL, RAX);
     put(code, 0x9f, 0x0f, 0x90, 0xc0); /* lahf; seto al */
 }
 
 static inline void put_restore_flags(Code *code)
 {
     put(code, 0x04, 0x7f, 0x9e); /* add al, 127; sahf */
-    put_thread_load(code, RAX, SPILL);
+    put_cell_load(code, RAX, SPILL);
 }

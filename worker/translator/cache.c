@@ -6,6 +6,7 @@
 #include "worker/translator/path.h"
 
 #define MAX_FRAGMENTS (2 * MB)
+#define MAX_AHEAD 8
 #define BUCKETS (256 * KB)
 
 /* Code that keeps changing leaves dropped translations behind. */
@@ -61,8 +62,8 @@ void cache_make_room(void)
 {
     bool is_mostly_waste = dropped_count > MAX(MIN_DROPPED_TO_CLEAR, fragment_count / 4 * 3);
 
-    if (is_mostly_waste || fragment_count == MAX_FRAGMENTS || emit_is_full() || links_are_full() ||
-        counters_are_full() || marks_are_full() || guards_are_full())
+    if (is_mostly_waste || fragment_count >= MAX_FRAGMENTS - MAX_AHEAD - 1 || emit_is_full() ||
+        links_are_full() || counters_are_full() || marks_are_full() || guards_are_full())
         cache_clear();
 }
 
@@ -83,17 +84,11 @@ static void watch_path(const Fragment *fragment, const Path *path)
     }
 }
 
-Fragment *cache_translate(u64 address, Arrival arrival)
+static Fragment *translate(const Path *path, Arrival arrival)
 {
-    Fragment *fragment = cache_find(address, arrival);
-    if (fragment)
-        return fragment;
+    u64 address = step_start(path->steps);
+    Fragment *fragment = &fragments[fragment_count];
 
-    const Path *path = path_of_block(address);
-    if (!path)
-        return NULL;
-
-    fragment = &fragments[fragment_count];
     *fragment = (Fragment){
         .address = address,
         .arrival = arrival,
@@ -105,6 +100,48 @@ Fragment *cache_translate(u64 address, Arrival arrival)
     emit_block(fragment, path);
     watch_path(fragment, path);
     links_redirect(fragment);
+    return fragment;
+}
+
+/* Leaving the cache costs as much as translating, so what is sure to run next is done at once.
+ * The newest link comes first, since its target can then follow it without a jump. */
+static void translate_ahead(const Region *region, u32 first_exit)
+{
+    u32 pending[2 * MAX_AHEAD + 2], count = 0;
+
+    for (int done = 0; done < MAX_AHEAD; done++) {
+        for (; first_exit < exit_count; first_exit++) {
+            if (exits[first_exit].kind == LINK_BRANCH)
+                first_exit++; /* Its other way is no surer. */
+            else if (exits[first_exit].kind <= LINK_CALL && !exits[first_exit].target)
+                pending[count++] = first_exit;
+        }
+        if (!count)
+            return;
+
+        const Exit *link = &exits[pending[--count]];
+        Arrival arrival = link->kind == LINK_CALL ? BY_CALL : BY_JUMP;
+        if (link->address < region->start || link->address >= region->end)
+            continue;
+
+        Fragment *target = cache_find(link->address, arrival);
+        const Path *path = target ? NULL : path_of_block(link->address);
+        if (target || path)
+            link_to(link - exits, target ?: translate(path, arrival));
+    }
+}
+
+Fragment *cache_translate(u64 address, Arrival arrival)
+{
+    Fragment *fragment = cache_find(address, arrival);
+    const Path *path = fragment ? NULL : path_of_block(address);
+    if (!path)
+        return fragment;
+
+    u32 first_exit = exit_count;
+    fragment = translate(path, arrival);
+    if (region_is_library(path->region))
+        translate_ahead(path->region, first_exit);
     return fragment;
 }
 

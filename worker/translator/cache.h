@@ -16,7 +16,7 @@
 typedef enum {
     BY_JUMP,
     BY_CALL,     /* The stack holds an extra address, for the return stack. */
-    BY_INDIRECT, /* R11 is in the first spill. */
+    BY_INDIRECT, /* RAX is in the first spill. */
 } Arrival;
 
 /* Exits with numbers of their own. All others are entries of `exits`. */
@@ -68,18 +68,20 @@ typedef struct {
     u32 counter;
     u32 successors; /* The block's first link. A branch has the taken one, then the other. */
     u8 arrival;
-    u8 patience; /* How many more wraps before it becomes a trace. */
+    bool is_loop; /* Its trace leads back to it. */
+    u8 patience;  /* How many more wraps before it becomes a trace. */
 } Fragment;
 
 /* Shared code at the start of the cache. */
 typedef struct {
-    u32 unknown_target; /* For an indirect branch to the address in R11. */
-    u32 wrong_return;   /* For a return that went to the wrong place. */
-    u32 wrong_return_without_flags;
+    u32 unknown_target; /* For an indirect branch to the address in RAX. */
+    u32 unknown_return; /* What a return stack holds at first. */
+    u32 wrong_return;   /* For a return whose check failed. */
 } Routines;
 
 extern Routines routines;
 extern Exit *exits;
+extern u32 exit_count;
 extern Fragment *fragments;
 
 /* Changes when the cache is cleared, which voids all numbers of exits, fragments and pieces. */

@@ -114,19 +114,19 @@ void emit_event(Code *code, const Instruction *instruction)
     if (site_count == MAX_SITES || !describe(&sites[site_count], instruction))
         return;
 
-    put_thread_store(code, THREAD_FIELD(event_spills[0]), RAX);
-    put_thread_store(code, THREAD_FIELD(event_spills[1]), RCX);
-    put_thread_load(code, RAX, THREAD_FIELD(lanes[0]));
-    put_thread_load(code, RCX, THREAD_FIELD(next_event));
+    put_cell_store(code, THREAD_CELL(event_spills[0]), RAX);
+    put_cell_store(code, THREAD_CELL(event_spills[1]), RCX);
+    put_cell_load(code, RCX, THREAD_CELL(next_event));
 
+    put(code, 0x48, OPCODE_STORE, 0x41, offsetof(Event, target)); /* mov [rcx + …], rax */
+    put_cell_load(code, RAX, CELL(lanes[0]));
     put(code, 0x48, OPCODE_STORE, 0x41, offsetof(Event, total));         /* mov [rcx + …], rax */
     put(code, 0x48, OPCODE_STORE, 0x61, offsetof(Event, stack_pointer)); /* mov [rcx + …], rsp */
-    put(code, 0x4c, OPCODE_STORE, 0x59, offsetof(Event, r11));           /* mov [rcx + …], r11 */
     put(code, 0x48, 0xc7, 0x41, offsetof(Event, site));                  /* mov [rcx + …], site */
     put_32(code, site_count++);
 
     put_add_quietly(code, RCX, sizeof(Event));
-    put_thread_store(code, THREAD_FIELD(next_event), RCX);
-    put_thread_load(code, RAX, THREAD_FIELD(event_spills[0]));
-    put_thread_load(code, RCX, THREAD_FIELD(event_spills[1]));
+    put_cell_store(code, THREAD_CELL(next_event), RCX);
+    put_cell_load(code, RAX, THREAD_CELL(event_spills[0]));
+    put_cell_load(code, RCX, THREAD_CELL(event_spills[1]));
 }

@@ -89,7 +89,7 @@ static void charge(Calls *calls, u64 total)
 static void follow(Calls *calls, const Event *event)
 {
     const Site *site = &sites[event->site];
-    u64 target = site->target ?: event->r11;
+    u64 target = site->target ?: event->target;
 
     charge(calls, event->total);
     while (calls->frames[calls->depth].stack_pointer <
@@ -127,7 +127,7 @@ size_t calls_report(Thread *thread, ProfileEntry *entries)
 {
     Calls *calls = thread->calls;
     ProfileEntry *next = entries;
-    charge(calls, thread->lanes[0]);
+    charge(calls, cells_of(thread)->lanes[0]);
 
     /* Contexts get numbers without gaps, which are kept in the log while it is empty. */
     u32 *numbers = (u32 *)calls->log;

@@ -27,7 +27,7 @@ typedef struct {
 
 typedef struct Event {
     u64 total, stack_pointer;
-    u64 r11; /* Holds an indirect branch's target. */
+    u64 target; /* Of an indirect branch. */
     u64 site;
 } Event;
 

@@ -3,7 +3,7 @@
 
 #include "worker/translator/cache.h"
 #include "worker/translator/calls.h"
-#include "worker/translator/regions.h"
+#include "worker/translator/profile.h"
 #include "worker/translator/world.h"
 
 #define MAX_PIECES (4 * MB)
@@ -37,7 +37,10 @@ static u64 reported, visits;
 
 void counters_start(void)
 {
-    has_running_total = world->settings.wants_calls;
+    has_running_total = has_private_cells = world->settings.wants_calls;
+    if (!reserve_at(SOLE_CELLS, sizeof(Cells), PROT_READ | PROT_WRITE))
+        refuse("the translator could not get memory for its counters");
+
     pieces = reserve(MAX_PIECES * sizeof *pieces);
     executions = reserve(MAX_PIECES * sizeof *executions);
     counters = reserve(MAX_COUNTERS * sizeof *counters);
@@ -82,7 +85,7 @@ bool counters_are_full(void)
 
 u64 counter_executions(const Thread *thread, u32 counter)
 {
-    return thread_counters(thread)[counter] + executions[counters[counter].first];
+    return cells_of(thread)->counters[counter] + executions[counters[counter].first];
 }
 
 void count_pieces(Thread *thread, Pieces span)
@@ -108,8 +111,12 @@ void count_wrap(Thread *thread, u32 counter)
 
 static u64 total_of(const Thread *thread)
 {
-    const volatile u64 *counts = has_running_total ? thread->lanes : thread_counters(thread);
+    const Cells *cells = cells_of(thread);
+    const volatile u64 *counts = has_running_total ? cells->lanes : cells->counters;
     u64 total = thread->instructions;
+
+    if (!owns_cells(thread))
+        return total;
 
     if (has_running_total) {
         for (int i = 0; i < LANES; i++)
@@ -154,58 +161,23 @@ u64 instructions_of_thread(const Thread *thread)
     return read_total(thread);
 }
 
-typedef struct {
-    ProfileEntry *entries;
-    size_t count;
-} Batch;
-
-static void add_names(Batch *batch)
-{
-    for (int i = 0; i < source_count; i++) {
-        size_t length = strlen(sources[i].path), room = length / sizeof(ProfileEntry) + 1;
-
-        batch->entries[batch->count++] = (ProfileEntry){ room * sizeof(ProfileEntry), .file = i };
-        memset(&batch->entries[batch->count], 0, room * sizeof(ProfileEntry));
-        memcpy(&batch->entries[batch->count], sources[i].path, length);
-        batch->count += room;
-    }
-}
-
-static void add_entry(Batch *batch, const Piece *piece, u32 instructions, u64 count)
-{
-    u64 offset = piece->address - sources[piece->source].bias;
-    batch->entries[batch->count++] = (ProfileEntry){ offset, count, instructions, piece->source };
-}
-
 static void write_profile(void)
 {
-    static ProfileEntry *entries;
-    if (!entries)
-        entries = reserve((MAX(MAX_PIECES + MAX_PARTS, 2 * MAX_EDGES) + MB) * sizeof *entries);
-
-    Batch batch = { entries };
-    add_names(&batch);
     for (u32 i = 0; i < piece_count; i++) {
         if (executions[i] > 0)
-            add_entry(&batch, &pieces[i], pieces[i].instructions, executions[i]);
+            profile_add(&pieces[i], pieces[i].instructions, executions[i]);
     }
     for (u32 i = 0; i < part_count; i++)
-        add_entry(&batch, &pieces[parts[i].piece], parts[i].instructions, 1);
+        profile_add(&pieces[parts[i].piece], parts[i].instructions, 1);
+    profile_flush();
 
-    world_append_profile(entries, batch.count * sizeof *entries);
-    discard(entries, batch.count * sizeof *entries);
-
-    for (int i = 0; world->settings.wants_calls && i < thread_count; i++) {
-        batch.count = 0;
-        add_names(&batch);
-        batch.count += calls_report(thread_at(i), entries + batch.count);
-        world_append_profile(entries, batch.count * sizeof *entries);
-    }
+    for (int i = 0; world->settings.wants_calls && i < thread_count; i++)
+        profile_add_calls(thread_at(i));
 }
 
 static void spread_over_pieces(const Thread *thread)
 {
-    const u64 *counts = thread_counters(thread);
+    const u64 *counts = cells_of(thread)->counters;
     long *sums = (long *)executions;
 
     for (u32 i = 0; i < counter_count; i++) {
@@ -219,8 +191,7 @@ static void zero_counts(void)
 {
     for (int i = 0; i < thread_count; i++) {
         Thread *thread = thread_at(i);
-        discard(thread_counters(thread), counter_count * sizeof(u64));
-        memset(thread->lanes, 0, sizeof thread->lanes);
+        discard(cells_of(thread), offsetof(Cells, counters) + counter_count * sizeof(u64));
         if (thread->calls)
             calls_zero(thread);
     }
@@ -234,7 +205,7 @@ void counters_report(void)
     for (int i = 0; i < thread_count; i++) {
         Thread *thread = thread_at(i);
         total += thread->instructions = total_of(thread);
-        if (world->settings.wants_profile)
+        if (world->settings.wants_profile && owns_cells(thread))
             spread_over_pieces(thread);
     }
 

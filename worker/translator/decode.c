@@ -7,14 +7,16 @@
 
 #include "worker/translator/zydis.h"
 
-#define MEMO_BITS 13
+#define MEMO_BITS 14
+#define MEMO_WAYS 8
 #define MAX_KEY_LENGTH 7
-#define LOOKAHEAD 32
 
-static struct {
+typedef struct {
     u64 key;
     Shape shape;
-} memo[1 << MEMO_BITS];
+} Memo;
+
+static Memo memo[(1 << MEMO_BITS) + MEMO_WAYS];
 
 /* Learned, for one-byte opcodes and then for those after 0F. */
 static bool lacks_modrm[2 * 256];
@@ -30,9 +32,9 @@ typedef struct {
     int short_opcode; /* An index into lacks_modrm, or -1. */
 } Opening;
 
-static Opening opening_of(const u8 *bytes)
+static inline Opening opening_of(const u8 *bytes)
 {
-    int at = 0;
+    int at = (bytes[0] & 0xf0) == 0x40; /* Too common, and too irregular, for a branch. */
     while (at < MAX_KEY_LENGTH && is_prefix[bytes[at]])
         at++;
 
@@ -53,7 +55,7 @@ static Opening opening_of(const u8 *bytes)
 }
 
 /* Zero if it would be too long. It may take in more bytes than it needs, but never fewer. */
-static u64 key_of(const u8 *bytes, Opening opening)
+static inline u64 key_of(const u8 *bytes, Opening opening)
 {
     bool has_modrm = opening.short_opcode < 0 || !lacks_modrm[opening.short_opcode];
     int length = opening.length + has_modrm;
@@ -69,60 +71,47 @@ static u64 key_of(const u8 *bytes, Opening opening)
     return (word & ((1UL << 8 * length) - 1)) | (0x80 | addressing) << 56;
 }
 
-static Shape shape_of(const u8 *bytes, size_t size)
+/* The entry that holds the key, or one to put it in. */
+static Memo *memo_for(u64 key)
 {
+    Memo *entry = &memo[key * 0x9e3779b97f4a7c15 >> (64 - MEMO_BITS)];
+
+    for (int tries = 1; tries < MEMO_WAYS && entry->key != key && entry->key; tries++)
+        entry++;
+    return entry;
+}
+
+__attribute__((noinline)) static void decode_slowly(Instruction *instruction, size_t size)
+{
+    const u8 *bytes = memcpy(instruction->bytes, (void *)instruction->address, size);
+    memset(instruction->bytes + size, 0, sizeof instruction->bytes - size);
+
     Opening opening = opening_of(bytes);
-    u64 key = key_of(bytes, opening);
-    __auto_type entry = &memo[key * 0x9e3779b97f4a7c15 >> (64 - MEMO_BITS)];
-
-    if (key && entry->key == key && entry->shape.length <= size)
-        return entry->shape;
-
-    Shape shape = zydis_describe(bytes, size);
+    Shape shape = instruction->shape = zydis_describe(bytes, size);
     if (shape.operation >= OP_INVALID || shape.modrm_offset > opening.length)
-        return shape;
+        return;
 
     if (!shape.modrm_offset && opening.short_opcode >= 0)
         lacks_modrm[opening.short_opcode] = true;
-    entry->key = key;
-    entry->shape = shape;
-    return shape;
+
+    u64 key = key_of(bytes, opening);
+    if (key)
+        *memo_for(key) = (Memo){ key, shape };
 }
 
 void decode(Instruction *instruction, u64 address, u64 limit)
 {
-    size_t size = limit - address;
-
-    if (size >= sizeof instruction->bytes) {
-        __builtin_memcpy(instruction->bytes, (void *)address, sizeof instruction->bytes);
-        size = MAX_INSTRUCTION_LENGTH;
-    } else {
-        memset(instruction->bytes, 0, sizeof instruction->bytes);
-        memcpy(instruction->bytes, (void *)address, size);
-    }
-
     instruction->address = address;
-    instruction->shape = shape_of(instruction->bytes, size);
-}
 
-Liveness flags_live_at(u64 address, u64 start, u64 end)
-{
-    Flags unknown = ALL_FLAGS, read = 0;
+    if (limit - address >= sizeof instruction->bytes) {
+        __builtin_memcpy(instruction->bytes, (void *)address, sizeof instruction->bytes);
 
-    for (int i = 0; i < LOOKAHEAD && unknown && address >= start && address < end; i++) {
-        Instruction instruction;
-        decode(&instruction, address, end);
-
-        Shape shape = instruction.shape;
-        read |= shape.flags_read & unknown;
-        unknown &= ~(shape.flags_read | shape.flags_written);
-
-        if (shape.operation == OP_PLAIN)
-            address = instruction_end(&instruction);
-        else if (shape.operation == OP_JUMP || shape.operation == OP_CALL)
-            address = instruction_target(&instruction);
-        else
-            break;
+        u64 key = key_of(instruction->bytes, opening_of(instruction->bytes));
+        const Memo *entry = memo_for(key);
+        if (key && entry->key == key) {
+            instruction->shape = entry->shape;
+            return;
+        }
     }
-    return (Liveness){ .possibly = read | unknown, .surely = read };
+    decode_slowly(instruction, MIN(limit - address, MAX_INSTRUCTION_LENGTH));
 }

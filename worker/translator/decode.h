@@ -50,7 +50,7 @@ typedef u8 Flags;
 
 /* What instructions have in common that differ only in their displacement and immediate. */
 typedef struct {
-    u8 length;
+    _Alignas(8) u8 length;
     u8 operation;
     u8 traits;
     u8 modrm_offset;
@@ -95,10 +95,9 @@ static inline u64 instruction_operand(const Instruction *instruction)
     return instruction_end(instruction) + read_32(displacement);
 }
 
-/* The flags that the code at an address may read, and those that it surely does, before it writes
- * them. Looks at nothing outside [start, end). Needs the lock. */
-typedef struct {
-    Flags possibly, surely;
-} Liveness;
-
-Liveness flags_live_at(u64 address, u64 start, u64 end);
+/* Of a return. */
+static inline bool pops_arguments(const Instruction *instruction)
+{
+    return instruction->shape.length >= 3 &&
+           instruction->bytes[instruction->shape.length - 3] == 0xc2;
+}

@@ -20,7 +20,7 @@ static void restore_saved_flags(Thread *thread)
     u64 flags = (saved >> 8 & STATUS_FLAGS & ~FLAG_OVERFLOW) | (saved & 1 ? FLAG_OVERFLOW : 0);
 
     thread->flags = (thread->flags & ~STATUS_FLAGS) | flags;
-    thread->registers[RAX] = thread->spills[0];
+    thread->registers[RAX] = cells_of(thread)->spills[0];
 }
 
 static void complete_exit(Thread *thread, Departure *departure)
@@ -43,7 +43,7 @@ static void complete_exit(Thread *thread, Departure *departure)
         if (exit->kind == EXIT_HOT)
             count_wrap(thread, fragment->counter);
         else
-            thread->registers[R11] = thread->spills[1];
+            thread->registers[R11] = cells_of(thread)->spills[1];
     }
 }
 
@@ -53,7 +53,7 @@ static Departure depart(Thread *thread)
     Departure departure = { .number = thread->exit, .generation = cache_generation };
 
     if (thread->exit == EXIT_INDIRECT) {
-        thread->pc = thread->target;
+        thread->pc = cells_of(thread)->target;
         departure.arrival = BY_INDIRECT;
     } else if (thread->exit == EXIT_INTERRUPTED) {
         marks_recover(thread);
@@ -116,19 +116,9 @@ static void raise_obstacle(Thread *thread, Instruction obstacle, bool is_mapped)
     }
 }
 
-/* A return's check may change flags that its own call site does not need. That is wrong only for
- * a return that goes elsewhere, to code that needs them; such code is first seen here. */
-static void mind_flags_at_target(const Thread *thread)
+static bool has_exit(const Departure *departure)
 {
-    const Region *region = region_at(thread->pc);
-    if (keeps_all_flags || !region || !(region->protection & PROT_EXEC) ||
-        !flags_live_at(thread->pc, region->start, region->end).surely)
-        return;
-
-    if (thread->lost_return == thread->pc)
-        refuse("the program passes flags through a return that does not match its call");
-    keeps_all_flags = true;
-    cache_clear();
+    return departure->number >= FIRST_EXIT && departure->generation == cache_generation;
 }
 
 static void act_on_exit(Thread *thread, const Departure *departure)
@@ -147,11 +137,7 @@ static void act_on_exit(Thread *thread, const Departure *departure)
 static bool find_way_in(Thread *thread, const Departure *departure)
 {
     cache_make_room();
-    if (departure->number == EXIT_INDIRECT && !cache_find(thread->pc, BY_INDIRECT))
-        mind_flags_at_target(thread);
-
-    bool has_exit = departure->number >= FIRST_EXIT && departure->generation == cache_generation;
-    if (has_exit)
+    if (has_exit(departure))
         act_on_exit(thread, departure);
 
     Fragment *fragment = cache_translate(thread->pc, departure->arrival);
@@ -161,7 +147,7 @@ static bool find_way_in(Thread *thread, const Departure *departure)
         return false;
     }
 
-    if (has_exit && departure->exit.kind <= LINK_CALL)
+    if (has_exit(departure) && departure->exit.kind <= LINK_CALL)
         link_to(departure->number, fragment);
     thread->resume = fragment_body(fragment);
     atomic_store_explicit(&thread->is_in_cache, true, memory_order_relaxed);

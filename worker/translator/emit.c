@@ -1,11 +1,10 @@
 /* emit.c - lay out a translation, and copy the instructions that need next to no change. */
 #include "worker/translator/emit.h"
 
-#define HEADROOM (64 * KB)
+#define HEADROOM (128 * KB)
 #define LOOP_ALIGNMENT 32
 
 Routines routines;
-bool keeps_all_flags;
 
 static Code blocks, traces;
 
@@ -28,29 +27,23 @@ bool emit_is_full(void)
     return here(&blocks) > STUB_CODE - HEADROOM || here(&traces) > CODE_END - HEADROOM;
 }
 
-static void put_load_return_address(Code *code)
-{
-    put_thread_store(code, SPILL, R11);
-    put(code, 0x4c, OPCODE_LOAD, 0x5c, 0x24, -8); /* mov r11, [rsp - 8] */
-}
-
 void emit_routines(void)
 {
     blocks.next = (u8 *)FIRST_BLOCK;
     traces.next = (u8 *)FIRST_TRACE;
 
     routines.unknown_target = here(&blocks);
-    put_thread_store(&blocks, THREAD_FIELD(target), R11);
-    put_thread_load(&blocks, R11, SPILL);
+    put_cell_store(&blocks, CELL(target), RAX);
+    put_cell_load(&blocks, RAX, SPILL);
     put_jump(&blocks, exit_stub(EXIT_INDIRECT));
 
-    routines.wrong_return = here(&blocks);
-    put_load_return_address(&blocks);
-    emit_table_jump(&blocks);
+    routines.unknown_return = here(&blocks);
+    put(&blocks, 0x59); /* pop rcx */
 
-    routines.wrong_return_without_flags = here(&blocks);
-    put_load_return_address(&blocks);
-    put_thread_store(&blocks, THREAD_FIELD(lost_return), R11);
+    routines.wrong_return = here(&blocks);
+    put_cell_load(&blocks, RCX, SPILL);
+    put_cell_store(&blocks, SPILL, RAX);
+    put(&blocks, WIDE, OPCODE_LOAD, 0x44, 0x24, -8); /* mov rax, [rsp - 8] */
     emit_table_jump(&blocks);
 }
 
@@ -59,7 +52,7 @@ static void put_arrival(Code *code, Arrival arrival)
     if (arrival == BY_CALL)
         put_keep_return(code);
     else if (arrival == BY_INDIRECT)
-        put_thread_load(code, R11, SPILL);
+        put_cell_load(code, RAX, SPILL);
 }
 
 int emit_arrival_size(Arrival arrival)
@@ -104,14 +97,14 @@ static void copy_with_far_operand(Emitter *emitter, const Instruction *instructi
     int spare = instruction->shape.spare;
 
     emitter->mark->spilled = spare;
-    put_thread_store(code, SPILL, spare);
+    put_cell_store(code, SPILL, spare);
     put_load_constant(code, spare, instruction_operand(instruction));
 
     Code modrm = { copy(code, instruction) + instruction->shape.modrm_offset };
     put(&modrm, 0x80 | (*modrm.next & 0x38) | (spare & 7));
     put_32(&modrm, 0);
 
-    put_thread_load(code, spare, SPILL);
+    put_cell_load(code, spare, SPILL);
 }
 
 static void emit_plain(Emitter *emitter, int index)
@@ -133,6 +126,14 @@ static void emit_plain(Emitter *emitter, int index)
     emitter->mark->length += instruction->shape.length;
 }
 
+void emit_segment_counter(Emitter *emitter, Flags live, int dead_register)
+{
+    Pieces segment = { emitter->piece - emitter->earlier, emitter->earlier + 1 + emitter->later };
+
+    emit_counter(&emitter->code, counter_new(segment), live, dead_register);
+    emitter->is_counted = true;
+}
+
 static void emit_step(Emitter *emitter, CounterPlace place)
 {
     const Step *step = emitter->step;
@@ -141,13 +142,8 @@ static void emit_step(Emitter *emitter, CounterPlace place)
         const Instruction *instruction = &step->instructions[i];
         bool has_counter = place.before && instruction == place.before;
 
-        if (has_counter) {
-            Pieces segment = { emitter->piece - emitter->earlier,
-                               emitter->earlier + 1 + emitter->later };
-            emit_counter(&emitter->code, counter_new(segment), place.live,
-                         instruction->shape.overwritten);
-            emitter->is_counted = true;
-        }
+        if (has_counter)
+            emit_segment_counter(emitter, place.live, instruction->shape.overwritten);
         if (i == 0 || has_counter)
             open_mark(emitter, i);
         if (instruction->shape.operation <= OP_TRAP)
@@ -208,8 +204,8 @@ static const Step *emit_segment(Emitter *emitter, const Step *first)
 void emit_trace(Fragment *fragment, const Path *path)
 {
     const Step *end = path->steps + path->step_count;
-    bool is_loop = end[-1].likely == fragment->address;
-    if (is_loop)
+    fragment->is_loop = end[-1].likely == fragment->address;
+    if (fragment->is_loop)
         traces.next = (u8 *)ALIGN_UP((u64)traces.next, LOOP_ALIGNMENT);
 
     Emitter emitter = { traces, path, fragment, .piece = add_pieces(path) };
@@ -230,7 +226,7 @@ void emit_side_exit(u32 exit)
 
     const Region *region = region_at(piece_at(side->pieces.first)->address);
     Flags live = region && region->protection & PROT_EXEC && region_is_library(region)
-                     ? flags_live_at(side->address, region->start, region->end).possibly
+                     ? flags_live_at(side->address, region->start, region->end)
                      : ALL_FLAGS;
 
     u32 start = here(&traces);

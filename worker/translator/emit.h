@@ -2,11 +2,9 @@
 #pragma once
 
 #include "worker/translator/assembler.h"
+#include "worker/translator/flags.h"
 #include "worker/translator/marks.h"
 #include "worker/translator/path.h"
-
-/* Whether even a return that goes to the wrong place must keep the flags. */
-extern bool keeps_all_flags;
 
 void emit_start(void);
 bool emit_is_full(void);
@@ -41,6 +39,9 @@ typedef struct {
     int call_count;
 } Emitter;
 
+/* emit.c */
+void emit_segment_counter(Emitter *emitter, Flags live, int dead_register);
+
 /* transfers.c */
 void emit_transfer(Emitter *emitter);
 void emit_call_halves(Emitter *emitter);
@@ -49,7 +50,7 @@ u32 emit_jump_link(Code *code, u64 address);
 
 /* tally.c */
 typedef struct {
-    const Instruction *before;
+    const Instruction *before; /* NULL to leave it to the return. */
     Flags live;
 } CounterPlace;
 

@@ -4,7 +4,7 @@
  * libraries go below 2 GB with the code cache, where one 32-bit displacement reaches everything.
  *
  *     NEAR_START    executables and libraries
- *     NEAR_END      the code cache, then the translator itself
+ *     NEAR_END      the code cache, the translator itself, and SOLE_CELLS
  *     TARGETS       a slot of 8 bytes for each near address
  *     FAR_START     the heap, all other mappings, the stack
  *     8 * FAR_START a slot of 8 bytes for each far address
@@ -28,6 +28,7 @@
 #define TRACE_CODE (STUB_CODE + 64 * MB)
 #define CODE_END (TRACE_CODE + 64 * MB) /* rules.mk links the translator here. */
 
+#define SOLE_CELLS 0x74000000L
 #define TARGETS 0x78000000L
 
 #define FAR_START (1 * TB)

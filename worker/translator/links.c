@@ -13,8 +13,9 @@
 #define HEADROOM (4 * STUB_BATCH)
 
 Exit *exits;
+u32 exit_count;
 
-static u32 exit_count, stub_count;
+static u32 stub_count;
 
 u32 exit_stub(u32 exit)
 {
@@ -26,7 +27,9 @@ static void write_stubs(void)
     Code code = { (u8 *)(u64)exit_stub(stub_count) };
 
     for (int i = 0; i < STUB_BATCH; i++) {
-        put_thread_store_32(&code, THREAD_FIELD(exit), stub_count++);
+        put(&code, 0x65, 0xc7, 0x04, 0x25); /* mov dword gs:[exit], … */
+        put_32(&code, THREAD_EXIT - THREAD_SPAN);
+        put_32(&code, stub_count++);
         put_jump(&code, (u64)leave_cache);
     }
 }

@@ -78,12 +78,12 @@ void marks_recover(Thread *thread)
     u64 length = MIN(code - mark->code, mark->length);
     if (code > mark->code + mark->length) {
         if (mark->spilled != NOTHING_SPILLED)
-            thread->registers[mark->spilled] = thread->spills[0];
+            thread->registers[mark->spilled] = cells_of(thread)->spills[0];
 
         const u8 *instruction = (u8 *)code;
         while (*instruction == PADDING)
             instruction++;
-        if (*instruction == OPCODE_CALL) /* The program's return address was pushed before. */
+        if (mark->has_call && *instruction == OPCODE_CALL)
             thread->registers[RSP] += 8;
     }
 

@@ -15,9 +15,10 @@ typedef struct {
     u16 length;
     u16 offset; /* In the piece, in bytes and in instructions. */
     u8 index;
-    u8 spilled;      /* The register that the glue after it keeps in the first spill. */
-    bool is_counted; /* The counter for this piece came before it. */
-    u8 companions;   /* The pieces that share that counter: later ones if counted, else earlier. */
+    u8 spilled;          /* The register that the glue after it keeps in the first spill. */
+    bool has_call : 1;   /* That glue pushes a return address, and then calls. */
+    bool is_counted : 1; /* The counter for this piece came before it. */
+    u8 companions; /* The pieces that share that counter: later ones if counted, else earlier. */
 } Mark;
 
 /* These need the lock. */

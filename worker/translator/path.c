@@ -5,13 +5,16 @@
 
 /* A branch that leaves its trace more often than this ends a segment. Otherwise leaving costs a
  * counter and a jump, and staying costs nothing. */
-#define RARE_PERCENT 20
+#define RARE_PERCENT 10
 
 /* Each increment of a counter waits for the last, so short loops share one among several turns. */
 #define UNROLL_INSTRUCTIONS 24
 
+/* A short trace copies another's start rather than jump there. */
+#define JOIN_INSTRUCTIONS 0
+
 static Path path;
-static Instruction instructions[MAX_TRACE_INSTRUCTIONS + MAX_BLOCK_INSTRUCTIONS];
+static Instruction instructions[MAX_TRACE_INSTRUCTIONS + 2 * MAX_BLOCK_INSTRUCTIONS];
 static int instruction_count;
 
 static const Region *code_region_at(u64 address)
@@ -88,17 +91,18 @@ Instruction path_obstacle(u64 address)
     return instruction;
 }
 
-Flags path_flags_live(const Path *within, const Step *step, u64 address)
+bool ends_in_plain_return(const Step *step)
 {
-    const Region *region = within->region;
+    if (step_last(step)->shape.operation != OP_RETURN || pops_arguments(step_last(step)))
+        return false;
 
-    if (region_is_library(region))
-        return flags_live_at(address, region->start, region->end).possibly;
-    if (!within->is_trace)
-        return flags_live_at(address, step_start(step), step_end(step)).possibly;
-
-    u64 page = ALIGN_DOWN(step_start(step), PAGE);
-    return flags_live_at(address, page, page + PAGE).possibly;
+    /* A block that writes the address itself means a jump. */
+    for (int i = step->count - 2; i >= 0; i--) {
+        u8 traits = step->instructions[i].shape.traits;
+        if (traits & (WRITES_TOP | MOVES_STACK))
+            return !(traits & WRITES_TOP);
+    }
+    return true;
 }
 
 /* Bytes are only known to stay once their pages are protected, so it protects before it decodes. */
@@ -172,12 +176,38 @@ static void predict(const Thread *thread, const Fragment *block, Step *step)
         break;
     case OP_CALL:
     case OP_INDIRECT_CALL:
-        if (region_is_library(path.region) && instruction_target(last) != step_end(step))
+        if (region_is_library(path.region))
             step->likely = step_end(step);
         break;
     default:
         break;
     }
+}
+
+/* A call through the procedure linkage table becomes one indirect call. */
+static Step *add_stub_called_by(Step *call)
+{
+    const int longest = 2;
+    if (step_last(call)->shape.operation != OP_CALL || !call->likely ||
+        path.step_count == MAX_STEPS)
+        return call;
+
+    u64 target = instruction_target(step_last(call));
+    if (target < path.region->start || !add_step(target, path.region->end, longest))
+        return call;
+
+    Step *stub = call + 1;
+    if (step_last(stub)->shape.operation != OP_INDIRECT_JUMP ||
+        stub->instructions->shape.traits & MOVES_STACK) {
+        instruction_count -= stub->count;
+        path.step_count--;
+        return call;
+    }
+
+    stub->is_called = true;
+    stub->likely = call->likely;
+    call->ends_segment = false;
+    return stub;
 }
 
 static bool is_on_path(u64 address)
@@ -209,7 +239,9 @@ static Fragment *next_block(const Fragment *head, u64 address, bool *is_unrollin
         *is_unrolling = instruction_count < UNROLL_INSTRUCTIONS && is_one_segment();
         return *is_unrolling ? block : NULL;
     }
-    if (block->entry != block->block || (is_on_path(address) && !*is_unrolling))
+    bool is_head = block->entry != block->block;
+    if ((is_head && (block->is_loop || instruction_count > JOIN_INSTRUCTIONS)) ||
+        (is_on_path(address) && !*is_unrolling))
         return NULL;
 
     /* Its count came mostly from this path, and should not make it a head at once. */
@@ -227,7 +259,7 @@ const Path *path_of_trace(const Thread *thread, const Fragment *head)
     for (const Fragment *block = head; block && add_trace_step(block->address);) {
         Step *step = &path.steps[path.step_count - 1];
         predict(thread, block, step);
-        block = next_block(head, step->likely, &is_unrolling);
+        block = next_block(head, add_stub_called_by(step)->likely, &is_unrolling);
     }
 
     if (!path.step_count)

@@ -13,6 +13,7 @@ typedef struct {
     int count;
     u64 likely;        /* Where it probably goes on, or 0. The next step, if any, starts there. */
     bool ends_segment; /* The steps of a segment share one counter. */
+    bool is_called;    /* A library's stub, which the step before calls, and which jumps on. */
 } Step;
 
 typedef struct {
@@ -31,8 +32,8 @@ const Path *path_of_trace(const Thread *thread, const Fragment *head);
 /* Why there is no block at an address: OP_INVALID, OP_CUT_OFF or OP_UNSUPPORTED. */
 Instruction path_obstacle(u64 address);
 
-/* Liveness at an address, as far as the code of a library tells, or that page of a trace. */
-Flags path_flags_live(const Path *within, const Step *step, u64 address);
+/* As opposed to one that pops arguments, or that no call is waiting for. */
+bool ends_in_plain_return(const Step *step);
 
 static inline const Instruction *step_last(const Step *step)
 {

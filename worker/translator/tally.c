@@ -9,80 +9,69 @@ static bool can_change_flags(Flags live)
     return !(live & (has_running_total ? ALL_FLAGS : ALL_FLAGS & ~FLAG_CARRY));
 }
 
-/* Those that are live before the last instruction of a segment. */
-static Flags live_before_end(const Path *path, const Step *step)
-{
-    const Instruction *last = step_last(step);
-
-    if (last->shape.operation == OP_BRANCH)
-        return ALL_FLAGS;
-    return path_flags_live(path, step, last->address);
-}
-
 /* As late as it can be, so that most side exits come before it. */
 CounterPlace place_counter(const Path *path, const Step *first, const Step *last)
 {
     const Instruction *start = first->instructions, *end = step_last(last);
     CounterPlace fallback = { end, ALL_FLAGS };
-    Flags live = live_before_end(path, last);
+    Flags live = flags_live_before_end(path, last);
 
     for (const Instruction *instruction = end; instruction >= start; instruction--) {
         Shape shape = instruction->shape;
         if (instruction != end)
-            live = shape.operation == OP_BRANCH ? ALL_FLAGS
-                                                : (live & ~shape.flags_written) | shape.flags_read;
+            live = flags_live_before(instruction, live);
 
         if (can_change_flags(live))
             return (CounterPlace){ instruction, live };
         if (shape.overwritten != NO_REGISTER && fallback.before->shape.overwritten == NO_REGISTER)
             fallback.before = instruction;
     }
-    return fallback;
+    return ends_in_plain_return(last) ? (CounterPlace){ 0 } : fallback;
 }
 
 static int32_t lane_of(u32 counter)
 {
-    return THREAD_FIELD(lanes) + 8 * (int32_t)(world->settings.wants_calls ? 0 : counter % LANES);
+    return CELL(lanes) + 8 * (int32_t)(world->settings.wants_calls ? 0 : counter % LANES);
 }
 
-static void put_add(Code *code, int32_t field, int amount)
+static void put_add(Code *code, int32_t cell, int amount)
 {
     if (amount == 1) {
-        put_thread_access(code, 0xff, 0, field);
+        put_cell_access(code, WIDE, 0xff, 0, cell, 0);
     } else if (amount == (int8_t)amount) {
-        put_thread_access(code, 0x83, 0, field);
+        put_cell_access(code, WIDE, 0x83, 0, cell, 1);
         put(code, amount);
     } else {
-        put_thread_access(code, 0x81, 0, field);
+        put_cell_access(code, WIDE, 0x81, 0, cell, 4);
         put_32(code, amount);
     }
 }
 
 /* Through a register, unless that is NO_REGISTER. */
-static void put_add_through(Code *code, int reg, int32_t field, int amount)
+static void put_add_through(Code *code, int reg, int32_t cell, int amount)
 {
     if (reg == NO_REGISTER) {
-        put_add(code, field, amount);
+        put_add(code, cell, amount);
         return;
     }
-    put_thread_load(code, reg, field);
+    put_cell_load(code, reg, cell);
     put_add_quietly(code, reg, amount);
-    put_thread_store(code, field, reg);
+    put_cell_store(code, cell, reg);
 }
 
 void emit_counter(Code *code, u32 counter, Flags live, int dead_register)
 {
     bool spills = !can_change_flags(live) && dead_register == NO_REGISTER;
-    int reg = can_change_flags(live) ? NO_REGISTER : spills ? R11 : dead_register;
+    int reg = can_change_flags(live) ? NO_REGISTER : spills ? RCX : dead_register;
 
     if (spills)
-        put_thread_store(code, SPILL, reg);
+        put_cell_store(code, SPILL, reg);
     if (!has_running_total || world->settings.wants_profile)
-        put_add_through(code, reg, THREAD_COUNTER(counter), 1);
+        put_add_through(code, reg, COUNTER_CELL(counter), 1);
     if (has_running_total)
         put_add_through(code, reg, lane_of(counter), counter_weight(counter));
     if (spills)
-        put_thread_load(code, reg, SPILL);
+        put_cell_load(code, reg, SPILL);
 }
 
 static u32 stub_for(const Emitter *emitter, ExitKind kind, bool saved_flags)
@@ -121,16 +110,27 @@ static void put_check(Code *code, const Step *step, u32 stale)
         gathered.next += next->shape.length;
     }
 
-    put_thread_store(code, THREAD_FIELD(spills[1]), R11);
+    put_cell_store(code, CELL(spills[1]), R11);
     put_load_constant(code, R11, step_start(step));
 
-    int length = gathered.next - bytes, size = length >= 4 ? 4 : length >= 2 ? 2 : 1;
-    for (int done = 0; done < length; done += size) {
-        int offset = MIN(done, length - size);
+    /* Aligned, since the program may have alignment checks on. */
+    for (int offset = 0, length = gathered.next - bytes, size; offset < length; offset += size) {
+        for (size = 4; offset + size > length || (step_start(step) + offset) % size;)
+            size /= 2;
         put_comparison(code, offset, bytes + offset, size);
         put_branch(code, IF_NOT_EQUAL, stale);
     }
-    put_thread_load(code, R11, THREAD_FIELD(spills[1]));
+    put_cell_load(code, R11, CELL(spills[1]));
+}
+
+/* Most blocks run too seldom to repay a look beyond their end. */
+static Flags live_at_start(const Step *step)
+{
+    Flags live = ALL_FLAGS;
+
+    for (int i = step->count - 1; i >= 0; i--)
+        live = flags_live_before(&step->instructions[i], live);
+    return live;
 }
 
 void emit_block_prologue(Emitter *emitter)
@@ -139,7 +139,7 @@ void emit_block_prologue(Emitter *emitter)
     Code *code = &emitter->code;
     u32 counter = emitter->fragment->counter;
 
-    Flags live = path_flags_live(path, path->steps, emitter->fragment->address);
+    Flags live = live_at_start(path->steps);
     bool saves_flags = path->is_checked ? live : !can_change_flags(live);
 
     if (saves_flags)
@@ -148,11 +148,10 @@ void emit_block_prologue(Emitter *emitter)
         put_check(code, path->steps, stub_for(emitter, EXIT_STALE, saves_flags));
 
     if (path->can_promote) {
-        put(code, 0x65, 0xfe, 0x04, 0x25); /* inc byte gs:[counter] */
-        put_32(code, THREAD_COUNTER(counter));
+        put_cell_access(code, 0, 0xfe, 0, COUNTER_CELL(counter), 0); /* inc byte */
         put_branch(code, IF_EQUAL, stub_for(emitter, EXIT_HOT, saves_flags));
     } else {
-        put_add(code, THREAD_COUNTER(counter), 1);
+        put_add(code, COUNTER_CELL(counter), 1);
     }
 
     if (has_running_total)

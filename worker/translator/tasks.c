@@ -9,8 +9,8 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 
-#include "worker/translator/cache.h"
 #include "worker/translator/clock.h"
+#include "worker/translator/emit.h"
 #include "worker/translator/ids.h"
 #include "worker/translator/random.h"
 #include "worker/translator/signals.h"
@@ -25,7 +25,6 @@ typedef struct {
     u64 random;
 } Birth;
 
-bool has_threads;
 atomic_int living_threads = 1;
 
 void thread_begin(Thread *thread)
@@ -80,6 +79,11 @@ static long clone_in_same_memory(Thread *parent, const Birth *birth)
     bool is_thread = birth->flags & CLONE_THREAD;
 
     lock(&translator_lock);
+    if (is_thread && !has_private_cells) {
+        cache_clear();
+        has_private_cells = true;
+        emit_routines();
+    }
     Thread *child = thread_take();
     unlock(&translator_lock);
     if (!child)
@@ -90,7 +94,6 @@ static long clone_in_same_memory(Thread *parent, const Birth *birth)
     become_child(child, birth);
     tell_parent(birth);
 
-    has_threads |= is_thread;
     living_threads += is_thread;
     signals_block_all(); /* Until the child has its own GS. */
     long real = clone_thread(birth->flags & ~ID_FLAGS, child->stack, birth->parent_id_address,
@@ -111,7 +114,6 @@ static void forget_other_threads(const Thread *thread)
             thread_at(i)->is_taken = thread_at(i)->is_in_cache = false;
     }
     living_threads = 1;
-    has_threads = false;
 }
 
 static long clone_in_new_memory(Thread *thread, const Birth *birth)

@@ -3,8 +3,6 @@
 
 #include "worker/translator/syscalls.h"
 
-/* Whether this process has ever had a second thread. */
-extern bool has_threads;
 extern atomic_int living_threads;
 
 /* Adds the process's count to the summary, and leaves its times for whoever comes next. Keeps the

@@ -25,6 +25,7 @@ _Static_assert(sizeof(Thread) <= THREAD_SIZE, "layout.h");
 
 Lock translator_lock;
 int thread_count;
+bool has_private_cells;
 
 static u64 return_stack_of(const Thread *thread)
 {
@@ -105,7 +106,7 @@ bool return_stack_grow(Thread *thread, u64 address)
         refuse("the translator could not get memory for a return stack");
 
     for (size_t i = 0; i < RETURN_CHUNK / sizeof *slots; i++)
-        slots[i] = routines.wrong_return;
+        slots[i] = routines.unknown_return;
     return true;
 }
 

@@ -1,7 +1,7 @@
 /* thread.h - all that belongs to one thread of the program. Translated code reaches it through GS.
  *
  * Around each Thread lie, from low addresses up: scratch space, the translator's two stacks, the
- * counters, the Thread, and the return stack. A thread that ends leaves all this, counts included,
+ * cells, the Thread, and the return stack. A thread that ends leaves all this, counts included,
  * to the next one that starts.
  */
 #pragma once
@@ -42,7 +42,7 @@ enum {
 #define SIGNALS 64
 #define MAX_HELD 8
 #define LANES 32
-#define MAX_COUNTERS (4 * MB)
+#define MAX_COUNTERS (4 * MB - 3 - LANES) /* So that Cells fills whole pages. */
 #define SCRATCH_SIZE (16 * MB)
 
 /* A system call. */
@@ -78,6 +78,14 @@ typedef struct {
     bool is_killed;
 } Signals;
 
+/* The memory that translated code uses for itself. */
+typedef struct {
+    u64 spills[2];
+    u64 target; /* Of an indirect branch that found no translation. */
+    u64 lanes[LANES];
+    u64 counters[MAX_COUNTERS];
+} Cells;
+
 typedef struct Thread {
     /* At the offsets of layout.h. */
     u64 registers[REGISTERS];
@@ -88,11 +96,6 @@ typedef struct Thread {
     u32 exit;               /* The one that it last left the code cache by. */
     volatile u32 attention; /* A signal came, so it must not enter the code cache or block. */
 
-    /* For translated code. */
-    u64 spills[2];
-    u64 target;      /* Of an indirect branch that found no translation. */
-    u64 lost_return; /* The last return address whose check changed the flags, and failed. */
-    u64 lanes[LANES];
     u64 event_spills[2]; /* See calls.h. */
     struct Event *next_event;
     struct Calls *calls; /* NULL unless they are wanted. */
@@ -125,9 +128,20 @@ static inline Thread *thread_at(int index)
     return (Thread *)(THREADS_START + index * THREAD_STRIDE + 60 * MB);
 }
 
-static inline u64 *thread_counters(const Thread *thread)
+/* Whether each thread has cells of its own. Until there is a second thread, translated code
+ * addresses SOLE_CELLS from RIP: processors forward such a store to the next load at once, which
+ * takes seven cycles through GS. */
+extern bool has_private_cells;
+
+static inline Cells *cells_of(const Thread *thread)
 {
-    return (u64 *)thread - MAX_COUNTERS;
+    return has_private_cells ? (Cells *)thread - 1 : (Cells *)SOLE_CELLS;
+}
+
+/* A child of vfork may be using its parent's. */
+static inline bool owns_cells(const Thread *thread)
+{
+    return has_private_cells || thread == thread_at(0);
 }
 
 static inline void *thread_scratch(const Thread *thread)

@@ -122,57 +122,26 @@ static void put_push(Code *code, u64 value)
     }
 }
 
-static void put_return_check(Code *code, u64 address)
-{
-    if (fits_32(address))
-        put(code, 0x48);
-    put(code, 0x81, 0x7c, 0x24, -8); /* cmp [rsp - 8], … */
-    put_32(code, address);
-    put_branch(code, IF_NOT_EQUAL, routines.wrong_return_without_flags);
-
-    if (!fits_32(address)) {
-        put(code, 0x81, 0x7c, 0x24, -4);
-        put_32(code, address >> 32);
-        put_branch(code, IF_NOT_EQUAL, routines.wrong_return_without_flags);
-    }
-}
-
-/* Falls through unless RCX is zero. */
-static void put_leave_unless_zero(Code *code)
-{
-    put(code, OPCODE_JRCXZ, 0);
-    u8 *is_zero = code->next;
-
-    put_thread_load(code, RCX, SPILL);
-    put_jump(code, routines.wrong_return);
-    land_short_jump(code, is_zero);
-}
-
-static void put_return_check_keeping_flags(Code *code, u64 address)
-{
-    put_thread_store(code, SPILL, RCX);
-
-    if (fits_32(address)) {
-        put(code, 0x48, OPCODE_LOAD, 0x4c, 0x24, -8); /* mov rcx, [rsp - 8] */
-        put_add_quietly(code, RCX, -(int32_t)address);
-        put_leave_unless_zero(code);
-    } else {
-        for (int half = 0; half < 2; half++) {
-            put(code, OPCODE_LOAD, 0x4c, 0x24, 4 * half - 8); /* mov ecx, [rsp - …] */
-            put(code, OPCODE_LEA, 0x89);                      /* lea ecx, [rcx - …] */
-            put_32(code, -(u32)(address >> 32 * half));
-            put_leave_unless_zero(code);
-        }
-    }
-    put_thread_load(code, RCX, SPILL);
-}
-
+/* A return comes with RCX spilled. It may be meant for any other place, even one that needs the
+ * flags, so the check must do without them. */
 static void emit_after_call(Emitter *emitter, u64 address)
 {
-    if (keeps_all_flags || path_flags_live(emitter->path, emitter->step, address))
-        put_return_check_keeping_flags(&emitter->code, address);
-    else
-        put_return_check(&emitter->code, address);
+    Code *code = &emitter->code;
+
+    put(code, 0x59); /* pop rcx */
+    for (int half = 0; half < (fits_32(address) ? 1 : 2); half++) {
+        if (half)
+            put(code, OPCODE_LOAD, 0x4c, 0x24, -4); /* mov ecx, [rsp - 4] */
+        if (fits_32(address))
+            put(code, WIDE);
+        put(code, OPCODE_LEA, 0x89); /* lea rcx, [rcx - …] */
+        put_32(code, -(u32)(address >> 32 * half));
+
+        put(code, OPCODE_JRCXZ, PATCH_SIZE);
+        put_jump(code, routines.wrong_return);
+    }
+
+    put_cell_load(code, RCX, SPILL);
     go_on(emitter, address);
 }
 
@@ -182,11 +151,12 @@ static void emit_call(Emitter *emitter, const Instruction *instruction)
     u64 next = instruction_end(instruction), target = instruction_target(instruction);
 
     put_push(code, next);
-    if (target == next) { /* It only wants to know where it is. */
+    if (target == next) /* It only wants to know where it is. */
         go_on(emitter, next);
+    if (target == next || !emitter->step->ends_segment)
         return;
-    }
 
+    emitter->mark->has_call = true;
     pad_for_patching(code, 0);
     put(code, OPCODE_CALL);
     finish_link(code, LINK_CALL, target);
@@ -196,23 +166,23 @@ static void emit_call(Emitter *emitter, const Instruction *instruction)
 static void put_load_from_address(Code *code, u64 address)
 {
     if (fits_32(address)) {
-        put(code, 0x4c, OPCODE_LOAD, 0x1c, 0x25); /* mov r11, [address] */
-        put_32(code, address);
+        put(code, WIDE, OPCODE_LOAD, 0x05); /* mov rax, [rip + …] */
+        put_displacement_to(code, address);
     } else {
-        put_load_constant(code, R11, address);
-        put(code, 0x4d, OPCODE_LOAD, 0x1b); /* mov r11, [r11] */
+        put(code, WIDE, 0xa1); /* mov rax, [address] */
+        put_bytes(code, &address, sizeof address);
     }
 }
 
-/* Turns `jmp operand` or `call operand` into `mov r11, operand`. */
+/* Turns `jmp operand` or `call operand` into `mov rax, operand`. */
 static void emit_load_target(Emitter *emitter, const Instruction *instruction)
 {
     Code *code = &emitter->code;
     const u8 *bytes = instruction->bytes;
     int modrm = instruction->shape.modrm_offset;
 
-    emitter->mark->spilled = R11;
-    put_thread_store(code, SPILL, R11);
+    emitter->mark->spilled = RAX;
+    put_cell_store(code, SPILL, RAX);
 
     if (instruction->shape.traits & IS_RIP_RELATIVE) {
         put_load_from_address(code, instruction_operand(instruction));
@@ -224,8 +194,11 @@ static void emit_load_target(Emitter *emitter, const Instruction *instruction)
             put(code, bytes[i]);
     }
     bool has_rex = modrm >= 2 && (bytes[modrm - 2] & 0xf0) == 0x40;
-    put(code, 0x4c | (has_rex ? bytes[modrm - 2] & 3 : 0), OPCODE_LOAD);
-    put(code, (bytes[modrm] & 0xc7) | (R11 & 7) << 3);
+    u8 rex = WIDE | (has_rex ? bytes[modrm - 2] & 3 : 0), operand = bytes[modrm] & 0xc7;
+    if (rex == WIDE && operand == 0xc0) /* RAX itself. */
+        return;
+
+    put(code, rex, OPCODE_LOAD, operand);
     for (int i = modrm + 1; i < instruction->shape.length; i++)
         put(code, bytes[i]);
 }
@@ -240,15 +213,31 @@ void emit_table_jump(Code *code)
     }
 }
 
+static void emit_call_to_target(Emitter *emitter, u64 return_address)
+{
+    put(&emitter->code, OPCODE_CALL, 0, 0, 0, 0);
+    emitter->calls[emitter->call_count++] = emitter->code.next;
+    emit_after_call(emitter, return_address);
+}
+
 static void emit_indirect_call(Emitter *emitter, const Instruction *instruction)
 {
     emit_load_target(emitter, instruction);
     log_transfer(emitter, instruction);
     put_push(&emitter->code, instruction_end(instruction));
+    emitter->mark->has_call = true;
+    emit_call_to_target(emitter, instruction_end(instruction));
+}
 
-    put(&emitter->code, OPCODE_CALL, 0, 0, 0, 0);
-    emitter->calls[emitter->call_count++] = emitter->code.next;
-    emit_after_call(emitter, instruction_end(instruction));
+static void emit_indirect_jump(Emitter *emitter, const Instruction *instruction)
+{
+    emit_load_target(emitter, instruction);
+    log_transfer(emitter, instruction);
+
+    if (emitter->step->is_called)
+        emit_call_to_target(emitter, step_end(emitter->step - 1));
+    else
+        emit_table_jump(&emitter->code);
 }
 
 void emit_call_halves(Emitter *emitter)
@@ -260,32 +249,23 @@ void emit_call_halves(Emitter *emitter)
     }
 }
 
-/* Whether the block itself puts the address there, so that no call will be waiting for it. */
-static bool is_jump_in_disguise(const Step *step)
-{
-    for (int i = step->count - 2; i >= 0; i--) {
-        u8 traits = step->instructions[i].shape.traits;
-        if (traits & (WRITES_TOP | MOVES_STACK))
-            return traits & WRITES_TOP;
-    }
-    return false;
-}
-
 static void emit_return(Emitter *emitter, const Instruction *instruction)
 {
     Code *code = &emitter->code;
     const u8 *end = instruction->bytes + instruction->shape.length;
-    bool has_operand = instruction->shape.length >= 3 && end[-3] == 0xc2;
 
-    if (!has_operand && !is_jump_in_disguise(emitter->step)) {
+    if (ends_in_plain_return(emitter->step)) {
         put(code, 0x65, 0x67, 0xff, 0x34, 0x24); /* push gs:[esp] */
-        put(code, 0xc2, 8, 0);                   /* ret 8 */
+        put_cell_store(code, SPILL, RCX);
+        if (!emitter->is_counted)
+            emit_segment_counter(emitter, ALL_FLAGS, RCX);
+        put(code, 0xc3); /* ret */
         return;
     }
 
-    put_thread_store(code, SPILL, R11);
-    put(code, 0x41, 0x5b); /* pop r11 */
-    if (has_operand)
+    put_cell_store(code, SPILL, RAX);
+    put(code, 0x58); /* pop rax */
+    if (pops_arguments(instruction))
         put_add_quietly(code, RSP, end[-2] | end[-1] << 8);
     emit_table_jump(code);
 }
@@ -338,9 +318,7 @@ void emit_transfer(Emitter *emitter)
         emit_call(emitter, last);
         break;
     case OP_INDIRECT_JUMP:
-        emit_load_target(emitter, last);
-        log_transfer(emitter, last);
-        emit_table_jump(&emitter->code);
+        emit_indirect_jump(emitter, last);
         break;
     case OP_INDIRECT_CALL:
         emit_indirect_call(emitter, last);

@@ -64,7 +64,7 @@ static long wait_for(Thread *thread, Call *call, Wait wait)
 
     /* Without other threads the clock stands still meanwhile, and need only be read if it ran out.
      */
-    u64 start = has_threads ? clock_elapsed() : NO_TIME;
+    u64 start = living_threads > 1 ? clock_elapsed() : NO_TIME;
     u64 duration = wait.is_deadline ? clock_time_until(timeout) : timeout;
     u64 real_start = clock_real(wait.real_clock);
 
