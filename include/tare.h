@@ -65,8 +65,13 @@ static inline void tare_write_name(FILE *file, const struct tare_thread *thread,
     fputs(timer->name, file);
 }
 
+static void tare_end_timer(void);
+
 static inline void tare_write(void)
 {
+    while (tare_this_thread && tare_this_thread->current)
+        tare_end_timer();
+
     const char *path = getenv("TARE_TIMERS");
     FILE *file = path ? fopen(path, "a") : NULL;
     if (!file)

@@ -31,4 +31,8 @@ int files_open_within(const char *root, const char *path);
 /* The content of a regular file in a folder that a command wrote; NULL if it is anything else. */
 GMappedFile *files_map(const char *folder, const char *name);
 
+/* Whether two such files both exist, with the same content. */
+bool files_are_equal(const char *folder, const char *name, const char *other_folder,
+                     const char *other_name);
+
 G_DEFINE_AUTO_CLEANUP_FREE_FUNC(Descriptor, close, -1)

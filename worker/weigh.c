@@ -83,6 +83,23 @@ static bool build(Job *job, GError **error)
     return diff != NULL;
 }
 
+/* Both sides have an empty folder for it, so a build that does without would look unchanged. */
+static void check_submodules(const Job *job)
+{
+    for (GStrv path = job->changed; *path; path++) {
+        g_autofree char *folder =
+            g_build_filename(job->head.build->content, CHECKOUT_IN_LAYER, *path, NULL);
+        g_autoptr(GDir) names =
+            g_file_test(folder, G_FILE_TEST_IS_SYMLINK) ? NULL : g_dir_open(folder, 0, NULL);
+        if (!names || g_dir_read_name(names))
+            continue;
+
+        g_autofree char *reason = g_strdup_printf(
+            "the patch moves the submodule %s, and tare does not check out submodules", *path);
+        job_add_failure(job, &job->head, reason, NULL);
+    }
+}
+
 static bool run_benchmarks(const Job *job, GError **error)
 {
     const GPtrArray *head = job->head.recipe->benchmarks, *base = job->base.recipe->benchmarks;
@@ -102,7 +119,7 @@ static bool run_benchmarks(const Job *job, GError **error)
 static bool measure(Job *job, GError **error)
 {
     if (job->base.recipe->benchmarks->len + job->head.recipe->benchmarks->len == 0) {
-        job_add_failure(job, &job->head, NULL, RECIPE_FILE " lists no benchmarks", NULL);
+        job_add_failure(job, &job->head, RECIPE_FILE " lists no benchmarks", NULL);
         if (job->head.recipe->subjects->len == 0)
             return true;
     }
@@ -116,6 +133,8 @@ static bool measure(Job *job, GError **error)
         return false;
 
     throughput_of_files(job);
+    if (job->head.build)
+        check_submodules(job);
     explain_job(job);
     return true;
 }

@@ -13,6 +13,9 @@
 
 static const char *place_of(Page *page, const json_t *entry)
 {
+    if (json_get_integer(entry, "line") == 0)
+        return json_get_text(entry, "file");
+
     return page_format(page, "%s:%d%s", json_get_text(entry, "file"),
                        (int)json_get_integer(entry, "line"),
                        g_strcmp0(json_get_text(entry, "side"), "base") == 0 ? " (removed)" : "");

@@ -122,6 +122,42 @@ def test_the_guilty_line_is_named_among_harmless_ones(program, name, old, new, f
     assert_parts_add_up(report)
 
 
+HARMLESS = ("main.c", "'a', sizeof", "'b', sizeof")
+
+
+@pytest.mark.parametrize("edits, text", [
+    ([("parts.c", "[round % 2];", "[round % 2]\n        * 3;")], "steps[round % 2]"),
+    ([("parts.c", "    long height = 0;", "    long height = 0;\n    /* Not this\n    height++; */"),
+      LIBC], "strspn"),
+    ([("main.c", "static char text", "static int steps = 4;\nstatic char text"), BOUND], "3 * steps"),
+], ids=["starts with a star", "inside a comment", "a static of the same name"])
+def test_source_text_is_read_rightly(program, edits, text):
+    assert text in blamed_text(program, edit(program, HARMLESS, *edits))
+
+
+def test_a_compilers_flag_is_named(program):
+    program.commit({"Makefile": "CFLAGS = -g -O2\nmain: main.o parts.o\n", **recipe(build="make")})
+    report = edit(program, HARMLESS, ("Makefile", "-O2", "-O0"))
+    assert blamed_text(program, report) == "CFLAGS = -g -O0"
+
+
+def test_a_binary_input_is_named(program):
+    program.commit({"data": "\0" * 10, **recipe("./main && od -v data", BUILD)})
+    first = edit(program, HARMLESS, ("data", "\0", "\0" * 999))["blame"][0]
+    assert (first["file"], first["line"]) == ("data", None)
+
+
+def test_a_failure_to_explain_leaves_the_verdict(repository):
+    calls = "".join(f"void f{i}(void) {{ f{i + 1}(); f{i + 1}(); }}\n" for i in range(16, -1, -1))
+    source = "void f17(void) {}\n" + calls + "int main(void) { f1(); }\n"
+    repository.commit({"main.c": source, **recipe(build="cc -g -o main main.c")})
+    repository.write({"main.c": source.replace("{ f1(); }\n", "{ f0(); }\n")})
+
+    report = compare(repository, "--limit", "disk=2M")
+    assert report["verdict"] == "regressed"
+    assert any("a run to explain the change failed" in note for note in report["notes"])
+
+
 def test_two_causes_are_told_apart(program):
     report = edit(program, LIBC, BOUND)
 
@@ -196,8 +232,9 @@ def test_without_debug_information_functions_are_named(program):
     "cc -O2 -g -gsplit-dwarf -c *.c && cc -o main *.o",
     "cc -O2 -g -flto -ffile-prefix-map=$PWD=. -o main *.c",
     "cp -r . /tmp/copy && cd /tmp/copy && cc -O2 -gdwarf-4 -static -o /tare/src/main *.c",
+    "mkdir out && cp *.[ch] out && cc -O2 -g -o main out/*.c",
     "clang-19 -O2 -g -o main *.c",
-], ids=["debug link", "split", "lto", "copied and static", "clang"])
+], ids=["debug link", "split", "lto", "copied and static", "copied within", "clang"])
 def test_lines_are_found_however_it_was_built(program, build):
     program.commit(recipe(build=build))
     report = edit(program, SHIFT, RARELY, BOUND)

@@ -78,6 +78,15 @@ def test_a_new_header_that_hides_an_old_one_is_compiled(project):
     assert compare(project)["verdict"] == "regressed"
 
 
+@pytest.mark.parametrize("directive", [".include ", ".incbin\\t"])
+def test_a_file_that_the_assembler_reads_is_read_again(project, directive):
+    header = f'__asm__(".data; size: {directive}\\"size\\"; .byte 0; .text");\nextern char size[];\n'
+    content = '.ascii "{}"\n' if "include" in directive else "{}"
+    project.commit({"turns.h": header + "#define TURNS atol(size)\n", "size": content.format(100000)})
+    project.write({"size": content.format(200000)})
+    assert compare(project)["verdict"] == "regressed"
+
+
 def test_the_cache_keeps_to_its_limit(project, tmp_path):
     for number in range(3):
         project.commit(recipe(build=f"{BUILD} && head -c 3000000 /dev/zero > big{number}"))

@@ -135,6 +135,49 @@ def test_setup_is_not_counted_and_each_run_starts_afresh(project):
     assert row(report)["head"] < 1_000_000
 
 
+def test_a_setup_draws_the_same_random_input_on_both_sides(project):
+    setup = "shuf -i 1-1000000 -n 1 > size"
+    project.commit(recipe(benchmarks=[{**SPIN, "setup": setup, "run": "./main $(cat size)"}]))
+    project.write({"README": "Other.\n"})
+    assert row(compare(project))["percent"] == 0
+
+
+def test_input_that_the_builds_make_differently_is_named(project):
+    project.commit(recipe("./main $(cat size)", BUILD + " && cut -d' ' -f3 turns.h > size"))
+    project.write(turns(500_000))
+    assert any("reads size, which each side's build" in note for note in compare(project)["notes"])
+
+
+@pytest.mark.parametrize("run, fault, reason", [
+    ("./main | cksum", "*(volatile long *)0", "crashes on the head"),
+    ("./main\necho done", "(exit(1), 0)", "status other than 0"),
+])
+def test_a_failure_that_the_shell_hides_is_no_gain(project, run, fault, reason):
+    project.commit(recipe(run))
+    project.write(turns(fault))
+    report = compare(project)
+    assert report["verdict"] == "inconclusive" and reason in report["reason"]
+
+
+def test_a_failure_that_is_part_of_the_work_is_harmless(project):
+    project.commit(recipe("grep -q absent README; ./main"))
+    project.write(turns(500_000))
+    assert compare(project)["verdict"] == "improved"
+
+
+def test_a_deciding_metric_that_cannot_be_measured_is_inconclusive(project):
+    project.commit({**recipe(decide=["heap_bytes"]), **turns(1)})
+    project.write({"README": "Other.\n"})
+    assert "heap_bytes is to decide" in compare(project, "--engine", "valgrind")["reason"]
+
+
+def test_a_moved_submodule_is_inconclusive(project):
+    project.git("checkout", "-q", "-b", "topic")
+    project.git("update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},vendor/lib")
+    project.git("commit", "-qm", "Add a submodule")
+    assert "submodule vendor/lib" in compare(project, "--head", "topic")["reason"]
+
+
 def test_each_side_builds_by_its_own_recipe(project):
     project.write(recipe(build=BUILD.replace("-O1", "-O1 -DTURNS=2000000 -include /dev/null")))
     project.write({"turns.h": ""})

@@ -1,5 +1,7 @@
 """When the time decides. The slowdowns here are many times larger than any machine's noise."""
 
+from pathlib import Path
+
 import pytest
 
 from tests.support import tare
@@ -77,3 +79,32 @@ def test_a_slower_input_decides(repository):
     repository.commit({"pause": "0.001", **recipe("sleep $(cat pause)", build=None)})
     repository.write({"pause": "0.090"})
     assert compare(repository)["verdict"] == "regressed"
+
+
+CHOICE = """\
+#include <unistd.h>
+
+__attribute__((noipa)) int brief(void) { return usleep(1000); }
+__attribute__((noipa)) int lengthy(void) { return usleep(90000); }
+__attribute__((noipa)) int wide(void) { return usleep(1001); }
+
+int (*chosen)(void) = brief;
+
+int main(void)
+{
+    return brief() + chosen() + (__builtin_cpu_supports("avx512f") ? wide() : 0);
+}
+"""
+
+
+@pytest.mark.parametrize("old, new", [
+    ("return brief()", "return lengthy()"), ("= brief", "= lengthy"), ("1001", "90001"),
+], ids=["call", "pointer", "only on the real CPU"])
+def test_running_other_code_decides(repository, old, new):
+    if old == "1001" and "avx512f" not in Path("/proc/cpuinfo").read_text():
+        pytest.skip("this CPU has no AVX-512")
+    repository.commit({"main.c": CHOICE, **recipe(build=BUILD)})
+    repository.write({"main.c": CHOICE.replace(old, new)})
+
+    report = compare(repository)
+    assert report["verdict"] == "regressed" and new in report["blame"][0]["text"]

@@ -63,6 +63,7 @@ def test_google_benchmark(repository, run):
     assert row(report, LEX)["base"] == pytest.approx(203, abs=2)
     assert change(report, LEX) == pytest.approx(10, abs=0.05)
     assert row(report, EMIT)["status"] == "unchanged"
+    assert row(report, "micro", "max_rss")["head"] > 1_000_000
 
     first = report["blame"][0]
     assert (first["benchmark"], first["function"], first["text"]) == (LEX, "BM_Lex", "spin(105);")
@@ -208,6 +209,13 @@ def test_timers_of_the_header_are_rows(repository):
                               ("emit", 1_200_000, 0)]:
         assert row(report, f"spin/{timer}")["base"] == pytest.approx(base, rel=0.005)
         assert change(report, f"spin/{timer}") == pytest.approx(more, abs=10)
+
+
+def test_a_timer_that_is_open_at_exit_ends_there(repository):
+    source = '#include "tare.h"' + SPIN + 'int main(void) { tare_begin("all"); spin(100000); }'
+    files = {"main.c": source, "tare.h": (ROOT / "include" / "tare.h").read_text(),
+             **recipe(build="cc -O2 -o main main.c")}
+    assert change(weigh(repository, files, "100000", "150000"), "spin/all") == 100_000
 
 
 @pytest.mark.parametrize("compiler", ["gcc -std=c99", "g++ -std=c++11 -xc++", "gcc -DTARE_DISABLE"])

@@ -24,6 +24,7 @@ typedef struct {
     guint64 instructions;
     bool is_threaded; /* Threads or processes ran at once, so the count may not repeat. */
     bool has_read_clock;
+    guint failed_processes, crashed_processes; /* In the whole tree, if the engine can tell. */
     char *refusal;    /* Why the engine could not count this command; then there is no count. */
     Profile *profile; /* If one was wanted, and the engine makes them. */
     Tally tally;      /* Those of the events that it counted. */

@@ -141,6 +141,8 @@ static char *read_results(const char *folder, const Counting *counting, Count *c
         return g_strdup("the translator's profile was damaged");
 
     count->instructions = summary->instructions;
+    count->failed_processes = summary->processes_failed;
+    count->crashed_processes = summary->processes_crashed;
     count->is_threaded = summary->is_threaded;
     count->has_read_clock = summary->has_read_clock;
     return NULL;

@@ -213,14 +213,6 @@ const Symbol *binary_symbol_at(const Binary *binary, guint64 address)
     return address - before->address < before->size ? before : NULL;
 }
 
-const Symbol *binary_symbol_named(const Binary *binary, const char *name)
-{
-    for (guint i = 0; i < binary->symbols->len; i++)
-        if (g_str_equal(g_array_index(binary->symbols, Symbol, i).name, name))
-            return &g_array_index(binary->symbols, Symbol, i);
-    return NULL;
-}
-
 GArray *binary_list_objects(const Binary *binary)
 {
     g_autoptr(GArray) objects = g_array_new(FALSE, FALSE, sizeof(Symbol));

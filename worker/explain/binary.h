@@ -38,9 +38,6 @@ const Symbol *binary_symbol_at(const Binary *binary, guint64 address);
 /* The variables and tables, of Symbol, by address; NULL if the file was stripped of them. */
 GArray *binary_list_objects(const Binary *binary);
 
-/* The function with that name, as the linker has it, or NULL. */
-const Symbol *binary_symbol_named(const Binary *binary, const char *name);
-
 /* The name in the source: demangled, without a version or a clone's suffix such as .isra.0. */
 char *symbol_source_name(const char *name);
 

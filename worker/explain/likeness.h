@@ -1,4 +1,4 @@
-/* likeness.h - whether two builds of a file did the same thing, at whatever addresses.
+/* likeness.h - whether two builds did the same thing, at whatever addresses.
  *
  * In doubt the answer is no, so that a slowdown is not excused as a matter of layout.
  */
@@ -6,5 +6,6 @@
 
 #include "worker/explain/execution.h"
 
-/* `path` names a file that differs between the builds. It must have run as code on both sides. */
-bool file_did_the_same(const char *path, const Execution *base, const Execution *head);
+/* `files` is the set of those that the runs opened and that differ between the builds. Each must
+ * have run as code on both sides. */
+bool executions_are_alike(const Execution *base, const Execution *head, GHashTable *files);

@@ -112,15 +112,12 @@ bool blame_match(Match *match, const GPtrArray *moved, GError **error)
 {
     job_progress(match->job, "explaining %s", match->name);
 
-    Counting counting = { .seed = typical_seed(match, moved->pdata[0]),
-                          .wants_profile = true,
-                          .wants_calls = true };
+    Counting counting = { .seed = typical_seed(match, moved->pdata[0]), .wants_calls = true };
     g_auto(Reading) base = { 0 }, head = { 0 };
-    if (!trial_count(&match->base, counting, &base, error) ||
-        !trial_count(&match->head, counting, &head, error))
+    if (!match_observe(match, counting, &base, &head, error))
         return false;
 
-    for (guint i = 0; !match_has_failed(match) && i < moved->len; i++)
+    for (guint i = 0; head.execution && i < moved->len; i++)
         blame_case(match, moved->pdata[i], base.execution, head.execution);
     return true;
 }

@@ -2,6 +2,7 @@
 
 #include "core/digest.h"
 #include "worker/files.h"
+#include "worker/steps/assembler_inputs.h"
 
 #include <stdio.h>
 
@@ -48,9 +49,6 @@ static bool sign_layer(const CacheEntry *layer, Side *side, GError **error)
 
 static bool hold_caches(const Job *job, Side *side, Caches *caches, GError **error)
 {
-    if (job->weighing->fresh)
-        return true;
-
     caches->shared = hold_objects(job, "shared", "", HOLD_SHARED, error);
     if (!caches->shared || (side == &job->base && job->weighing->sides->base_is_trusted))
         return caches->shared != NULL;
@@ -82,8 +80,11 @@ static bool run_build(const Job *job, Side *side, const char *layer, bool *is_bu
 {
     job_progress(job, "building the %s", side->name);
 
+    g_autofree char *checkout = g_build_filename(layer, CHECKOUT_IN_LAYER, NULL);
+    bool uses_caches = !job->weighing->fresh && !checkout_has_assembler_inputs(checkout);
+
     g_auto(Caches) caches = { 0 };
-    if (!hold_caches(job, side, &caches, error))
+    if (uses_caches && !hold_caches(job, side, &caches, error))
         return false;
 
     g_auto(Session) session = job_session(job, job->workshop->sandbox.limits.build_time);
@@ -101,7 +102,7 @@ static bool run_build(const Job *job, Side *side, const char *layer, bool *is_bu
 
     if (ending.failure) {
         g_autofree char *reason = g_strdup_printf("the %s's build %s", side->name, ending.failure);
-        job_add_failure(job, side, NULL, reason, &session);
+        job_add_failure(job, side, reason, &session);
         *is_built = false;
     }
     return has_run;
@@ -122,7 +123,7 @@ static bool check_out(const Job *job, const Side *side, const char *layer, bool 
         sandbox_hand_over(layer);
     } else if (error_is_refusal(cause)) {
         g_prefix_error(&cause, "the %s cannot be checked out: ", side->name);
-        job_add_failure(job, side, NULL, cause->message, NULL);
+        job_add_failure(job, side, cause->message, NULL);
     } else {
         g_propagate_error(error, g_steal_pointer(&cause));
         return false;

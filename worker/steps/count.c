@@ -91,15 +91,46 @@ static bool compare_cases(Match *match, size_t repeats)
     return are_settled;
 }
 
-/* The base first: its result serves the next revision too, if this one is superseded. */
+typedef struct {
+    Series *series;
+    size_t repeats;
+    bool needs_profile;
+} Goal;
+
+static bool reach(void *side, GError **error)
+{
+    const Goal *goal = side;
+    return (!goal->needs_profile || series_profile(goal->series, error)) &&
+           series_extend(goal->series, goal->repeats, error);
+}
+
+/* If the benchmark opens nothing that differs, the head's profile serves for both. */
 static bool take_repeat(Match *match, size_t repeats, GError **error)
 {
     if (match->base_counts.length < repeats || match->head_counts.length < repeats)
         job_progress(match->job, "counting %s (repeat %zu)", match->name, repeats);
 
-    return series_extend(&match->base_counts, repeats, error) &&
-           (match_has_failed(match) || (series_profile(&match->head_counts, error) &&
-                                        series_extend(&match->head_counts, repeats, error)));
+    Goal base = { &match->base_counts, repeats, match_reads_differences(match) };
+    Goal head = { &match->head_counts, repeats, true };
+    return match_on_both_sides(match, reach, &base, &head, error);
+}
+
+/* A pipeline or a list of commands has its last one's status, and a part that fails early looks
+ * like a gain. Some failures are part of the work, as grep's are, so the sides are compared. */
+static void check_processes(Match *match)
+{
+    const Reading *base = &match->base_counts.first, *head = &match->head_counts.first;
+    if (!base->run)
+        return;
+
+    if (base->crashed_processes != head->crashed_processes)
+        match_set_incomparable(match, head->crashed_processes > base->crashed_processes
+                                          ? "one of its processes crashes on the head"
+                                          : "one of its processes crashes on the base");
+    else if (head->failed_processes > base->failed_processes && match->whole &&
+             match->whole->instructions.status == STATUS_IMPROVED)
+        match_set_incomparable(match, "it does less on the head, where more of its processes exit "
+                                      "with a status other than 0");
 }
 
 static bool check_clock(Match *match, const Series *series, GError **error)
@@ -108,7 +139,9 @@ static bool check_clock(Match *match, const Series *series, GError **error)
         return true;
 
     g_auto(Reading) hurried = { 0 };
-    if (!trial_count(series->trial, (Counting){ .clock_rate = OTHER_CLOCK_RATE }, &hurried, error))
+    g_autofree char *problem = NULL; /* Such as a time-out of its own, which says nothing. */
+    if (!trial_observe(series->trial, (Counting){ .clock_rate = OTHER_CLOCK_RATE }, &hurried,
+                       &problem, error))
         return false;
 
     double luck = 0, usual = mean_of(series, match->whole, &luck);
@@ -161,6 +194,8 @@ bool count_match(Match *match, GError **error)
     match->base_counts = series_start(&match->base);
     match->head_counts = series_start(&match->head);
     bool can_go_on = repeat_until_settled(match, error);
+    if (can_go_on && !match_has_failed(match))
+        check_processes(match);
 
     for (guint i = 0; match->incomparable && i < match->cases->len; i++)
         leave_uncompared(match, match->cases->pdata[i], STATUS_INCOMPARABLE);

@@ -7,14 +7,10 @@
 #include "worker/steps/match.h"
 #include "worker/steps/throughput.h"
 
-static bool all_did_the_same(GHashTable *opened, const Execution *base, const Execution *head)
+/* As the repository has it, for a path inside the checkout. */
+static const char *name_of_file(const char *path)
 {
-    GHashTableIter each;
-    void *path;
-    for (g_hash_table_iter_init(&each, opened); g_hash_table_iter_next(&each, &path, NULL);)
-        if (!file_did_the_same(path, base, head))
-            return false;
-    return true;
+    return path + (g_str_has_prefix(path, CHECKOUT_INSIDE "/") ? strlen(CHECKOUT_INSIDE "/") : 0);
 }
 
 static void add_size_row(const Job *job, const char *name, const char *metric_name, guint64 base,
@@ -31,9 +27,7 @@ static void report_sizes(const Job *job, const Execution *base, const Execution 
 {
     for (guint i = 0; i < head->images->len; i++) {
         const Image *after = head->images->pdata[i], *before = execution_image(base, after->path);
-        bool is_in_checkout = g_str_has_prefix(after->path, CHECKOUT_INSIDE "/");
-        g_autofree char *name =
-            g_utf8_make_valid(after->path + (is_in_checkout ? strlen(CHECKOUT_INSIDE "/") : 0), -1);
+        g_autofree char *name = g_utf8_make_valid(name_of_file(after->path), -1);
         if (!image_is_built(after) || !before || !before->binary ||
             report_find_row(job->report, name, METRIC_CODE_SIZE))
             continue;
@@ -52,12 +46,47 @@ static bool has_moved_in_count(const Match *match)
     return false;
 }
 
-static bool has_steady_times(const Match *match)
+static bool has_moved_in_time(const Match *match)
 {
     for (guint i = 0; i < match->cases->len; i++)
         if (((Case *)match->cases->pdata[i])->wall_time.status != STATUS_UNCHANGED)
-            return false;
+            return true;
+    return false;
+}
+
+/* A program may choose other code for the real CPU, and that is the code that was timed. */
+static bool check_work(Match *match, const Execution *base, const Execution *head, GError **error)
+{
+    if (!executions_are_alike(base, head, match->opened))
+        return true;
+
+    g_auto(Reading) native_base = { 0 }, native_head = { 0 };
+    if (!match_observe(match, (Counting){ .native_cpu = true }, &native_base, &native_head, error))
+        return false;
+
+    match->does_other_work =
+        !native_head.execution ||
+        !executions_are_alike(native_base.execution, native_head.execution, match->opened);
+    match->needs_native_cpu = match->does_other_work && native_head.execution;
     return true;
+}
+
+/* A build or a setup that is not repeatable gives each side other input, whatever the patch. */
+static void note_made_inputs(const Match *match, const Execution *head)
+{
+    g_autoptr(GList) paths =
+        g_list_sort(g_hash_table_get_keys(match->opened), (GCompareFunc)strcmp);
+
+    for (const GList *link = paths; link; link = link->next) {
+        const char *name = name_of_file(link->data);
+        if (!execution_image(head, link->data) &&
+            !g_strv_contains((const char *const *)match->job->changed, name)) {
+            report_add_note(match->job->report,
+                            "'%s' reads %s, which each side's build or setup made differently",
+                            match->name, name);
+            return;
+        }
+    }
 }
 
 bool explain_match(Match *match, GError **error)
@@ -69,26 +98,26 @@ bool explain_match(Match *match, GError **error)
         report_add_note(job->report,
                         "the %s engine makes no profile, so the report names no functions or lines",
                         job->workshop->engine->name);
+        match_report_unmeasured(match, METRIC_CODE_SIZE);
+        match_report_unmeasured(match, METRIC_DATA_SIZE);
         return true;
     }
-
-    if (match_reads_differences(match) && !series_profile(&match->base_counts, error))
-        return false;
-    if (match_has_failed(match))
-        return true;
 
     const Execution *head = match->head_counts.first.execution;
     const Execution *base =
         match_reads_differences(match) ? match->base_counts.first.execution : head;
     report_sizes(job, base, head);
 
-    if (!has_steady_times(match) && !has_moved_in_count(match))
-        match->does_other_work = !all_did_the_same(match->opened, base, head);
+    if (match->does_other_work && has_moved_in_time(match) && !has_moved_in_count(match) &&
+        !check_work(match, base, head, error))
+        return false;
 
     g_autoptr(GPtrArray) moved = match_moved_cases(match);
     throughput_of_match(match, base, head, moved->len > 0);
-    if (moved->len > 0)
+    if (moved->len > 0) {
+        note_made_inputs(match, head);
         return blame_match(match, moved, error);
+    }
 
     blame_note_reach(job->changes, head);
     return true;

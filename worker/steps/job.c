@@ -23,11 +23,10 @@ Session job_session(const Job *job, guint64 seconds)
     };
 }
 
-void job_add_failure(const Job *job, const Side *side, const char *benchmark, const char *reason,
-                     const Session *session)
+void job_add_failure(const Job *job, const Side *side, const char *reason, const Session *session)
 {
     g_autofree char *log = session ? log_excerpt(session->log->str, session->log->len) : NULL;
-    report_add_failure(job->report, side->name, benchmark, reason, log);
+    report_add_failure(job->report, side->name, NULL, reason, log);
 }
 
 void job_add_time(const Job *job, const char *step, gint64 start)

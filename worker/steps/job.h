@@ -38,8 +38,7 @@ void job_progress(const Job *job, const char *format, ...) G_GNUC_PRINTF(2, 3);
 Session job_session(const Job *job, guint64 seconds);
 
 /* Reports a failure of that side, with the end of the session's log if there is a session. */
-void job_add_failure(const Job *job, const Side *side, const char *benchmark, const char *reason,
-                     const Session *session);
+void job_add_failure(const Job *job, const Side *side, const char *reason, const Session *session);
 
 /* Adds the time since `start`, from g_get_monotonic_time, to the report's figure for a step. */
 void job_add_time(const Job *job, const char *step, gint64 start);

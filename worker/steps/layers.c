@@ -11,17 +11,6 @@ typedef struct {
     GStrvBuilder *different;
 } Comparison;
 
-static bool has_same_content(const Comparison *comparison, const char *path)
-{
-    g_autoptr(GMappedFile) one = files_map(comparison->layer, path);
-    g_autoptr(GMappedFile) other = files_map(comparison->other, path);
-    size_t size = one ? g_mapped_file_get_length(one) : 0;
-
-    return one && other && size == g_mapped_file_get_length(other) &&
-           (size == 0 ||
-            memcmp(g_mapped_file_get_contents(one), g_mapped_file_get_contents(other), size) == 0);
-}
-
 static bool has_same_target(const char *link, const char *other_link)
 {
     g_autofree char *target = g_file_read_link(link, NULL);
@@ -41,8 +30,9 @@ static bool compare_entry(const FTSENT *entry, void *data)
     struct stat status;
     bool is_same = lstat(twin, &status) == 0;
     if (is_same && comparison->compares_content)
-        is_same = entry->fts_info == FTS_SL ? has_same_target(entry->fts_path, twin)
-                                            : has_same_content(comparison, path);
+        is_same = entry->fts_info == FTS_SL
+                      ? has_same_target(entry->fts_path, twin)
+                      : files_are_equal(comparison->layer, path, comparison->other, path);
     if (!is_same)
         g_strv_builder_add(comparison->different, path);
     return true;

@@ -125,6 +125,19 @@ static bool is_redefined(const Match *match)
     return !g_str_equal(base, head);
 }
 
+static void report_failure(const Match *match)
+{
+    const Trial *trials[] = { &match->base, &match->head };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(trials); i++)
+        if (trials[i]->failure)
+            report_add_failure(match->job->report, trials[i]->side->name, match->name,
+                               trials[i]->failure, trials[i]->log);
+
+    match_add_uncompared_row(match, STATUS_FAILED,
+                             match->head.failure ? match->head.failure : match->base.failure);
+}
+
 bool match_run(const Job *job, const char *name, GError **error)
 {
     g_auto(Match) match = {
@@ -154,8 +167,7 @@ bool match_run(const Job *job, const char *name, GError **error)
         return false;
 
     if (match_has_failed(&match))
-        match_add_uncompared_row(&match, STATUS_FAILED,
-                                 match.head.failure ? match.head.failure : match.base.failure);
+        report_failure(&match);
     else
         match_add_rows(&match);
     return match_has_failed(&match) || !is_on_both || match.incomparable ||

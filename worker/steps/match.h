@@ -23,6 +23,7 @@ typedef struct {
     GPtrArray *cases;
     Case *whole; /* The one that is the whole command; a harness has none. */
     Difference cpu_time, max_rss;
+    bool needs_native_cpu; /* What the patch changes runs only on the real CPU, as when timed. */
 
     Difference estimated_cycles;
     double analysed; /* The share of the instructions that it rests on; 0 if there is none. */
@@ -37,6 +38,14 @@ void match_set_incomparable(Match *match, const char *reason);
 
 /* The least change that counts in this benchmark's rows for the metric, in percent. */
 double match_floor(const Match *match, const char *metric);
+
+/* Does the same for both sides: at once, if that can disturb neither, and else the base first. */
+typedef bool (*SideWork)(void *side, GError **error);
+bool match_on_both_sides(const Match *match, SideWork work, void *base, void *head, GError **error);
+
+/* Runs both sides for a profile. If either fails, a note says so and both readings stay empty. */
+bool match_observe(const Match *match, Counting counting, Reading *base, Reading *head,
+                   GError **error);
 
 /* Its steps, each in a file of its own. They return false only if the job cannot go on. */
 bool count_match(Match *match, GError **error);
@@ -53,6 +62,8 @@ bool blame_match(Match *match, const GPtrArray *moved, GError **error);
 
 /* rows.c */
 void match_add_rows(const Match *match);
+/* Not knowing is never "unchanged": fails the row if tare.yml lets the metric decide. */
+void match_report_unmeasured(const Match *match, const char *metric);
 void match_add_uncompared_row(const Match *match, Status status, const char *reason);
 
 /* After the last benchmark: what the report says of the patch as a whole. */

@@ -11,6 +11,7 @@ typedef struct {
     json_t *resolutions; /* From a case to the step between the values that its harness prints. */
     guint64 instructions;
     bool is_threaded, has_read_clock;
+    guint failed_processes, crashed_processes;
     Execution *execution; /* If a profile was wanted, and the engine makes them. */
 } Reading;
 

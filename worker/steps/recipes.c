@@ -56,7 +56,7 @@ static void share(const Job *job, Side *side, const Side *other)
 
 static void give_up(Job *job, const Side *side, const char *reason)
 {
-    job_add_failure(job, side, NULL, reason, NULL);
+    job_add_failure(job, side, reason, NULL);
     g_clear_pointer(&job->base.recipe, recipe_free);
     g_clear_pointer(&job->head.recipe, recipe_free);
 }

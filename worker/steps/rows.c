@@ -84,11 +84,23 @@ static void add_informing_row(const Match *match, const char *metric, Difference
             is_told_to_decide(match, metric) && difference.status != STATUS_NOISY, NULL);
 }
 
+void match_report_unmeasured(const Match *match, const char *metric)
+{
+    g_autofree char *reason =
+        g_strdup_printf("%s is to decide, but the %s engine cannot measure it", metric,
+                        match->job->workshop->engine->name);
+    if (is_told_to_decide(match, metric))
+        add_row(match, match->name, metric,
+                difference_unknown(STATUS_FAILED, match_floor(match, metric)), true, reason);
+}
+
 static void add_heap_row(const Match *match, const char *metric)
 {
     const json_t *base = match->base_counts.samples, *head = match->head_counts.samples;
-    if (!samples_have(base, match->name, metric) || !samples_have(head, match->name, metric))
+    if (!samples_have(base, match->name, metric) || !samples_have(head, match->name, metric)) {
+        match_report_unmeasured(match, metric);
         return;
+    }
 
     PairStore store;
     Pairs pairs =
@@ -105,9 +117,11 @@ void match_add_rows(const Match *match)
             add_time_row(match, one);
     }
 
-    if (match->whole && match->whole->wall_time.repeats > 0) {
+    if (match->cpu_time.repeats > 0)
         add_informing_row(match, METRIC_CPU_TIME, match->cpu_time);
+    if (match->max_rss.repeats > 0)
         add_informing_row(match, METRIC_MAX_RSS, match->max_rss);
+    if (match->cpu_time.repeats > 0) {
         add_heap_row(match, METRIC_HEAP_ALLOCATIONS);
         add_heap_row(match, METRIC_HEAP_BYTES);
     }

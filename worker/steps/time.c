@@ -36,7 +36,7 @@ static void compare_samples(Match *match, const json_t *base, const json_t *head
 {
     /* The benchmarks share the report's false-alarm rate equally, and each one's rows its share. */
     size_t rows = match->job->head.recipe->benchmarks->len *
-                  (json_object_size(head) + cpu_time_decides(match));
+                  (match->whole ? 1U + cpu_time_decides(match) : match->cases->len);
     PairStore store;
 
     for (guint i = 0; i < match->cases->len; i++) {
@@ -46,12 +46,10 @@ static void compare_samples(Match *match, const json_t *base, const json_t *head
                 samples_pair(base, head, one->name, METRIC_WALL_TIME, count, &store),
                 match_floor(match, METRIC_WALL_TIME), rows);
     }
-    if (!match->whole)
-        return;
-
-    match->cpu_time =
-        difference_of_timings(samples_pair(base, head, match->name, METRIC_CPU_TIME, count, &store),
-                              match_floor(match, METRIC_CPU_TIME), rows);
+    if (match->whole)
+        match->cpu_time = difference_of_timings(
+            samples_pair(base, head, match->name, METRIC_CPU_TIME, count, &store),
+            match_floor(match, METRIC_CPU_TIME), rows);
     match->max_rss =
         difference_of_memory(samples_pair(base, head, match->name, METRIC_MAX_RSS, count, &store),
                              match_floor(match, METRIC_MAX_RSS));
@@ -77,7 +75,7 @@ static bool is_only_waiting(const Match *match)
 
 static bool wants_more(const Match *match, size_t count, double seconds)
 {
-    /* A harness takes long, and has no memory or whole time to show. */
+    /* A harness takes long, and has no time of its own to show. */
     if (!match_reads_differences(match))
         return match->whole && count < MIN_REPEATS;
     if (count < MIN_REPEATS)

@@ -1,5 +1,6 @@
 #include "worker/steps/trial.h"
 
+#include "core/log.h"
 #include "worker/files.h"
 
 /* Counting gets this many times the native run's time, on top of the limit: Valgrind needs it. */
@@ -15,7 +16,7 @@ static void fail_trial(Trial *trial, const Session *session, const char *format,
 
     const char *name = trial->benchmark->name;
     trial->failure = g_strdup_printf("on the %s, '%s' %s", trial->side->name, name, cause);
-    job_add_failure(trial->job, trial->side, name, trial->failure, session);
+    trial->log = session ? log_excerpt(session->log->str, session->log->len) : NULL;
 }
 
 static Session trial_session(const Trial *trial)
@@ -27,24 +28,45 @@ static Session trial_session(const Trial *trial)
     return session;
 }
 
+/* Runs natively without an engine. What an engine refuses is left in the count. */
+static bool run_setup(Trial *trial, const Engine *engine, Count *count, GError **error)
+{
+    g_auto(Session) session = trial_session(trial);
+    session.layers[1] = NULL;
+    session.writes_to = trial->setup;
+
+    files_remove(trial->setup);
+    if (!sandbox_make_layer(trial->setup, error) ||
+        !session_start(&session, trial->job->scratch->folder, error))
+        return false;
+
+    const char *line = trial->benchmark->setup;
+    Counting counting = { .command = (const char *[]){ "sh", "-c", line, NULL },
+                          .native_cpu = trial->side->recipe->native_cpu };
+    if (engine ? !engine->count(&session.launcher, &counting, count, error)
+               : !session_run_line(&session, line, &count->ending, error))
+        return false;
+
+    if (count->ending.failure && (!count->refusal || count->ending.was_stopped))
+        fail_trial(trial, &session, "has a setup that %s", count->ending.failure);
+    return true;
+}
+
 bool trial_set_up(Trial *trial, GError **error)
 {
     if (!trial->benchmark->setup)
         return true;
 
-    g_auto(Session) session = trial_session(trial);
+    const Engine *engine = trial->job->workshop->engine;
     trial->setup = g_build_filename(trial->job->scratch->folder, trial->side->name, NULL);
-    session.writes_to = trial->setup;
 
-    g_auto(Ending) ending = { 0 };
-    if (!sandbox_make_layer(trial->setup, error) ||
-        !session_start(&session, trial->job->scratch->folder, error) ||
-        !session_run_line(&session, trial->benchmark->setup, &ending, error))
+    g_auto(Count) pinned = { 0 }, native = { 0 };
+    if (engine->pins_clock && !run_setup(trial, engine, &pinned, error))
         return false;
 
-    if (ending.failure)
-        fail_trial(trial, &session, "has a setup that %s", ending.failure);
-    return true;
+    /* Nobody needs its count, so what the engine cannot count may still run. */
+    bool is_done = trial->failure || (engine->pins_clock && !pinned.refusal);
+    return is_done || run_setup(trial, NULL, &native, error);
 }
 
 static bool run_natively(Trial *trial, Session *session, Ending *ending, GError **error)
@@ -67,12 +89,7 @@ bool trial_try(Trial *trial, const char *const *watched, GHashTable *opened, GEr
     session.watched = watched;
     session.opened = opened;
 
-    g_auto(Ending) ending = { 0 };
-    if (!run_natively(trial, &session, &ending, error))
-        return false;
-
-    trial->first_time = ending.wall_time;
-    return true;
+    return run_natively(trial, &session, &trial->first, error);
 }
 
 static void read_cases(Trial *trial, const Session *session, const char *metric, Reading *reading)
@@ -98,8 +115,8 @@ bool trial_time(Trial *trial, Reading *reading, GError **error)
     } else {
         run_set(reading->run, name, METRIC_WALL_TIME, (double)ending.wall_time);
         run_set(reading->run, name, METRIC_CPU_TIME, (double)ending.cpu_time);
-        run_set(reading->run, name, METRIC_MAX_RSS, (double)ending.max_rss);
     }
+    run_set(reading->run, name, METRIC_MAX_RSS, (double)ending.max_rss);
     return true;
 }
 
@@ -110,6 +127,8 @@ static void read_count(Trial *trial, const Session *session, const Count *count,
         .run = json_object(),
         .instructions = count->instructions,
         .is_threaded = count->is_threaded,
+        .failed_processes = count->failed_processes,
+        .crashed_processes = count->crashed_processes,
         .has_read_clock = count->has_read_clock,
         .execution = count->profile ? execution_new(count->profile, &session->launcher) : NULL,
     };
@@ -147,10 +166,10 @@ bool trial_run_engine(const Trial *trial, const Engine *engine, Counting countin
                       Count *count, GError **error)
 {
     *session = trial_session(trial);
-    session->seconds += COUNTING_SLOWDOWN * trial->first_time / 1000000000;
+    session->seconds += COUNTING_SLOWDOWN * trial->first.wall_time / 1000000000;
     session->has_timers = engine->pins_clock;
     counting.command = (const char *[]){ "sh", "-c", trial->benchmark->run, NULL };
-    counting.native_cpu = trial->side->recipe->native_cpu;
+    counting.native_cpu |= trial->side->recipe->native_cpu;
     counting.measure = trial->benchmark->measure;
 
     return session_start(session, trial->job->scratch->folder, error) &&
@@ -176,6 +195,19 @@ bool trial_count(Trial *trial, Counting counting, Reading *reading, GError **err
     return true;
 }
 
+bool trial_observe(const Trial *trial, Counting counting, Reading *reading, char **problem,
+                   GError **error)
+{
+    Trial copy = *trial;
+    bool can_go_on = trial_count(&copy, counting, reading, error);
+
+    if (copy.failure)
+        reading_clear(reading);
+    *problem = copy.failure;
+    g_free(copy.log);
+    return can_go_on;
+}
+
 void trial_add_sample(Trial *trial, json_t *samples, const Reading *reading)
 {
     if (!trial->failure && !samples_add(samples, reading->run))
@@ -189,4 +221,6 @@ void trial_clear(Trial *trial)
 
     g_free(trial->setup);
     g_free(trial->failure);
+    g_free(trial->log);
+    ending_clear(&trial->first);
 }

@@ -1,7 +1,8 @@
 /* trial.h - one benchmark on one side. Each run starts from a fresh copy of the build.
  *
- * A run that fails is reported, and ends the trial: later runs do nothing. The functions return
- * false only if the job cannot go on.
+ * A run that fails ends the trial: later runs do nothing. The functions return false only if the
+ * job cannot go on. They write nothing but the trial, so each side's may run on a thread of its
+ * own.
  */
 #pragma once
 
@@ -13,11 +14,12 @@ typedef struct {
     const Side *side;
     const Benchmark *benchmark;
 
-    char *setup;        /* The layer that its set-up wrote, or NULL. */
-    char *failure;      /* The reason, as reported. */
-    guint64 first_time; /* Of its first native run, in ns. */
+    char *setup;         /* The layer that its set-up wrote, or NULL. */
+    char *failure, *log; /* The reason, and the end of the output. */
+    Ending first;        /* Of its first native run. */
 } Trial;
 
+/* Runs the setup, pinned if the engine can, so that random input is the same on both sides. */
 bool trial_set_up(Trial *trial, GError **error);
 
 /* Runs it natively for the first time, which also warms the machine's caches. Adds those of the
@@ -29,6 +31,11 @@ bool trial_time(Trial *trial, Reading *reading, GError **error);
 
 /* The trial fills in the command, the CPU and the function to measure. */
 bool trial_count(Trial *trial, Counting counting, Reading *reading, GError **error);
+
+/* The same, for a run that no verdict rests on. If it fails, the reading stays empty, `problem`
+ * says why, and the trial goes on. */
+bool trial_observe(const Trial *trial, Counting counting, Reading *reading, char **problem,
+                   GError **error);
 
 /* Adds a reading's run to the samples. A run with other cases than the earlier ones fails. */
 void trial_add_sample(Trial *trial, json_t *samples, const Reading *reading);

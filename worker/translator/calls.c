@@ -8,16 +8,15 @@
 #define MAX_EVENTS (32 * MB)
 
 #define MAX_FRAMES (256 * KB)
-#define BUCKETS (512 * KB)
+#define BUCKETS (2 * MB)
 
 #define ROOT 0
 
 /* A call from one context. It leads to a context of its own, or in a recursion back to an earlier.
  */
 typedef struct {
-    u64 target;
-    u32 parent, site;
-    u32 context, next;
+    u64 site, target;
+    u32 parent, context, next;
     u64 instructions;
 } Edge;
 
@@ -48,15 +47,14 @@ void calls_prepare(Thread *thread)
     thread->next_event = thread->calls->log;
 }
 
-/* An instruction has a site for each of its translations, so its address is what counts. */
-static bool is_same_call(const Edge *edge, u32 site, u64 target)
+static bool is_same_call(const Edge *edge, u64 site, u64 target)
 {
-    return edge->target == target && sites[edge->site].address == sites[site].address;
+    return edge->site == site && edge->target == target;
 }
 
-static u32 enter(Calls *calls, u32 parent, u32 site, u64 target)
+static u32 enter(Calls *calls, u32 parent, u64 site, u64 target)
 {
-    u64 hash = (sites[site].address * 31 + target + ((u64)parent << 32)) * 0x9e3779b97f4a7c15;
+    u64 hash = (site * 31 + target + ((u64)parent << 32)) * 0x9e3779b97f4a7c15;
     u32 *bucket = &calls->buckets[(hash >> 40) % BUCKETS];
 
     for (u32 i = *bucket; i; i = calls->edges[i].next) {
@@ -74,7 +72,7 @@ static u32 enter(Calls *calls, u32 parent, u32 site, u64 target)
 
     u32 index = calls->edge_count++;
     calls->edges[index] =
-        (Edge){ target, parent, site, earlier != ROOT ? earlier : index, *bucket };
+        (Edge){ site, target, parent, earlier != ROOT ? earlier : index, *bucket };
     *bucket = index;
     return calls->edges[index].context;
 }
@@ -99,11 +97,11 @@ static void follow(Calls *calls, const Event *event)
     Frame *top = &calls->frames[calls->depth];
     if (site->kind == SITE_CALL && calls->depth + 1 < MAX_FRAMES) {
         top[1] =
-            (Frame){ event->stack_pointer - 8, enter(calls, top->context, event->site, target) };
+            (Frame){ event->stack_pointer - 8, enter(calls, top->context, site->address, target) };
         calls->depth++;
     } else if (site->kind == SITE_JUMP && top->stack_pointer == event->stack_pointer &&
                (target < site->start || target >= site->end)) {
-        top->context = enter(calls, top->context, event->site, target);
+        top->context = enter(calls, top->context, site->address, target);
     }
 }
 
@@ -138,8 +136,7 @@ size_t calls_report(Thread *thread, ProfileEntry *entries)
 
         numbers[i] = (next - entries) / 2;
         *next++ = place_of(edge->target, edge->instructions);
-        *next++ =
-            place_of(i == ROOT ? 0 : sites[edge->site].address, numbers[i] - numbers[edge->parent]);
+        *next++ = place_of(edge->site, numbers[i] - numbers[edge->parent]);
     }
     return next - entries;
 }

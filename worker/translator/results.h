@@ -18,6 +18,7 @@ typedef struct {
     _Atomic uint64_t instructions;
     _Atomic uint64_t profile_size;
     _Atomic uint32_t processes_started, processes_ended; /* They differ if a count is missing. */
+    _Atomic uint32_t processes_failed, processes_crashed;
     _Atomic uint32_t is_threaded;
     _Atomic uint32_t has_read_clock;
     _Atomic uint32_t is_refused;

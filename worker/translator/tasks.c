@@ -221,6 +221,7 @@ void process_die(Thread *thread, int number)
     const Action by_default = { HANDLER_DEFAULT };
     const u64 others = ~SIGNAL_BIT(number);
 
+    world->summary.processes_crashed += number == SIGABRT || FAULT_SIGNALS & SIGNAL_BIT(number);
     process_end(thread);
 
     /* A core file would be the translator's, and span terabytes. */
@@ -248,6 +249,7 @@ long on_exit_call(Thread *thread, Call *call)
         exit_thread(&thread->is_taken, status);
     }
 
+    world->summary.processes_failed += (u8)status != 0;
     process_end(thread);
     return call_directly(call);
 }

@@ -28,15 +28,17 @@ static json_t *add_entry(json_t *report, const Accused *row, const char *functio
 static void add_suspect(json_t *report, const Accused *row, const Suspect *suspect, double delta)
 {
     const ChangedLine *line = suspect->line;
-    SideName side = changed_line_side(line);
-    g_autofree char *text = g_strstrip(g_strndup(line->diff->text, 400));
+    SideName side = line                              ? changed_line_side(line)
+                    : suspect->change->file->new_path ? SIDE_HEAD
+                                                      : SIDE_BASE;
+    g_autofree char *text = line ? g_strstrip(g_strndup(line->diff->text, 400)) : NULL;
 
     json_object_update_new(
         add_entry(report, row, suspect->function ? suspect->function->name : NULL, delta),
-        json_pack("{so si ss so so sb}", "file", json_text(change_path(line->change, side)), "line",
-                  changed_line_number(line), "side", side == SIDE_HEAD ? "head" : "base", "text",
-                  json_text(text), "indirect", report_number(rounded(suspect->indirect, row)),
-                  "guess", suspect->is_guess));
+        json_pack("{so so ss so so sb}", "file", json_text(change_path(suspect->change, side)),
+                  "line", line ? json_integer(changed_line_number(line)) : json_null(), "side",
+                  side == SIDE_HEAD ? "head" : "base", "text", json_text(text), "indirect",
+                  report_number(rounded(suspect->indirect, row)), "guess", suspect->is_guess));
 }
 
 /* These two return how much of the change they have named. */

@@ -7,6 +7,8 @@
 
 #include <string.h>
 
+#define MAX_SOURCE_SIZE (16 << 20)
+
 static void change_free(void *data)
 {
     Change *change = data;
@@ -18,6 +20,7 @@ static void changed_line_free(void *data)
 {
     ChangedLine *line = data;
     json_decref(line->costs);
+    g_free(line->code);
     g_free(line);
 }
 
@@ -114,23 +117,62 @@ static void add_hunk(Changes *changes, const DiffFile *file, const DiffHunk *hun
     }
 }
 
+GStrv changes_read_lines(const Changes *changes, SideName side, const char *path)
+{
+    g_autofree char *inside = g_build_filename(CHECKOUT_INSIDE, path, NULL);
+    g_autoptr(GMappedFile) file = files_map(changes->layers[side], inside);
+    size_t size = file ? g_mapped_file_get_length(file) : 0;
+    if (size == 0 || size > MAX_SOURCE_SIZE)
+        return g_new0(char *, 1);
+
+    g_autofree char *text = g_strndup(g_mapped_file_get_contents(file), size);
+    return g_strsplit_set(text, "\n", -1);
+}
+
+/* A comment may have begun far above, so the file is read from its top. */
+static void read_code(const Changes *changes, SideName side, const SourceFile *file)
+{
+    g_auto(GStrv) lines = path_is_c_like(file->path) ? changes_read_lines(changes, side, file->path)
+                                                     : g_new0(char *, 1);
+    bool is_in_comment = false;
+
+    for (guint i = 0; lines[i]; i++) {
+        ChangedLine *line = source_file_line(file, i + 1);
+        char *code = text_code_of(file->path, lines[i], &is_in_comment);
+        if (line)
+            line->code = code;
+        else
+            g_free(code);
+    }
+}
+
 static void judge(Change *change)
 {
     g_autoptr(GString) before = g_string_new(NULL), after = g_string_new(NULL);
 
     for (guint i = 0; i < change->lines->len; i++) {
         ChangedLine *line = change->lines->pdata[i];
-        GString *code = changed_line_side(line) == SIDE_HEAD ? after : before;
-        size_t length = code->len;
-        text_append_code(code, line->diff->text);
-        line->is_code =
-            strpbrk(code->str + length, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS) != NULL;
+        if (!line->code)
+            line->code = text_code_of(change_last_path(change), line->diff->text, &(bool){ false });
+
+        line->is_code = strpbrk(line->code, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS) != NULL;
+        g_string_append(changed_line_side(line) == SIDE_HEAD ? after : before, line->code);
+    }
+    change->is_inert = change->lines->len > 0 && g_string_equal(before, after);
+}
+
+static void judge_all(Changes *changes)
+{
+    for (SideName side = SIDE_BASE; side <= SIDE_HEAD; side++) {
+        GHashTableIter each;
+        void *file;
+        for (g_hash_table_iter_init(&each, changes->files[side]);
+             g_hash_table_iter_next(&each, NULL, &file);)
+            read_code(changes, side, file);
     }
 
-    /* Elsewhere, as in Python or a benchmark's input, spacing may mean something. */
-    const char *path = change_last_path(change);
-    change->is_inert = (path_is_compiled(path) || path_is_header(path) || before->len == 0) &&
-                       g_string_equal(before, after);
+    for (guint i = 0; i < changes->all->len; i++)
+        judge(changes->all->pdata[i]);
 }
 
 Changes *changes_new(Diff *diff, const char *base_layer, const char *head_layer)
@@ -151,12 +193,13 @@ Changes *changes_new(Diff *diff, const char *base_layer, const char *head_layer)
 
     for (guint i = 0; i < diff->files->len; i++) {
         const DiffFile *file = diff->files->pdata[i];
+        if (file->is_binary || file->is_too_large)
+            start_change(changes, file, (guint[]){ 0, 0 });
         for (guint j = 0; j < file->hunks->len; j++)
             add_hunk(changes, file, file->hunks->pdata[j]);
     }
 
-    for (guint i = 0; i < changes->all->len; i++)
-        judge(changes->all->pdata[i]);
+    judge_all(changes);
     definitions_find(changes);
     return changes;
 }
@@ -176,11 +219,33 @@ void changes_free(Changes *changes)
     g_free(changes);
 }
 
+/* The changed file of the same name that this one is a copy of, or a link to. */
+static SourceFile *find_original(const Changes *changes, SideName side, const char *path)
+{
+    GHashTableIter each;
+    SourceFile *file;
+    g_hash_table_iter_init(&each, changes->files[side]);
+
+    while (g_hash_table_iter_next(&each, NULL, (void **)&file)) {
+        g_autofree char *name = file->changes->len ? g_path_get_basename(file->path) : NULL;
+        if (!name || !g_str_equal(name, strrchr(path, '/') + 1))
+            continue;
+
+        g_autofree char *original = g_build_filename(CHECKOUT_INSIDE, file->path, NULL);
+        if (files_are_equal(changes->layers[side], path, changes->layers[side], original))
+            return file;
+    }
+    return NULL;
+}
+
 /* A build may copy its sources elsewhere, or have the compiler rewrite the start of each path. */
 static SourceFile *resolve(Changes *changes, SideName side, const char *path)
 {
-    if (g_str_has_prefix(path, CHECKOUT_INSIDE "/"))
-        return source_file(changes, side, path + strlen(CHECKOUT_INSIDE "/"));
+    if (g_str_has_prefix(path, CHECKOUT_INSIDE "/")) {
+        SourceFile *file = source_file(changes, side, path + strlen(CHECKOUT_INSIDE "/"));
+        SourceFile *original = file->changes->len ? NULL : find_original(changes, side, path);
+        return original ? original : file;
+    }
     if (files_is_within(path, "/usr") || files_is_within(path, "/rustc"))
         return NULL;
 

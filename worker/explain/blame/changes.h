@@ -23,13 +23,14 @@ typedef struct Change Change;
 typedef struct {
     const DiffLine *diff;
     Change *change;
-    guint index; /* Among all changed lines. */
-    bool is_code;
+    guint index;  /* Among all changed lines. */
+    char *code;   /* Without comments and spaces. */
+    bool is_code; /* That is more than punctuation. */
     Reach reach;
     json_t *costs; /* From benchmark to instructions, or NULL. */
 } ChangedLine;
 
-/* Removed and added lines with no other line between them. */
+/* Removed and added lines with no other line between them. A binary file is one, with no lines. */
 struct Change {
     guint index;
     const DiffFile *file;
@@ -37,6 +38,7 @@ struct Change {
     guint start[2], end[2]; /* Its lines on each side, without the end. A side may have none. */
     bool is_inert;          /* It changes only comments and spacing. */
     bool is_definition;     /* It changes a macro, a constant or a table that has a name. */
+    bool is_private;        /* Which no other file can use. */
 };
 
 /* A source file on one side. */
@@ -63,6 +65,9 @@ void changes_free(Changes *changes);
 
 /* The repository's file that debug information means by `path`, or NULL. */
 SourceFile *changes_find_file(Changes *changes, SideName side, const char *path);
+
+/* A file of that side's checkout, or no lines at all. */
+GStrv changes_read_lines(const Changes *changes, SideName side, const char *path);
 
 ChangedLine *source_file_line(const SourceFile *file, guint number);
 

@@ -6,21 +6,7 @@
 
 #include <string.h>
 
-#define MAX_SOURCE_SIZE (16 << 20)
 #define MAX_HEADER_BYTES (64 << 20)
-
-/* A file of the checkout, or no lines at all. */
-static GStrv read_lines(const Changes *changes, SideName side, const char *path)
-{
-    g_autofree char *inside = g_build_filename(CHECKOUT_INSIDE, path, NULL);
-    g_autoptr(GMappedFile) file = files_map(changes->layers[side], inside);
-    size_t size = file ? g_mapped_file_get_length(file) : 0;
-    if (size == 0 || size > MAX_SOURCE_SIZE)
-        return g_new0(char *, 1);
-
-    g_autofree char *text = g_strndup(g_mapped_file_get_contents(file), size);
-    return g_strsplit_set(text, "\n", -1);
-}
 
 static Change *first_definition_in(const Changes *changes, const char *text)
 {
@@ -31,12 +17,23 @@ static Change *first_definition_in(const Changes *changes, const char *text)
     return change;
 }
 
+/* In C, a source file's macros and static variables are its own. */
+static bool is_private(const SourceFile *file, GStrv lines, const char *name)
+{
+    if (path_is_header(file->path) || g_str_has_suffix(file->path, ".rs"))
+        return false;
+
+    while (!text_has_name(*lines, name))
+        lines++;
+    return text_has_name(*lines, "static") || text_has_name(*lines, "define");
+}
+
 static void define_from_file(Changes *changes, SideName side, const SourceFile *file)
 {
-    if (!path_is_header(file->path) && !path_is_compiled(file->path))
+    if (!path_is_c_like(file->path))
         return;
 
-    g_auto(GStrv) lines = read_lines(changes, side, file->path);
+    g_auto(GStrv) lines = changes_read_lines(changes, side, file->path);
     guint count = g_strv_length(lines);
 
     for (guint i = 0; i < file->changes->len; i++) {
@@ -45,9 +42,10 @@ static void define_from_file(Changes *changes, SideName side, const SourceFile *
              number++) {
             bool matters = !change->is_inert && source_file_line(file, number)->is_code;
             char *name = matters ? text_defined_name(lines, number - 1) : NULL;
+            change->is_definition |= name != NULL;
+            change->is_private |= name && is_private(file, lines, name);
             if (name)
                 g_hash_table_insert(changes->definitions, name, change);
-            change->is_definition |= name != NULL;
         }
     }
 }
@@ -73,7 +71,7 @@ static bool search_file(const FTSENT *entry, void *data)
                       g_hash_table_contains(search->changes->files[SIDE_HEAD], path + 1));
 
     if (is_wanted && (search->bytes += entry->fts_statp->st_size) < MAX_HEADER_BYTES) {
-        g_auto(GStrv) lines = read_lines(search->changes, SIDE_HEAD, path);
+        g_auto(GStrv) lines = changes_read_lines(search->changes, SIDE_HEAD, path);
         text_visit_macros(lines, keep_macro, search->macros);
     }
     return search->bytes < MAX_HEADER_BYTES;
@@ -120,10 +118,11 @@ Change *changes_used_by(const Changes *changes, SideName side, SourceFile *file,
 
     if (!file->users) {
         file->users = g_hash_table_new(NULL, NULL);
-        g_auto(GStrv) lines = read_lines(changes, side, file->path);
+        g_auto(GStrv) lines = changes_read_lines(changes, side, file->path);
         for (guint i = 0; lines[i]; i++) {
             Change *change = first_definition_in(changes, lines[i]);
-            if (change)
+            if (change &&
+                (!change->is_private || g_strcmp0(change_path(change, side), file->path) == 0))
                 g_hash_table_insert(file->users, GUINT_TO_POINTER(i + 1), change);
         }
     }

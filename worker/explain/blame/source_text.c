@@ -35,23 +35,43 @@ static const char *skip_spaces(const char *text)
     return text + strspn(text, " \t\r");
 }
 
-void text_append_code(GString *code, const char *line)
+/* Returns the end of the string that starts here, or of the line. */
+static const char *skip_string(const char *at)
+{
+    for (at++; *at && *at != '"'; at++)
+        at += at[0] == '\\' && at[1];
+    return *at ? at + 1 : at;
+}
+
+char *text_code_of(const char *path, const char *line, bool *is_in_comment)
 {
     const char *at = skip_spaces(line);
-    bool continues_comment = at[0] == '*' && strchr(" */", at[1]);
-    bool is_script_comment = at[0] == '#' && at[1] == ' ' && !strstr(at, "define");
-    if (continues_comment || is_script_comment)
-        return;
+    if (!path_is_c_like(path))
+        return *at == '#' ? g_strdup("") : g_strchomp(g_strdup(line));
 
-    for (; *at && !g_str_has_prefix(at, "//"); at++) {
-        if (g_str_has_prefix(at, "/*")) {
-            at = strstr(at + 2, "*/");
-            if (!at++)
-                return;
-        } else if (!g_ascii_isspace(*at)) {
-            g_string_append_c(code, *at);
+    GString *code = g_string_new(NULL);
+    while (*at && (*is_in_comment || !g_str_has_prefix(at, "//"))) {
+        const char *next = at + 1;
+
+        if (g_str_has_prefix(at, *is_in_comment ? "*/" : "/*")) {
+            *is_in_comment = !*is_in_comment;
+            next++;
+        } else if (!*is_in_comment && !g_ascii_isspace(*at)) {
+            next = *at == '"' && (at == line || at[-1] != '\'') ? skip_string(at) : next;
+            g_string_append_len(code, at, next - at);
         }
+        at = next;
     }
+    return g_string_free(code, FALSE);
+}
+
+bool text_sets_flags(const char *path, const char *line)
+{
+    return !path_is_c_like(path) && !path_is_prose(path) &&
+           g_regex_match_simple(
+               "(^|[\\s\"'=(])-(O[0-3sgz]|Ofast|f[a-z]{3}|m(arch|tune|no-|avx|sse)|D\\w)|"
+               "opt-level|\\blto\\b|codegen-units|BUILD_TYPE|buildtype",
+               line, G_REGEX_RAW, 0);
 }
 
 static bool is_continued(const char *line)
@@ -149,6 +169,11 @@ bool path_is_header(const char *path)
 bool path_is_compiled(const char *path)
 {
     return has_suffix(path, "c cc cpp cxx rs go zig d f f90 adb");
+}
+
+bool path_is_c_like(const char *path)
+{
+    return path_is_header(path) || path_is_compiled(path);
 }
 
 bool path_is_prose(const char *path)

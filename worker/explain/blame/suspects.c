@@ -13,9 +13,10 @@
 
 typedef struct {
     Suspect suspect;
-    Cost own;    /* Of its lines and its users. */
-    Cost group;  /* In a group's first change: of the whole group. */
-    double pull; /* Likewise: the sum of the changes that went the group's way. */
+    Cost own;   /* Of its lines and its users. */
+    Cost group; /* In a group's first change: of the whole group. */
+    double strongest,
+        pull; /* Likewise: of its changes that went its way, the largest and the sum. */
 } Case;
 
 static double heat(const Cost *cost)
@@ -25,10 +26,7 @@ static double heat(const Cost *cost)
 
 static char *line_identity(const Charges *charges, const ChangedLine *line)
 {
-    GString *identity = g_string_new(NULL);
-    g_string_printf(identity, "%u:", charges->accounts[line->change->index].group);
-    text_append_code(identity, line->diff->text);
-    return g_string_free(identity, FALSE);
+    return g_strdup_printf("%u:%s", charges->accounts[line->change->index].group, line->code);
 }
 
 /* A line that was only moved or indented sets its old cost against its new one. */
@@ -56,6 +54,11 @@ static Cost *pair_moved_lines(const Charges *charges)
     return costs;
 }
 
+static bool sets_flags(const ChangedLine *line)
+{
+    return !line->change->is_inert && text_sets_flags(change_last_path(line->change), line->code);
+}
+
 /* Added code, if there is any, since that is where a reviewer can comment; then the costliest. */
 static const ChangedLine *choose_line(const Change *change, const Cost *costs, const Move *move)
 {
@@ -66,7 +69,8 @@ static const ChangedLine *choose_line(const Change *change, const Cost *costs, c
     for (guint i = 0; i < change->lines->len; i++) {
         const ChangedLine *line = change->lines->pdata[i];
         const Cost *cost = &costs[line->index];
-        int kind = 2 * line->is_code + (changed_line_side(line) == SIDE_HEAD);
+        int kind =
+            4 * sets_flags(line) + 2 * line->is_code + (changed_line_side(line) == SIDE_HEAD);
         double amount = fabs(move->time_change ? cost_change_in_cycles(cost) : cost_change(cost));
 
         if (kind > best_kind || (kind == best_kind && amount > best_cost)) {
@@ -88,7 +92,7 @@ static Case *open_cases(const Charges *charges, const Move *move)
         const Change *change = changes->pdata[i];
         const Account *account = &charges->accounts[i];
         const ChangedLine *line = choose_line(change, costs, move);
-        const Function *function = charges->line_functions[line->index];
+        const Function *function = line ? charges->line_functions[line->index] : NULL;
 
         cases[i].suspect = (Suspect){ .change = change,
                                       .line = line,
@@ -103,11 +107,15 @@ static Case *open_cases(const Charges *charges, const Move *move)
     return cases;
 }
 
-/* How far the change's own cost went its group's way; 0 if not by enough to matter. */
+static double lean_of(const Case *one, const Case *first)
+{
+    return copysign(1, cost_change(&first->group)) * cost_change(&one->own);
+}
+
+/* How far the change's own cost went its group's way; 0 if far less than another's did. */
 static double pull_of(const Case *one, const Case *first)
 {
-    double whole = cost_change(&first->group), pull = copysign(1, whole) * cost_change(&one->own);
-    return pull > SIGNIFICANT * fabs(whole) ? pull : 0;
+    return lean_of(one, first) > SIGNIFICANT * first->strongest ? lean_of(one, first) : 0;
 }
 
 /* Where no line's own cost moved, the likeliest cause is a changed bound or condition that ran. */
@@ -115,6 +123,11 @@ static void share_groups(const Charges *charges, Case *cases)
 {
     guint count = charges->changes->all->len;
     g_autofree Case **hottest = g_new0(Case *, count);
+
+    for (guint i = 0; i < count; i++) {
+        Case *first = &cases[charges->accounts[i].group];
+        first->strongest = MAX(first->strongest, lean_of(&cases[i], first));
+    }
 
     for (guint i = 0; i < count; i++) {
         guint group = charges->accounts[i].group;
@@ -126,8 +139,9 @@ static void share_groups(const Charges *charges, Case *cases)
     for (guint i = 0; i < count; i++) {
         guint group = charges->accounts[i].group;
         const Case *first = &cases[group];
+        bool is_clear = first->pull > SIGNIFICANT * fabs(cost_change(&first->group));
         double share =
-            first->pull > 0 ? pull_of(&cases[i], first) / first->pull : hottest[group] == &cases[i];
+            is_clear ? pull_of(&cases[i], first) / first->pull : hottest[group] == &cases[i];
         cases[i].suspect.instructions = share * cost_change(&first->group);
     }
 }
@@ -142,12 +156,13 @@ static bool was_read(const Change *change, const Move *move)
 typedef enum {
     MOTIVE_NONE,
     MOTIVE_NEVER_RAN,
-    MOTIVE_HAS_NO_CODE, /* A compiler's flag, or a struct's layout. */
+    MOTIVE_HAS_NO_CODE, /* A struct's layout, say. */
     MOTIVE_IS_BESIDE_CODE,
     MOTIVE_RAN,
     MOTIVE_IS_A_USED_DEFINITION,
     MOTIVE_WAS_READ,
     MOTIVE_MOVED_LIKEWISE,
+    MOTIVE_SETS_FLAGS,
     MOTIVE_COUNT,
 } Motive;
 
@@ -157,6 +172,8 @@ static Motive motive_of(const Charges *charges, const Case *cases, guint index, 
     const Case *one = &cases[index];
     const Change *change = one->suspect.change;
 
+    if (one->suspect.line && sets_flags(one->suspect.line))
+        return MOTIVE_SETS_FLAGS;
     if (one->suspect.instructions / cost > 2 * SIGNIFICANT)
         return MOTIVE_MOVED_LIKEWISE;
     if (was_read(change, move))
@@ -167,7 +184,8 @@ static Motive motive_of(const Charges *charges, const Case *cases, guint index, 
         return change->is_definition ? MOTIVE_IS_A_USED_DEFINITION : MOTIVE_RAN;
     if (heat(&cases[charges->accounts[index].group].group) > 0)
         return MOTIVE_IS_BESIDE_CODE;
-    return one->suspect.line->reach == REACH_MISSED ? MOTIVE_NEVER_RAN : MOTIVE_HAS_NO_CODE;
+    return !one->suspect.line || one->suspect.line->reach == REACH_MISSED ? MOTIVE_NEVER_RAN
+                                                                          : MOTIVE_HAS_NO_CODE;
 }
 
 static double weight_of(const Case *one, Motive motive)
@@ -193,7 +211,9 @@ static void place_indirect_cost(const Charges *charges, Case *cases, double cost
     if (!best)
         return;
 
-    for (Motive motive = MIN(strongest, MOTIVE_RAN); motive < MOTIVE_COUNT; motive++)
+    /* That a line ran is weak evidence, so then even a change with no code is a rival. */
+    for (Motive motive = strongest <= MOTIVE_RAN ? MIN(strongest, MOTIVE_HAS_NO_CODE) : MOTIVE_RAN;
+         motive < MOTIVE_COUNT; motive++)
         rivals += having[motive];
     best->suspect.instructions += cost;
     best->suspect.indirect = cost;
@@ -224,12 +244,16 @@ GArray *suspects_find(const Charges *charges, const Move *move)
     if (fabs(elsewhere) > SIGNIFICANT * fabs(move->change) && !move->time_change)
         place_indirect_cost(charges, cases, elsewhere, move);
 
+    double largest = 0;
+    for (guint i = 0; i < charges->changes->all->len; i++)
+        largest = MAX(largest, fabs(cases[i].suspect.instructions));
+
     GArray *suspects = g_array_new(FALSE, FALSE, sizeof(Suspect));
     for (guint i = 0; i < charges->changes->all->len; i++) {
         cases[i].suspect.rank = rank_of(&cases[i], move);
-        bool may_be_slow = move->time_change &&
-                           (heat(&cases[i].own) > 0 || was_read(cases[i].suspect.change, move));
-        if (may_be_slow || fabs(cases[i].suspect.instructions) > fabs(move->change) / 1000)
+        bool may_be_slow =
+            move->time_change && motive_of(charges, cases, i, INFINITY, move) >= MOTIVE_HAS_NO_CODE;
+        if (may_be_slow || fabs(cases[i].suspect.instructions) > largest / 1000)
             g_array_append_val(suspects, cases[i].suspect);
     }
 

@@ -5,7 +5,7 @@
 
 typedef struct {
     const Change *change;
-    const ChangedLine *line; /* The one to point at. */
+    const ChangedLine *line; /* The one to point at; NULL in a binary file. */
     const Function *function;
     double instructions; /* Its share of the move. */
     double indirect;     /* The part of that which no chain of calls ties to it. */

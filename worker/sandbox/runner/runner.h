@@ -12,5 +12,5 @@ void limits_apply(const Sheet *sheet);
 Stop limits_check(const Sheet *sheet);
 
 /* watch.c */
-void watch_start(const Sheet *sheet);
+void watch_start(Sheet *sheet);
 void watch_finish(Sheet *sheet);
