@@ -127,10 +127,10 @@ HARMLESS = ("main.c", "'a', sizeof", "'b', sizeof")
 
 @pytest.mark.parametrize("edits, text", [
     ([("parts.c", "[round % 2];", "[round % 2]\n        * 3;")], "steps[round % 2]"),
-    ([("parts.c", "    long height = 0;", "    long height = 0;\n    /* Not this\n    height++; */"),
-      LIBC], "strspn"),
-    ([("main.c", "static char text", "static int steps = 4;\nstatic char text"), BOUND], "3 * steps"),
-], ids=["starts with a star", "inside a comment", "a static of the same name"])
+    ([("parts.c", "height = 0;", "height = 0;\n    /* Not\n    height++; */"), LIBC], "strspn"),
+    ([("main.c", "static char", "static int steps = 4;\nstatic char"), BOUND], "3 * steps"),
+    ([("parts.c", "    20,", "    50,")], "50,"),
+], ids=["starts with a star", "inside a comment", "a static of the same name", "under main"])
 def test_source_text_is_read_rightly(program, edits, text):
     assert text in blamed_text(program, edit(program, HARMLESS, *edits))
 

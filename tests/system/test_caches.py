@@ -2,6 +2,8 @@
 
 import subprocess
 
+import pytest
+
 from tests.system.loops import BUILD, compare, recipe, row, turns
 
 
@@ -80,9 +82,10 @@ def test_a_new_header_that_hides_an_old_one_is_compiled(project):
 
 @pytest.mark.parametrize("directive", [".include ", ".incbin\\t"])
 def test_a_file_that_the_assembler_reads_is_read_again(project, directive):
-    header = f'__asm__(".data; size: {directive}\\"size\\"; .byte 0; .text");\nextern char size[];\n'
+    header = f'__asm__(".data; size: {directive}\\"size\\"; .byte 0; .text");\n'
+    header += "extern char size[];\n#define TURNS atol(size)\n"
     content = '.ascii "{}"\n' if "include" in directive else "{}"
-    project.commit({"turns.h": header + "#define TURNS atol(size)\n", "size": content.format(100000)})
+    project.commit({"turns.h": header, "size": content.format(100000)})
     project.write({"size": content.format(200000)})
     assert compare(project)["verdict"] == "regressed"
 

@@ -119,7 +119,8 @@ func BenchmarkSum(b *testing.B) {
 
 def test_pytest_benchmark(repository):
     source = "def test_sum(benchmark):\n    benchmark(lambda: sum(range(20000)))\n"
-    run = "/usr/bin/python3 -m pytest -p no:xdist --benchmark-max-time=0.02"
+    run = "/usr/bin/python3 -m pytest -p pytest_benchmark.plugin --benchmark-max-time=0.02"
+    run = "PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 " + run
     report = weigh(repository, {"test_sum.py": source, **harness("pytest-benchmark", run)},
                    "20000", "22000")
 

@@ -18,6 +18,7 @@ void cost_add(Cost *sum, const Cost *more)
         sum->instructions[side] += more->instructions[side];
         sum->cycles[side] += more->cycles[side];
     }
+    sum->in_callees += more->in_callees;
 }
 
 static guint group_of(Charges *charges, guint change)
@@ -146,7 +147,6 @@ static void charge(Charges *charges, Cost *owner, SideName side, double instruct
     owner->instructions[side] += instructions;
     owner->cycles[side] += cycles;
     charges->elsewhere.instructions[side] -= instructions;
-    charges->elsewhere.cycles[side] -= instructions;
 }
 
 /* Returns the share of the routine's instructions that is left for its callers. */
@@ -190,8 +190,10 @@ static void charge_side(Charges *charges, const Survey *survey, double scale)
 
         const double *share = g_hash_table_lookup(share_of, context->routine);
         double instructions = share ? scale * *share * (double)context->instructions : 0;
-        if (owners[i])
+        if (owners[i]) {
             charge(charges, owners[i], survey->side, instructions, instructions);
+            owners[i]->in_callees += survey->side == SIDE_HEAD ? instructions : -instructions;
+        }
     }
 }
 

@@ -15,6 +15,7 @@
 
 typedef struct {
     double instructions[2], cycles[2]; /* By side. */
+    double in_callees; /* The part of the change in instructions that lies in other functions. */
 } Cost;
 
 typedef struct {

@@ -13,8 +13,9 @@
 
 typedef struct {
     Suspect suspect;
-    Cost own;   /* Of its lines and its users. */
-    Cost group; /* In a group's first change: of the whole group. */
+    Cost own;    /* Of its lines and its users. */
+    double held; /* Its share of a group that is in doubt. */
+    Cost group;  /* In a group's first change: of the whole group. */
     double strongest,
         pull; /* Likewise: of its changes that went its way, the largest and the sum. */
 } Case;
@@ -56,7 +57,8 @@ static Cost *pair_moved_lines(const Charges *charges)
 
 static bool sets_flags(const ChangedLine *line)
 {
-    return !line->change->is_inert && text_sets_flags(change_last_path(line->change), line->code);
+    return line && !line->change->is_inert &&
+           text_sets_flags(change_last_path(line->change), line->code);
 }
 
 /* Added code, if there is any, since that is where a reviewer can comment; then the costliest. */
@@ -118,11 +120,36 @@ static double pull_of(const Case *one, const Case *first)
     return lean_of(one, first) > SIGNIFICANT * first->strongest ? lean_of(one, first) : 0;
 }
 
-/* Where no line's own cost moved, the likeliest cause is a changed bound or condition that ran. */
-static void share_groups(const Charges *charges, Case *cases)
+static bool is_explained(const Case *first)
+{
+    return first->pull > SIGNIFICANT * fabs(cost_change(&first->group));
+}
+
+/* Any edit in main holds the whole program. So a move that shows neither in a group's lines nor in
+ * its functions may be another change's doing, and with new flags any move may. */
+static bool is_in_doubt(const Case *first, bool has_new_flags)
+{
+    double whole = cost_change(&first->group);
+    return !is_explained(first) &&
+           (has_new_flags || fabs(whole - first->group.in_callees) < SIGNIFICANT * fabs(whole));
+}
+
+static bool any_sets_flags(const Case *cases, guint count)
+{
+    for (guint i = 0; i < count; i++)
+        if (sets_flags(cases[i].suspect.line))
+            return true;
+    return false;
+}
+
+/* Where no line's own cost moved, the likeliest cause is a changed bound or condition that ran.
+ * Returns the cost of the groups that are in doubt, which it leaves unshared. */
+static double share_groups(const Charges *charges, Case *cases)
 {
     guint count = charges->changes->all->len;
     g_autofree Case **hottest = g_new0(Case *, count);
+    bool has_new_flags = any_sets_flags(cases, count);
+    double unshared = 0;
 
     for (guint i = 0; i < count; i++) {
         Case *first = &cases[charges->accounts[i].group];
@@ -139,11 +166,14 @@ static void share_groups(const Charges *charges, Case *cases)
     for (guint i = 0; i < count; i++) {
         guint group = charges->accounts[i].group;
         const Case *first = &cases[group];
-        bool is_clear = first->pull > SIGNIFICANT * fabs(cost_change(&first->group));
-        double share =
-            is_clear ? pull_of(&cases[i], first) / first->pull : hottest[group] == &cases[i];
-        cases[i].suspect.instructions = share * cost_change(&first->group);
+        double share = is_explained(first) ? pull_of(&cases[i], first) / first->pull
+                                           : hottest[group] == &cases[i];
+
+        *(is_in_doubt(first, has_new_flags) ? &cases[i].held : &cases[i].suspect.instructions) =
+            share * cost_change(&first->group);
+        unshared += cases[i].held;
     }
+    return unshared;
 }
 
 static bool was_read(const Change *change, const Move *move)
@@ -159,6 +189,7 @@ typedef enum {
     MOTIVE_HAS_NO_CODE, /* A struct's layout, say. */
     MOTIVE_IS_BESIDE_CODE,
     MOTIVE_RAN,
+    MOTIVE_HOLDS_THE_MOVE,
     MOTIVE_IS_A_USED_DEFINITION,
     MOTIVE_WAS_READ,
     MOTIVE_MOVED_LIKEWISE,
@@ -172,7 +203,7 @@ static Motive motive_of(const Charges *charges, const Case *cases, guint index, 
     const Case *one = &cases[index];
     const Change *change = one->suspect.change;
 
-    if (one->suspect.line && sets_flags(one->suspect.line))
+    if (sets_flags(one->suspect.line))
         return MOTIVE_SETS_FLAGS;
     if (one->suspect.instructions / cost > 2 * SIGNIFICANT)
         return MOTIVE_MOVED_LIKEWISE;
@@ -180,8 +211,12 @@ static Motive motive_of(const Charges *charges, const Case *cases, guint index, 
         return change->is_inert ? MOTIVE_NEVER_RAN : MOTIVE_WAS_READ;
     if (change->is_inert || path_is_prose(change_last_path(change)))
         return MOTIVE_NONE;
+    if (heat(&one->own) > 0 && change->is_definition)
+        return MOTIVE_IS_A_USED_DEFINITION;
+    if (one->held / cost > 0.5)
+        return MOTIVE_HOLDS_THE_MOVE;
     if (heat(&one->own) > 0)
-        return change->is_definition ? MOTIVE_IS_A_USED_DEFINITION : MOTIVE_RAN;
+        return MOTIVE_RAN;
     if (heat(&cases[charges->accounts[index].group].group) > 0)
         return MOTIVE_IS_BESIDE_CODE;
     return !one->suspect.line || one->suspect.line->reach == REACH_MISSED ? MOTIVE_NEVER_RAN
@@ -238,9 +273,7 @@ static int compare_ranks(const void *left, const void *right)
 GArray *suspects_find(const Charges *charges, const Move *move)
 {
     g_autofree Case *cases = open_cases(charges, move);
-    share_groups(charges, cases);
-
-    double elsewhere = cost_change(&charges->elsewhere);
+    double elsewhere = cost_change(&charges->elsewhere) + share_groups(charges, cases);
     if (fabs(elsewhere) > SIGNIFICANT * fabs(move->change) && !move->time_change)
         place_indirect_cost(charges, cases, elsewhere, move);
 
