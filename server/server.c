@@ -2,12 +2,12 @@
 
 #include "server/http/http.h"
 #include "server/http/listener.h"
+#include "server/resident.h"
 #include "server/store/queue.h"
 #include "server/store/replies.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <malloc.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -104,7 +104,7 @@ static void shrink_if_idle(Server *server)
 
     if (is_idle && !server->was_idle) {
         database_shrink(server->service.database);
-        malloc_trim(0);
+        resident_shrink();
     }
     server->requests = requests;
     server->was_idle = is_idle;
