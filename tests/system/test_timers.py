@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from tests.support import ROOT
+from tests.support import ROOT, Repository
 from tests.system.loops import compare, recipe, row
 
 pytestmark = pytest.mark.slow
@@ -18,13 +18,13 @@ static inline __attribute__((always_inline)) void spin(long turns)
 """
 
 
-def weigh(repository, files, old, new, **keywords):
+def weigh(repository, files, old, new, *options):
     """Commits the files, then weighs the replacement in the first of them."""
     repository.commit(files)
     name, text = next(iter(files.items()))
     assert old in text
     repository.write({name: text.replace(old, new)})
-    return compare(repository, **keywords)
+    return compare(repository, *options)
 
 
 def harness(name, run, build=None):
@@ -129,36 +129,40 @@ def test_pytest_benchmark(repository):
     assert (report["blame"][0]["file"], report["blame"][0]["line"]) == ("test_sum.py", 2)
 
 
-def test_criterion(repository):
+def build_criterion(folder):
+    """Once, from Debian's sources, for both sides to link. Returns the folder of libraries."""
+    registry = "[source.crates-io]\nreplace-with = 'debian'\n"
+    registry += "[source.debian]\ndirectory = '/usr/share/cargo/registry'\n"
+    manifest = "[package]\nname = 'kit'\nversion = '0.1.0'\n[dependencies]\ncriterion = '*'\n"
+    Repository(folder).write({"src/lib.rs": "", ".cargo/config.toml": registry,
+                              "Cargo.toml": manifest + "[profile.dev]\ndebug = false\n"})
+
+    subprocess.run(["/usr/bin/cargo", "build", "--offline"], cwd=folder, check=True,
+                   env={"PATH": "/usr/bin", "HOME": str(folder)})
+    return folder / "target" / "debug" / "deps"
+
+
+def test_criterion(repository, tmp_path):
     source = """use criterion::*;
 fn sums(c: &mut Criterion) {
     c.bench_function("sum", |b| b.iter(|| (0..black_box(500u64)).map(black_box).sum::<u64>()));
 }
-criterion_group!(benches, sums);
+criterion_group! {
+    name = benches;
+    config = Criterion::default().warm_up_time(BRIEF).measurement_time(BRIEF).nresamples(100);
+    targets = sums
+}
 criterion_main!(benches);
+const BRIEF: std::time::Duration = std::time::Duration::from_millis(100);
 """
-    manifest = """[package]
-name = "sums"
-version = "0.1.0"
-edition = "2018"
-[dependencies]
-criterion = "*"
-[profile.dev]
-opt-level = 1
-[profile.dev.package."*"]
-opt-level = 0
-debug = false
-"""
-    registry = "[source.crates-io]\nreplace-with = 'debian'\n"
-    registry += "[source.debian]\ndirectory = '/usr/share/cargo/registry'\n"
-    run = "target/debug/sums --bench -n --warm-up-time 1 --measurement-time 1 --nresamples 100"
-    files = {"src/main.rs": source, "Cargo.toml": manifest, ".cargo/config.toml": registry,
-             **harness("criterion", run, "cargo build --offline")}
-    report = weigh(repository, files, "500u64", "550u64")
+    kit = build_criterion(tmp_path / "kit")
+    build = f"rustc --edition 2018 -O -g -L {kit} --extern criterion main.rs"
+    files = {"main.rs": source, **harness("criterion", "./main --bench --noplot", build)}
+    report = weigh(repository, files, "500u64", "550u64", "--mount", kit)
 
     count = row(report, "micro/sum")
     assert (count["status"], count["percent"]) == ("regressed", pytest.approx(10, abs=0.5))
-    assert (report["blame"][0]["file"], report["blame"][0]["line"]) == ("src/main.rs", 3)
+    assert (report["blame"][0]["file"], report["blame"][0]["line"]) == ("main.rs", 3)
 
 
 def test_llvm_timers(repository):

@@ -21,14 +21,14 @@ static void *run_errand(void *data)
 static bool keeps_to_itself(const Trial *trial)
 {
     const Ending *first = &trial->first;
-    return first->cpu_time <= first->wall_time &&
+    return first->cpu_time <= first->wall_time + first->wall_time / 10 &&
            first->max_rss + ENGINE_MEMORY < trial->job->workshop->sandbox.limits.memory / 4;
 }
 
 bool match_on_both_sides(const Match *match, SideWork work, void *base, void *head, GError **error)
 {
-    if (g_get_num_processors() < 2 || match->head_counts.first.is_threaded ||
-        !keeps_to_itself(&match->base) || !keeps_to_itself(&match->head))
+    if (g_get_num_processors() < 2 || !keeps_to_itself(&match->base) ||
+        !keeps_to_itself(&match->head))
         return work(base, error) && work(head, error);
 
     Errand errand = { work, base, NULL };

@@ -54,8 +54,9 @@ static bool is_same_call(const Edge *edge, u64 site, u64 target)
 
 static u32 enter(Calls *calls, u32 parent, u64 site, u64 target)
 {
-    u64 hash = (site * 31 + target + ((u64)parent << 32)) * 0x9e3779b97f4a7c15;
-    u32 *bucket = &calls->buckets[(hash >> 40) % BUCKETS];
+    /* Contexts that were made together are used together, so their buckets lie together. */
+    u64 hash = (site * 31 + target) * 0x9e3779b97f4a7c15 >> 40;
+    u32 *bucket = &calls->buckets[(parent == ROOT ? hash : parent + hash % 512) % BUCKETS];
 
     for (u32 i = *bucket; i; i = calls->edges[i].next) {
         if (calls->edges[i].parent == parent && is_same_call(&calls->edges[i], site, target))
