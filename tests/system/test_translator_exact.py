@@ -2,16 +2,14 @@
 
 import collections
 import re
-import struct
 import subprocess
 from pathlib import Path
 
 import pytest
 
-from tests.support import BUILD
 from tests.translator.random_programs import random_program
 from tests.translator.runs import BARE, FIXED, HERE, build, natively, needs_translator, stepped
-from tests.translator.runs import translated
+from tests.translator.runs import directly, profiled_blocks, translated
 
 pytestmark = needs_translator
 
@@ -31,22 +29,16 @@ def assemble(text, folder, *flags):
 
 def executions_by_address(program, folder):
     """From the translator's own profile, for a program that is linked at its usual address."""
-    translator = BUILD / "worker" / "translator" / "translator"
-    natively(translator, "--output", folder, "--profile", "--", program)
+    directly(folder, "--profile", "--", program)
 
     listing = subprocess.check_output(["objdump", "-d", "--no-show-raw-insn", program], text=True)
     addresses = [int(address, 16) for address in re.findall(r"^ +(\w+):\t", listing, re.M)]
     index = {address - 0x400000: i for i, address in enumerate(addresses)}
 
     executions = collections.Counter()
-    entries = struct.iter_unpack("QQII", (folder / "profile").read_bytes())
-    for offset, count, instructions, _ in entries:
-        if instructions:
-            for address in addresses[index[offset]:index[offset] + instructions]:
-                executions[address] += count
-        else:
-            for _ in range(offset // 24):
-                next(entries)
+    for offset, count, instructions in profiled_blocks(folder):
+        for address in addresses[index[offset]:index[offset] + instructions]:
+            executions[address] += count
     return executions
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import BUILD
-from tests.translator.runs import HERE, build, natively, needs_translator, translated
+from tests.translator.runs import HERE, TRANSLATOR, build, directly, natively, needs_translator
+from tests.translator.runs import translated
 
 pytestmark = needs_translator
 
@@ -57,12 +57,11 @@ def test_counts_repeat_wherever_and_however_busy(language, tmp_path):
 
 
 def test_the_count_does_not_depend_on_the_translators_own_paths(tmp_path):
-    original = BUILD / "worker" / "translator" / "translator"
     summaries = []
 
     for folder in (tmp_path / "a", tmp_path / ("long" * 30)):
         folder.mkdir()
-        (folder / "translator").write_bytes(original.read_bytes())
+        (folder / "translator").write_bytes(TRANSLATOR.read_bytes())
         (folder / "translator").chmod(0o755)
         natively(folder / "translator", "--output", folder, "--", "env", *LUCKY_SCRIPTS["lua"])
         with open(folder / "summary", "rb") as summary:
@@ -94,8 +93,7 @@ def test_each_instruction_takes_a_nanosecond(scene, pinned):
 
 
 def test_another_rate_of_the_clock(pinned, tmp_path):
-    translator = BUILD / "worker" / "translator" / "translator"
-    run = natively(translator, "--output", tmp_path, "--clock-rate", 3, "--", pinned, "clocks", 3)
+    run, *_ = directly(tmp_path, "--clock-rate", 3, "--", pinned, "clocks", 3)
 
     assert run.output == b"done\n", run.errors
 
@@ -106,3 +104,10 @@ def test_waits_really_wait_and_advance_the_clock_by_their_time_out(pinned):
 
     assert run.output == b"done\n", run.errors
     assert time.monotonic() - start >= 8 * 0.049
+
+
+def test_a_faster_clock_makes_timers_fire_sooner(tmp_path):
+    command = ["perl", "-e", "$SIG{ALRM} = sub { print time - $^T; exit }; alarm 1000; sleep"]
+    run, *_ = directly(tmp_path, "--clock-rate", 10000, "--", *command)
+
+    assert 1000 <= int(run.output) < 1010

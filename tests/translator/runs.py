@@ -3,17 +3,19 @@
 import array
 import json
 import platform
+import struct
 import subprocess
 import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Sequence
+from typing import Any, Iterator, Sequence
 
 import pytest
 
-from tests.support import TARE, Argument
+from tests.support import BUILD, TARE, Argument
 
 HERE = Path(__file__).parent
+TRANSLATOR = BUILD / "worker" / "translator" / "translator"
 
 needs_translator = pytest.mark.skipif(platform.machine() != "x86_64", reason="only for x86-64")
 
@@ -51,6 +53,27 @@ def stepped(oracle: Path, *command: Argument) -> tuple[Run, Sequence[int]]:
 
     run.instructions = len(addresses)
     return run, addresses
+
+
+def directly(folder: Path, *arguments: Argument, **options: Any) -> tuple[Run, int, int]:
+    """Without tare around it. Also gives the allocations and their bytes."""
+    run = natively(TRANSLATOR, "--output", folder, *arguments, **options)
+
+    with open(folder / "summary", "rb") as summary:
+        run.instructions, allocations, size = struct.unpack("QQQ", summary.read(24))
+    return run, allocations, size
+
+
+def profiled_blocks(folder: Path) -> Iterator[tuple[int, int, int]]:
+    """The offset, executions and instructions of each entry that a direct run left."""
+    entries = struct.iter_unpack("QQII", (folder / "profile").read_bytes())
+
+    for offset, executions, instructions, _ in entries:
+        if instructions:
+            yield offset, executions, instructions
+        else:
+            for _ in range(offset // struct.calcsize("QQII")):
+                next(entries)
 
 
 def translated(*command: Argument, flags: Sequence[Argument] = ("--quiet",), **options: Any) -> Run:

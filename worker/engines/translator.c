@@ -49,6 +49,8 @@ static GStrv arguments_for(const Launcher *launcher, const Counting *counting)
         g_strv_builder_add_many(builder, "--cpu", "native", NULL);
     if (counting->measure)
         g_strv_builder_add_many(builder, "--measure", counting->measure, NULL);
+    if (counting->wants_heap)
+        g_strv_builder_add(builder, "--heap");
     if (counting->wants_profile)
         g_strv_builder_add(builder, counting->wants_calls ? "--calls" : "--profile");
 
@@ -143,6 +145,9 @@ static char *read_results(const char *folder, const Counting *counting, Count *c
     count->instructions = summary->instructions;
     count->failed_processes = summary->processes_failed;
     count->crashed_processes = summary->processes_crashed;
+    count->has_heap = counting->wants_heap;
+    count->heap_allocations = summary->heap_allocations;
+    count->heap_bytes = summary->heap_bytes;
     count->is_threaded = summary->is_threaded;
     count->has_read_clock = summary->has_read_clock;
     return NULL;

@@ -43,14 +43,15 @@ Series series_start(Trial *trial)
 bool series_profile(Series *series, GError **error)
 {
     return series->first.run ||
-           trial_count(series->trial, (Counting){ .wants_profile = true }, &series->first, error);
+           trial_count(series->trial, (Counting){ .wants_profile = true, .wants_heap = true },
+                       &series->first, error);
 }
 
 bool series_extend(Series *series, size_t length, GError **error)
 {
     for (; series->length < length && !series->trial->failure; series->length++) {
         g_auto(Reading) later = { 0 };
-        Counting counting = { .seed = series->length };
+        Counting counting = { .seed = series->length, .wants_heap = true };
         if (counting.seed == 0 ? !series_profile(series, error)
                                : !trial_count(series->trial, counting, &later, error))
             return false;

@@ -139,6 +139,11 @@ static void read_count(Trial *trial, const Session *session, const Count *count,
     }
 
     run_set(reading->run, benchmark->name, METRIC_INSTRUCTIONS, (double)count->instructions);
+    if (count->has_heap) {
+        run_set(reading->run, benchmark->name, METRIC_HEAP_ALLOCATIONS,
+                (double)count->heap_allocations);
+        run_set(reading->run, benchmark->name, METRIC_HEAP_BYTES, (double)count->heap_bytes);
+    }
     reading_add_timers(reading, benchmark, session);
 }
 

@@ -33,6 +33,7 @@ typedef enum {
     LINK_CALL,
     LINK_SIDE,    /* Leaves a trace between counters, so it must put the count right. */
     EXIT_EMULATE, /* An instruction for the translator to carry out. */
+    EXIT_HOOK, /* A hooked function starts. */
     EXIT_HOT,     /* A block's counter wrapped. */
     EXIT_STALE,   /* A block's bytes changed. */
 } ExitKind;
@@ -45,6 +46,7 @@ typedef struct {
         struct {
             u8 operation, length, operand; /* EXIT_EMULATE. */
         };
+        u8 hooks; /* EXIT_HOOK. */
         bool is_built;    /* LINK_SIDE: it has its counter. */
         bool saved_flags; /* EXIT_HOT and EXIT_STALE: they are in AX, and RAX in the first spill. */
     };
@@ -54,7 +56,7 @@ typedef struct {
             u32 next;   /* Another link to that fragment. */
         };
         Pieces pieces; /* LINK_SIDE: what to count. EXIT_EMULATE: the instruction's own. */
-        u32 fragment;  /* EXIT_HOT and EXIT_STALE. */
+        u32 fragment;  /* EXIT_HOOK, EXIT_HOT and EXIT_STALE. */
     };
 } Exit;
 
@@ -76,6 +78,7 @@ typedef struct {
 typedef struct {
     u32 unknown_target; /* For an indirect branch to the address in RAX. */
     u32 unknown_return; /* What a return stack holds at first. */
+    u32 hooked_return; /* Leaves the code cache. */
     u32 wrong_return;   /* For a return whose check failed. */
 } Routines;
 

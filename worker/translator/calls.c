@@ -1,6 +1,7 @@
 /* calls.c - follow a thread's events with a stack of frames, and grow its tree of calls. */
 #include "worker/translator/calls.h"
 
+#include "worker/translator/counters.h"
 #include "worker/translator/regions.h"
 #include "worker/translator/world.h"
 
@@ -78,19 +79,23 @@ static u32 enter(Calls *calls, u32 parent, u64 site, u64 target)
     return calls->edges[index].context;
 }
 
-static void charge(Calls *calls, u64 total)
+static void charge(const Thread *thread, u64 total)
 {
-    calls->edges[calls->frames[calls->depth].context].instructions += total - calls->total;
+    Calls *calls = thread->calls;
+
+    if (is_counting(thread))
+        calls->edges[calls->frames[calls->depth].context].instructions += total - calls->total;
     calls->total = total;
 }
 
 /* Frames go by the stack pointer, which also covers longjmp and exceptions. */
-static void follow(Calls *calls, const Event *event)
+static void follow(const Thread *thread, const Event *event)
 {
+    Calls *calls = thread->calls;
     const Site *site = &sites[event->site];
     u64 target = site->target ?: event->target;
 
-    charge(calls, event->total);
+    charge(thread, event->total);
     while (calls->frames[calls->depth].stack_pointer <
            event->stack_pointer + (site->kind == SITE_RETURN))
         calls->depth--;
@@ -111,8 +116,13 @@ void calls_read_log(Thread *thread)
     Calls *calls = thread->calls;
 
     for (const Event *event = calls->log; event < thread->next_event; event++)
-        follow(calls, event);
+        follow(thread, event);
     thread->next_event = calls->log;
+}
+
+void calls_charge(const Thread *thread)
+{
+    charge(thread, cells_of(thread)->lanes[0]);
 }
 
 static ProfileEntry place_of(u64 address, u64 value)
@@ -126,7 +136,7 @@ size_t calls_report(Thread *thread, ProfileEntry *entries)
 {
     Calls *calls = thread->calls;
     ProfileEntry *next = entries;
-    charge(calls, cells_of(thread)->lanes[0]);
+    calls_charge(thread);
 
     /* Contexts get numbers without gaps, which are kept in the log while it is empty. */
     u32 *numbers = (u32 *)calls->log;

@@ -48,6 +48,9 @@ void calls_prepare(Thread *thread);
 /* For a thread that has not yet marked itself as out of the code cache. */
 void calls_read_log(Thread *thread);
 
+/* After that: gives the present context all that ran since the last event. */
+void calls_charge(const Thread *thread);
+
 /* These need all threads stopped. The first writes the thread's tree as up to two entries for each
  * edge, and returns how many. The second goes with zeroing its lanes. */
 size_t calls_report(Thread *thread, ProfileEntry *entries);

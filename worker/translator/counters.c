@@ -3,6 +3,7 @@
 
 #include "worker/translator/cache.h"
 #include "worker/translator/calls.h"
+#include "worker/translator/hooks.h"
 #include "worker/translator/profile.h"
 #include "worker/translator/world.h"
 
@@ -37,7 +38,7 @@ static u64 reported, visits;
 
 void counters_start(void)
 {
-    has_running_total = has_private_cells = world->settings.wants_calls;
+    has_running_total = has_private_cells = world->settings.wants_calls || is_measuring();
     if (!reserve_at(SOLE_CELLS, sizeof(Cells), PROT_READ | PROT_WRITE))
         refuse("the translator could not get memory for its counters");
 
@@ -88,16 +89,21 @@ u64 counter_executions(const Thread *thread, u32 counter)
     return cells_of(thread)->counters[counter] + executions[counters[counter].first];
 }
 
+bool is_counting(const Thread *thread)
+{
+    return !is_measuring() || thread->hooked.measured_frame;
+}
+
 void count_pieces(Thread *thread, Pieces span)
 {
-    for (int i = 0; i < __builtin_abs(span.count); i++)
+    for (int i = 0; i < __builtin_abs(span.count) && is_counting(thread); i++)
         executions[span.first + i] += span.count < 0 ? -1 : 1;
     thread->instructions += weight_of(span);
 }
 
 void count_part(Thread *thread, u32 piece, int instructions)
 {
-    if (instructions && world->settings.wants_profile)
+    if (instructions && world->settings.wants_profile && is_counting(thread))
         parts[part_count++] = (Part){ piece, instructions };
     thread->instructions += instructions;
 }
@@ -127,6 +133,11 @@ static u64 total_of(const Thread *thread)
         visits += counter_count;
     }
     return total;
+}
+
+u64 running_total_of(const Thread *thread)
+{
+    return total_of(thread);
 }
 
 static u64 total_of_all(void)
@@ -164,7 +175,7 @@ u64 instructions_of_thread(const Thread *thread)
 static void write_profile(void)
 {
     for (u32 i = 0; i < piece_count; i++) {
-        if (executions[i] > 0)
+        if (executions[i] > 0 && pieces[i].instructions)
             profile_add(&pieces[i], pieces[i].instructions, executions[i]);
     }
     for (u32 i = 0; i < part_count; i++)
@@ -204,6 +215,7 @@ void counters_report(void)
     u64 total = 0;
     for (int i = 0; i < thread_count; i++) {
         Thread *thread = thread_at(i);
+        hooks_report(thread);
         total += thread->instructions = total_of(thread);
         if (world->settings.wants_profile && owns_cells(thread))
             spread_over_pieces(thread);
@@ -211,7 +223,8 @@ void counters_report(void)
 
     if (world->settings.wants_profile)
         write_profile();
-    world->summary.instructions += total - reported;
+    if (!is_measuring())
+        world->summary.instructions += total - reported;
     reported = total;
 
     zero_counts();
@@ -226,7 +239,11 @@ void counters_clear(void)
 void counters_disown(void)
 {
     zero_counts();
-    for (int i = 0; i < thread_count; i++)
-        thread_at(i)->instructions = thread_at(i)->instructions_at_start = 0;
+    for (int i = 0; i < thread_count; i++) {
+        Thread *thread = thread_at(i);
+        thread->instructions = thread->instructions_at_start = 0;
+        thread->hooked = !thread->is_taken ? (Hooked){ 0 }
+                             : (Hooked){ thread->hooked.measured_frame, thread->hooked.allocator_frame };
+    }
     reported = visits = 0;
 }

@@ -46,6 +46,12 @@ u64 counter_executions(const Thread *thread, u32 counter);
 void count_pieces(Thread *thread, Pieces span);
 void count_part(Thread *thread, u32 piece, int instructions);
 
+/* Whether what the thread now runs belongs in the profile. */
+bool is_counting(const Thread *thread);
+
+/* Only with a running total. */
+u64 running_total_of(const Thread *thread);
+
 /* A block's counter is one byte. After it wraps, the block starts over. */
 void count_wrap(Thread *thread, u32 counter);
 

@@ -17,8 +17,15 @@ typedef struct {
     u32 final_magic;
 } VectorState;
 
-void vectors_save(VectorState *state);
-void vectors_restore(const VectorState *state);
+/* Libraries use vector registers, and read their stack canary through FS. Both are the program's. */
+typedef struct {
+    VectorState vectors;
+    u64 fs;
+} Borrowed;
+
+void registers_borrow(Borrowed *borrowed);
+void registers_return(const Borrowed *borrowed);
+
 void vectors_reset(void);
 void vectors_save_for_handler(VectorState *state);
 bool vectors_restore_after_handler(u64 address);

@@ -2,6 +2,7 @@
 #include "worker/translator/calls.h"
 #include "worker/translator/cpu.h"
 #include "worker/translator/emit.h"
+#include "worker/translator/hooks.h"
 #include "worker/translator/signals.h"
 #include "worker/translator/switch.h"
 #include "worker/translator/syscalls.h"
@@ -34,6 +35,8 @@ static void complete_exit(Thread *thread, Departure *departure)
         departure->arrival = BY_CALL;
     } else if (exit->kind == LINK_SIDE) {
         count_pieces(thread, exit->pieces);
+    } else if (exit->kind == EXIT_HOOK) {
+        departure->arrival = fragments[exit->fragment].arrival;
     } else if (exit->kind == EXIT_HOT || exit->kind == EXIT_STALE) {
         const Fragment *fragment = &fragments[exit->fragment];
         departure->arrival = fragment->arrival;
@@ -64,6 +67,11 @@ static Departure depart(Thread *thread)
 
     if (thread->calls)
         calls_read_log(thread);
+    if (departure.exit.kind == EXIT_HOOK)
+        hooks_enter(thread, departure.exit.hooks);
+    else if (departure.number == EXIT_INDIRECT)
+        hooks_notice_return(thread);
+
     thread->exit = EXIT_NONE;
     atomic_store_explicit(&thread->is_in_cache, false, memory_order_release);
     return departure;
@@ -149,7 +157,9 @@ static bool find_way_in(Thread *thread, const Departure *departure)
 
     if (has_exit(departure) && departure->exit.kind <= LINK_CALL)
         link_to(departure->number, fragment);
-    thread->resume = fragment_body(fragment);
+
+    thread->resume = fragment_body(fragment) + (departure->exit.kind == EXIT_HOOK ? PATCH_SIZE : 0);
+    hooks_arm(thread);
     atomic_store_explicit(&thread->is_in_cache, true, memory_order_relaxed);
     return true;
 }

@@ -1,6 +1,9 @@
 /* emit.c - lay out a translation, and copy the instructions that need next to no change. */
 #include "worker/translator/emit.h"
 
+#include "worker/translator/hooks.h"
+#include "worker/translator/world.h"
+
 #define HEADROOM (128 * KB)
 #define LOOP_ALIGNMENT 32
 
@@ -32,10 +35,17 @@ void emit_routines(void)
     blocks.next = (u8 *)FIRST_BLOCK;
     traces.next = (u8 *)FIRST_TRACE;
 
+    /* First, so that it never moves: the table of targets keeps its address. */
     routines.unknown_target = here(&blocks);
     put_cell_store(&blocks, CELL(target), RAX);
     put_cell_load(&blocks, RAX, SPILL);
     put_jump(&blocks, exit_stub(EXIT_INDIRECT));
+
+    routines.hooked_return = here(&blocks);
+    put_cell_load(&blocks, RCX, SPILL);
+    put_cell_store(&blocks, SPILL, RAX);
+    put(&blocks, 0x58); /* pop rax */
+    put_jump(&blocks, routines.unknown_target);
 
     routines.unknown_return = here(&blocks);
     put(&blocks, 0x59); /* pop rcx */
@@ -62,6 +72,21 @@ int emit_arrival_size(Arrival arrival)
 
     put_arrival(&code, arrival);
     return code.next - bytes;
+}
+
+static void emit_entry(Emitter *emitter)
+{
+    const Fragment *fragment = emitter->fragment;
+    Exit exit = {
+        .address = fragment->address,
+        .kind = EXIT_HOOK,
+        .hooks = hooks_at(emitter->path->region, fragment->address),
+        .fragment = fragment - fragments,
+    };
+
+    put_arrival(&emitter->code, fragment->arrival);
+    if (exit.hooks)
+        put_jump(&emitter->code, exit_stub(exit_new(exit)));
 }
 
 static void open_mark(Emitter *emitter, int index)
@@ -173,9 +198,12 @@ void emit_block(Fragment *fragment, const Path *path)
     emitter.is_counted = true;
 
     fragment->entry = fragment->block = here(&blocks);
-    fragment->counter = counter_new((Pieces){ emitter.piece, 1 });
 
-    put_arrival(&emitter.code, fragment->arrival);
+    /* The profile's counters stand still outside a measured function, so heat needs its own. */
+    u32 heated = is_measuring() ? piece_new((Piece){ 0 }) : emitter.piece;
+    fragment->counter = counter_new((Pieces){ heated, 1 });
+
+    emit_entry(&emitter);
     emit_block_prologue(&emitter);
     emit_step(&emitter, (CounterPlace){ 0 });
     emit_call_halves(&emitter);
@@ -211,7 +239,7 @@ void emit_trace(Fragment *fragment, const Path *path)
     Emitter emitter = { traces, path, fragment, .piece = add_pieces(path) };
     fragment->entry = here(&traces);
 
-    put_arrival(&emitter.code, fragment->arrival);
+    emit_entry(&emitter);
     for (const Step *step = path->steps; step < end;)
         step = emit_segment(&emitter, step);
     emit_call_halves(&emitter);

@@ -1,7 +1,7 @@
 /* main.c - the translator is a program of its own, which becomes the program that it counts.
  *
- *     translator --output FOLDER [--seed N] [--clock-rate NS] [--cpu native] [--profile] --
- * COMMAND…
+ *     translator --output FOLDER [--seed N] [--clock-rate NS] [--cpu native] [--measure FUNCTION]
+ *                [--heap] [--profile | --calls] -- COMMAND…
  *
  * For an exec it starts itself again, with the executable open and the settings in FOLDER:
  *
@@ -50,6 +50,8 @@ static void read_options(Options *options, char **words)
             format(options->settings.measure, sizeof options->settings.measure, "%s", *++words);
         } else if (!strcmp(*words, "--profile")) {
             options->settings.wants_profile = true;
+        } else if (!strcmp(*words, "--heap")) {
+            options->settings.wants_heap = true;
         } else if (!strcmp(*words, "--calls")) {
             options->settings.wants_profile = options->settings.wants_calls = true;
         } else if (!strcmp(*words, "--resume") && words[2]) {
@@ -129,8 +131,6 @@ _Noreturn static void fail_to_start(const char *command, long error)
 
 static void begin_command(void)
 {
-    if (*world->settings.measure)
-        refuse("the translator cannot count within one function");
     ids_start();
 
     Task *task = task_of(id_to_pinned((int)sys(SYS_getpid)));

@@ -4,6 +4,7 @@
 #include <sys/shm.h>
 
 #include "worker/translator/cache.h"
+#include "worker/translator/hooks.h"
 #include "worker/translator/random.h"
 #include "worker/translator/regions.h"
 #include "worker/translator/syscalls.h"
@@ -111,10 +112,14 @@ long memory_map(u64 address, u64 size, int protection, int flags, int file, u64 
 
     bool may_be_code =
         !(flags & MAP_ANONYMOUS) && (protection & PROT_EXEC || flags & MAP_DENYWRITE);
+    u16 source = may_be_code ? source_of_file(file, mapped - offset) : 0;
+    if (protection & PROT_EXEC)
+        hooks_find(file, source);
+
     note_region((Region){
         .start = mapped,
         .end = mapped + size,
-        .source = may_be_code ? source_of_file(file, mapped - offset) : 0,
+        .source = source,
         .protection = protection & PROTECTIONS,
         .is_shared = flags & MAP_SHARED,
     });

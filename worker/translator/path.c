@@ -1,6 +1,8 @@
 /* path.c - decode blocks, and string the hot ones into traces. */
 #include "worker/translator/path.h"
 
+#include "worker/translator/hooks.h"
+
 #define MAX_TRACE_INSTRUCTIONS 400
 
 /* A branch that leaves its trace more often than this ends a segment. Otherwise leaving costs a
@@ -47,7 +49,8 @@ static bool add_step(u64 address, u64 limit, int most)
         instruction_count++;
         step.count++;
         address = instruction_end(instruction);
-        if (instruction->shape.operation != OP_PLAIN || instruction->shape.traits & final_traits)
+        if (instruction->shape.operation != OP_PLAIN || instruction->shape.traits & final_traits ||
+            hooks_at(path.region, address))
             break;
     }
 
@@ -193,7 +196,7 @@ static Step *add_stub_called_by(Step *call)
         return call;
 
     u64 target = instruction_target(step_last(call));
-    if (target < path.region->start || !add_step(target, path.region->end, longest))
+    if (target < path.region->start || hooks_at(path.region, target) || !add_step(target, path.region->end, longest))
         return call;
 
     Step *stub = call + 1;
@@ -232,7 +235,7 @@ static bool is_one_segment(void)
 static Fragment *next_block(const Fragment *head, u64 address, bool *is_unrolling)
 {
     Fragment *block = address ? cache_find(address, BY_JUMP) : NULL;
-    if (!block || path.step_count == MAX_STEPS || instruction_count >= MAX_TRACE_INSTRUCTIONS)
+    if (!block || hooks_at(path.region, address) || path.step_count == MAX_STEPS || instruction_count >= MAX_TRACE_INSTRUCTIONS)
         return NULL;
 
     if (block == head) {

@@ -16,6 +16,7 @@
 /* The start of SUMMARY_FILE, which all processes map and add to. */
 typedef struct {
     _Atomic uint64_t instructions;
+    _Atomic uint64_t heap_allocations, heap_bytes;
     _Atomic uint64_t profile_size;
     _Atomic uint32_t processes_started, processes_ended; /* They differ if a count is missing. */
     _Atomic uint32_t processes_failed, processes_crashed;

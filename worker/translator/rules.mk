@@ -26,11 +26,16 @@ $(TRANSLATOR_OBJECTS): $(BUILD)/%.o: % worker/translator/rules.mk
 	@mkdir -p $(@D)
 	@$(CC) $(LANGUAGE) $(WARNINGS) $(TRANSLATOR_FLAGS) -MMD -MP -c -o $@ $<
 
+# What libiberty's demanglers expect of a C library. They print only constants with snprintf.
+STAND_INS := $(addsuffix =demangle_no_memory,malloc realloc free abort __stack_chk_fail) \
+             $(addsuffix =demangle_no_memory,snprintf __snprintf_chk) \
+             sprintf=demangle_sprintf __sprintf_chk=demangle_checked_sprintf
+
 # At CODE_END in layout.h.
 $(TRANSLATOR): $(TRANSLATOR_OBJECTS)
 	@echo "  LD  $@"
 	@$(CC) $(TRANSLATOR_FLAGS) -flto-partition=one -static -nostdlib -no-pie \
-	    -Wl,-Ttext-segment=0x70000000 -o $@ $^
+	    -Wl,-Ttext-segment=0x70000000 $(STAND_INS:%=-Wl,--defsym=%) -o $@ $^ -liberty
 
 # The copy that the binary embeds, and writes out for each run.
 $(TRANSLATOR).stripped: $(TRANSLATOR)

@@ -1,4 +1,4 @@
-/* strings.c - the functions of <string.h> that the translator, the compiler and Zydis call. */
+/* strings.c - the functions of <string.h> that the translator, the compiler and libraries call. */
 #include "worker/translator/system.h"
 
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the header's are reserved. */
@@ -52,6 +52,11 @@ size_t strlen(const char *text)
 int strcmp(const char *left, const char *right)
 {
     return memcmp(left, right, strlen(left) + 1);
+}
+
+int strncmp(const char *left, const char *right, size_t size)
+{
+    return memcmp(left, right, MIN(strlen(left) + 1, size));
 }
 
 char *strchrnul(const char *text, int wanted)

@@ -145,7 +145,7 @@ static const struct {
     [SYS_futex] = { on_futex },
 
     [SYS_alarm] = { on_alarm },
-    [SYS_setitimer] = { on_alarm },
+    [SYS_setitimer] = { on_setitimer },
     [SYS_timer_create] = { on_timer_create },
     [SYS_timer_settime] = { on_timer_settime },
     [SYS_timerfd_settime] = { on_timer_settime },

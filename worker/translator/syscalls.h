@@ -36,7 +36,7 @@ Handler on_getpid, on_id_in_first, on_id_in_first_two, on_id_in_second, on_id_in
 /* clock.c, waits.c, timers.c */
 Handler on_clock_gettime, on_clock_getres, on_gettimeofday, on_time, on_times, on_getrusage;
 Handler on_sleep, on_wait, on_rt_sigtimedwait, on_futex;
-Handler on_alarm, on_timer_create, on_timer_settime, on_timer_delete;
+Handler on_alarm, on_setitimer, on_timer_create, on_timer_settime, on_timer_delete;
 
 /* random.c */
 Handler on_getrandom, on_read, on_readv, on_splice, on_close;

@@ -59,19 +59,40 @@ static void put_add_through(Code *code, int reg, int32_t cell, int amount)
     put_cell_store(code, cell, reg);
 }
 
-void emit_counter(Code *code, u32 counter, Flags live, int dead_register)
+static void put_add_if_measuring(Code *code, int32_t cell)
 {
-    bool spills = !can_change_flags(live) && dead_register == NO_REGISTER;
-    int reg = can_change_flags(live) ? NO_REGISTER : spills ? RCX : dead_register;
+    put_cell_store(code, CELL(spills[1]), RDX);
+    put_cell_store(code, CELL(spills[2]), RSI);
+    put_cell_load(code, RDX, cell);
+    put_cell_load(code, RSI, CELL(is_measuring));
+    put(code, WIDE, OPCODE_LEA, 0x14, 0x32); /* lea rdx, [rdx + rsi] */
+    put_cell_store(code, cell, RDX);
+    put_cell_load(code, RDX, CELL(spills[1]));
+    put_cell_load(code, RSI, CELL(spills[2]));
+}
 
-    if (spills)
-        put_cell_store(code, SPILL, reg);
-    if (!has_running_total || world->settings.wants_profile)
+static void put_count(Code *code, int reg, u32 counter)
+{
+    if (is_measuring() && world->settings.wants_profile)
+        put_add_if_measuring(code, COUNTER_CELL(counter));
+    else if (!has_running_total || world->settings.wants_profile)
         put_add_through(code, reg, COUNTER_CELL(counter), 1);
+
     if (has_running_total)
         put_add_through(code, reg, lane_of(counter), counter_weight(counter));
-    if (spills)
-        put_cell_load(code, reg, SPILL);
+}
+
+void emit_counter(Code *code, u32 counter, Flags live, int dead_register)
+{
+    if (can_change_flags(live)) {
+        put_count(code, NO_REGISTER, counter);
+    } else if (dead_register != NO_REGISTER) {
+        put_count(code, dead_register, counter);
+    } else {
+        put_cell_store(code, SPILL, RCX);
+        put_count(code, RCX, counter);
+        put_cell_load(code, RCX, SPILL);
+    }
 }
 
 static u32 stub_for(const Emitter *emitter, ExitKind kind, bool saved_flags)
@@ -154,7 +175,9 @@ void emit_block_prologue(Emitter *emitter)
         put_add(code, COUNTER_CELL(counter), 1);
     }
 
-    if (has_running_total)
+    if (is_measuring())
+        put_count(code, NO_REGISTER, counter_new((Pieces){ emitter->piece, 1 }));
+    else if (has_running_total)
         put_add(code, lane_of(counter), counter_weight(counter));
     if (saves_flags)
         put_restore_flags(code);

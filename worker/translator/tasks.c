@@ -11,6 +11,7 @@
 
 #include "worker/translator/clock.h"
 #include "worker/translator/emit.h"
+#include "worker/translator/hooks.h"
 #include "worker/translator/ids.h"
 #include "worker/translator/random.h"
 #include "worker/translator/signals.h"
@@ -74,6 +75,13 @@ static void inherit(Thread *child, const Thread *parent, const Birth *birth)
         child->signals.alternate_stack = parent->signals.alternate_stack;
 }
 
+static void end_hooks(Thread *thread)
+{
+    lock(&translator_lock);
+    hooks_end_thread(thread);
+    unlock(&translator_lock);
+}
+
 static long clone_in_same_memory(Thread *parent, const Birth *birth)
 {
     bool is_thread = birth->flags & CLONE_THREAD;
@@ -101,6 +109,7 @@ static long clone_in_same_memory(Thread *parent, const Birth *birth)
 
     /* A child of vfork is gone by now. */
     if (real < 0 || !is_thread) {
+        end_hooks(child);
         living_threads -= is_thread;
         child->is_in_cache = child->is_taken = false;
     }
@@ -245,6 +254,7 @@ long on_exit_call(Thread *thread, Call *call)
 
     if (call->number == SYS_exit && !thread->borrows_memory && --living_threads > 0) {
         futexes_abandon(thread);
+        end_hooks(thread);
         signals_block_all();
         exit_thread(&thread->is_taken, status);
     }

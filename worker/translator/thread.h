@@ -42,7 +42,7 @@ enum {
 #define SIGNALS 64
 #define MAX_HELD 8
 #define LANES 32
-#define MAX_COUNTERS (4 * MB - 3 - LANES) /* So that Cells fills whole pages. */
+#define MAX_COUNTERS (4 * MB - 5 - LANES) /* So that Cells fills whole pages. */
 #define SCRATCH_SIZE (16 * MB)
 
 /* A system call. */
@@ -78,10 +78,18 @@ typedef struct {
     bool is_killed;
 } Signals;
 
+/* See hooks.h. A frame is the stack pointer at the function's entry, or 0 outside it. */
+typedef struct {
+    u64 measured_frame, allocator_frame;
+    u64 total_at_entry;
+    u64 instructions, allocations, bytes; /* Not yet reported. */
+} Hooked;
+
 /* The memory that translated code uses for itself. */
 typedef struct {
-    u64 spills[2];
+    u64 spills[3];
     u64 target; /* Of an indirect branch that found no translation. */
+    u64 is_measuring; /* 1 within the function to count within. */
     u64 lanes[LANES];
     u64 counters[MAX_COUNTERS];
 } Cells;
@@ -114,6 +122,7 @@ typedef struct Thread {
     int real_id, real_process_id;
     u64 random;
     u64 robust_list;
+    Hooked hooked;
     Signals signals;
 } Thread;
 

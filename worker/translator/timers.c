@@ -1,4 +1,8 @@
-/* timers.c - timers really run. Once one has fired, the pinned clock shows that it was due. */
+/* timers.c - timers really run. Once one has fired, the pinned clock shows that it was due.
+ *
+ * A faster clock makes them fire sooner, so that a program which works until one does is seen to
+ * depend on the clock.
+ */
 #include "worker/translator/clock.h"
 
 #include <signal.h>
@@ -18,6 +22,11 @@ static atomic_int timer_count;
 static u64 latest_firing;
 static Lock timers_lock;
 
+static u64 real_time_for(u64 time)
+{
+    return time ? MAX(time / world->settings.clock_rate, 1000) : 0;
+}
+
 static void note_firings(void)
 {
     u64 now = clock_real(CLOCK_MONOTONIC);
@@ -27,7 +36,7 @@ static void note_firings(void)
         if (now < timer->real_due)
             continue;
 
-        u64 repeats = timer->interval ? (now - timer->real_due) / timer->interval : 0;
+        u64 repeats = timer->interval ? (now - timer->real_due) / real_time_for(timer->interval) : 0;
         latest_firing = MAX(latest_firing, timer->due + repeats * timer->interval);
         if (!timer->interval)
             timers[i--] = timers[--timer_count];
@@ -54,6 +63,8 @@ void timers_forget(void)
 static void note_timer(long kind, long id, u64 delay, u64 interval)
 {
     u64 now = delay ? clock_elapsed() : 0;
+    if (delay)
+        world->summary.has_read_clock = true;
 
     lock(&timers_lock);
     note_firings();
@@ -64,7 +75,7 @@ static void note_timer(long kind, long id, u64 delay, u64 interval)
 
     if (delay && timer_count < MAX_TIMERS)
         timers[timer_count++] =
-            (Timer){ kind, id, clock_real(CLOCK_MONOTONIC) + delay, now + delay, interval };
+            (Timer){ kind, id, clock_real(CLOCK_MONOTONIC) + real_time_for(delay), now + delay, interval };
     unlock(&timers_lock);
 }
 
@@ -79,31 +90,60 @@ static u64 from_timeval(struct timeval time)
     return from_timespec((struct timespec){ time.tv_sec, time.tv_usec * 1000 });
 }
 
+static long set_interval_timer(u64 which, struct itimerval setting, u64 old)
+{
+    u64 delay = from_timeval(setting.it_value), interval = from_timeval(setting.it_interval);
+
+    if (which == ITIMER_REAL)
+        note_timer(SYS_setitimer, 0, delay, interval);
+    else if (delay)
+        world->summary.has_read_clock = true;
+
+    setting = (struct itimerval){ to_timeval(real_time_for(interval)), to_timeval(real_time_for(delay)) };
+    return sys(SYS_setitimer, which, &setting, old);
+}
+
+static bool is_valid_timeval(struct timeval time)
+{
+    return time.tv_sec >= 0 && time.tv_usec >= 0 && time.tv_usec < BILLION / 1000;
+}
+
+long on_setitimer(Thread *thread, Call *call)
+{
+    struct itimerval setting;
+
+    if (!take(setting, call->arguments[1]) || !is_valid_timeval(setting.it_value) ||
+        !is_valid_timeval(setting.it_interval))
+        return call_directly(call);
+    return set_interval_timer((u32)call->arguments[0], setting, call->arguments[2]);
+}
+
 long on_alarm(Thread *thread, Call *call)
 {
-    struct itimerval setting = { .it_value.tv_sec = (u32)call->arguments[0] };
+    struct itimerval setting = { .it_value.tv_sec = (u32)call->arguments[0] }, old = { 0 };
+    set_interval_timer(ITIMER_REAL, setting, (u64)&old);
 
-    if (call->number == SYS_alarm ||
-        (call->arguments[0] == ITIMER_REAL && take(setting, call->arguments[1])))
-        note_timer(SYS_alarm, 0, from_timeval(setting.it_value), from_timeval(setting.it_interval));
-    return call_directly(call);
+    u64 left = from_timeval(old.it_value) * world->settings.clock_rate;
+    return left ? (long)MAX((left + BILLION / 2) / BILLION, 1) : 0;
 }
 
 /* For timer_settime and timerfd_settime, whose flags and settings agree. */
 long on_timer_settime(Thread *thread, Call *call)
 {
     struct itimerspec setting;
-    if (!take(setting, call->arguments[2]) || !is_valid_timespec(setting.it_value))
+    if (!take(setting, call->arguments[2]) || !is_valid_timespec(setting.it_value) || !is_valid_timespec(setting.it_interval))
         return call_directly(call);
 
     u64 delay = from_timespec(setting.it_value);
     if (delay && call->arguments[1] & TIMER_ABSTIME)
         delay = clock_time_until(delay) ?: 1;
 
-    setting.it_value = to_timespec(delay);
+    u64 interval = from_timespec(setting.it_interval);
+    setting.it_value = to_timespec(real_time_for(delay));
+    setting.it_interval = to_timespec(real_time_for(interval));
     call->arguments[1] = 0;
     call->arguments[2] = (u64)&setting;
-    note_timer(call->number, (int)call->arguments[0], delay, from_timespec(setting.it_interval));
+    note_timer(call->number, (int)call->arguments[0], delay, interval);
     return call_directly(call);
 }
 

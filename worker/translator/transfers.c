@@ -229,6 +229,21 @@ static void emit_indirect_call(Emitter *emitter, const Instruction *instruction)
     emit_call_to_target(emitter, instruction_end(instruction));
 }
 
+/* It may leave a hooked function, as longjmp and exceptions do. */
+static void emit_escape(Emitter *emitter)
+{
+    const Step *step = emitter->step;
+    bool may_escape = step_last(step)->shape.operation == OP_RETURN;
+
+    for (int i = 0; i < step->count; i++)
+        may_escape |= (step->instructions[i].shape.traits & SWITCHES_STACK) != 0;
+
+    if (may_escape && wants_hooks())
+        put_jump(&emitter->code, routines.unknown_target);
+    else
+        emit_table_jump(&emitter->code);
+}
+
 static void emit_indirect_jump(Emitter *emitter, const Instruction *instruction)
 {
     emit_load_target(emitter, instruction);
@@ -237,7 +252,7 @@ static void emit_indirect_jump(Emitter *emitter, const Instruction *instruction)
     if (emitter->step->is_called)
         emit_call_to_target(emitter, step_end(emitter->step - 1));
     else
-        emit_table_jump(&emitter->code);
+        emit_escape(emitter);
 }
 
 void emit_call_halves(Emitter *emitter)
@@ -267,7 +282,7 @@ static void emit_return(Emitter *emitter, const Instruction *instruction)
     put(code, 0x58); /* pop rax */
     if (pops_arguments(instruction))
         put_add_quietly(code, RSP, end[-2] | end[-1] << 8);
-    emit_table_jump(code);
+    emit_escape(emitter);
 }
 
 /* The register of rdrand and its like, with its size in bytes above it. */

@@ -8,16 +8,30 @@
 #define MAGIC 0x46505853
 #define FINAL_MAGIC 0x46505845
 
-void vectors_save(VectorState *state)
+static void vectors_save(VectorState *state)
 {
     for (size_t i = 0; i < LENGTH(state->header); i++)
         state->header[i] = 0;
     __asm__ volatile("xsave64 %0" : "+m"(*state) : "a"(COMPONENTS), "d"(0) : "memory");
 }
 
-void vectors_restore(const VectorState *state)
+static void vectors_restore(const VectorState *state)
 {
     __asm__ volatile("xrstor64 %0" : : "m"(*state), "a"(COMPONENTS), "d"(0) : "memory");
+}
+
+void registers_borrow(Borrowed *borrowed)
+{
+    static const u64 thread_block[8];
+
+    vectors_save(&borrowed->vectors);
+    __asm__ volatile("rdfsbase %0; wrfsbase %1" : "=&r"(borrowed->fs) : "r"(thread_block));
+}
+
+void registers_return(const Borrowed *borrowed)
+{
+    __asm__ volatile("wrfsbase %0" : : "r"(borrowed->fs) : "memory");
+    vectors_restore(&borrowed->vectors);
 }
 
 void vectors_reset(void)

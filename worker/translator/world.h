@@ -11,7 +11,7 @@ typedef struct {
     u64 seed;
     u64 clock_rate; /* In ns for each instruction. */
     bool shows_native_cpu;
-    bool wants_profile, wants_calls;
+    bool wants_profile, wants_calls, wants_heap;
     char measure[PATH_SIZE]; /* The function to count within, or nothing. */
 } Settings;
 
@@ -41,6 +41,16 @@ typedef struct {
 
 extern World *world;
 extern char world_folder[PATH_SIZE];
+
+static inline bool is_measuring(void)
+{
+    return *world->settings.measure;
+}
+
+static inline bool wants_hooks(void)
+{
+    return is_measuring() || world->settings.wants_heap;
+}
 
 /* The first process passes settings; the others find them there. */
 void world_open(const char *folder, const Settings *settings);

@@ -15,26 +15,6 @@ typedef struct {
     ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
 } Decoded;
 
-/* Zydis uses vector registers, and reads its stack canary through FS. Both are the program's. */
-typedef struct {
-    VectorState vectors;
-    u64 fs;
-} Borrowed;
-
-static void borrow_registers(Borrowed *borrowed)
-{
-    static const u64 thread_block[8];
-
-    vectors_save(&borrowed->vectors);
-    __asm__ volatile("rdfsbase %0; wrfsbase %1" : "=&r"(borrowed->fs) : "r"(thread_block));
-}
-
-static void return_registers(const Borrowed *borrowed)
-{
-    __asm__ volatile("wrfsbase %0" : : "r"(borrowed->fs) : "memory");
-    vectors_restore(&borrowed->vectors);
-}
-
 void zydis_load(void)
 {
     Library library = library_load(ZYDIS_PATH);
@@ -43,9 +23,9 @@ void zydis_load(void)
     decode_operands = library_find(&library, "ZydisDecoderDecodeOperands");
 
     Borrowed borrowed;
-    borrow_registers(&borrowed);
+    registers_borrow(&borrowed);
     initialize(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
-    return_registers(&borrowed);
+    registers_return(&borrowed);
 }
 
 /* The 64-bit register that holds this one, or NO_REGISTER. */
@@ -289,12 +269,12 @@ Shape zydis_describe(const u8 *bytes, size_t size)
     Decoded decoded;
     decoded.operands[0].type = decoded.operands[1].type = ZYDIS_OPERAND_TYPE_UNUSED;
 
-    borrow_registers(&borrowed);
+    registers_borrow(&borrowed);
     ZyanStatus status = decode_instruction(&decoder, &context, bytes, size, &decoded.instruction);
     if (ZYAN_SUCCESS(status))
         status = decode_operands(&decoder, &context, &decoded.instruction, decoded.operands,
                                  decoded.instruction.operand_count);
-    return_registers(&borrowed);
+    registers_return(&borrowed);
 
     if (!ZYAN_SUCCESS(status))
         return (Shape){ .operation = operation_of_unknown(bytes, status) };
@@ -307,11 +287,11 @@ int zydis_count(const u8 *bytes, size_t size)
     ZydisDecodedInstruction instruction;
     int count = 0;
 
-    borrow_registers(&borrowed);
+    registers_borrow(&borrowed);
     for (size_t at = 0; at < size; at += instruction.length, count++) {
         if (!ZYAN_SUCCESS(decode_instruction(&decoder, NULL, bytes + at, size - at, &instruction)))
             refuse("the translator lost its place in translated code");
     }
-    return_registers(&borrowed);
+    registers_return(&borrowed);
     return count;
 }
