@@ -33,7 +33,7 @@ typedef enum {
     LINK_CALL,
     LINK_SIDE,    /* Leaves a trace between counters, so it must put the count right. */
     EXIT_EMULATE, /* An instruction for the translator to carry out. */
-    EXIT_HOOK, /* A hooked function starts. */
+    EXIT_HOOK,    /* A hooked function starts. */
     EXIT_HOT,     /* A block's counter wrapped. */
     EXIT_STALE,   /* A block's bytes changed. */
 } ExitKind;
@@ -46,7 +46,7 @@ typedef struct {
         struct {
             u8 operation, length, operand; /* EXIT_EMULATE. */
         };
-        u8 hooks; /* EXIT_HOOK. */
+        u8 hooks;         /* EXIT_HOOK. */
         bool is_built;    /* LINK_SIDE: it has its counter. */
         bool saved_flags; /* EXIT_HOT and EXIT_STALE: they are in AX, and RAX in the first spill. */
     };
@@ -78,7 +78,7 @@ typedef struct {
 typedef struct {
     u32 unknown_target; /* For an indirect branch to the address in RAX. */
     u32 unknown_return; /* What a return stack holds at first. */
-    u32 hooked_return; /* Leaves the code cache. */
+    u32 hooked_return;  /* Leaves the code cache. */
     u32 wrong_return;   /* For a return whose check failed. */
 } Routines;
 

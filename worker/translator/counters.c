@@ -243,7 +243,8 @@ void counters_disown(void)
         Thread *thread = thread_at(i);
         thread->instructions = thread->instructions_at_start = 0;
         thread->hooked = !thread->is_taken ? (Hooked){ 0 }
-                             : (Hooked){ thread->hooked.measured_frame, thread->hooked.allocator_frame };
+                                           : (Hooked){ thread->hooked.measured_frame,
+                                                       thread->hooked.allocator_frame };
     }
     reported = visits = 0;
 }

@@ -17,7 +17,8 @@ typedef struct {
     u32 final_magic;
 } VectorState;
 
-/* Libraries use vector registers, and read their stack canary through FS. Both are the program's. */
+/* Libraries use vector registers, and read their stack canary through FS. Both are the program's.
+ */
 typedef struct {
     VectorState vectors;
     u64 fs;

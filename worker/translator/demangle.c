@@ -1,4 +1,5 @@
-/* demangle.c - compare a symbol with a name as reports show it, using libiberty without its heap. */
+/* demangle.c - compare a symbol with a name as reports show it, using libiberty without its heap.
+ */
 #include "worker/translator/hooks.h"
 
 #include "worker/translator/cpu.h"

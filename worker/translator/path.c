@@ -196,7 +196,8 @@ static Step *add_stub_called_by(Step *call)
         return call;
 
     u64 target = instruction_target(step_last(call));
-    if (target < path.region->start || hooks_at(path.region, target) || !add_step(target, path.region->end, longest))
+    if (target < path.region->start || hooks_at(path.region, target) ||
+        !add_step(target, path.region->end, longest))
         return call;
 
     Step *stub = call + 1;
@@ -235,7 +236,8 @@ static bool is_one_segment(void)
 static Fragment *next_block(const Fragment *head, u64 address, bool *is_unrolling)
 {
     Fragment *block = address ? cache_find(address, BY_JUMP) : NULL;
-    if (!block || hooks_at(path.region, address) || path.step_count == MAX_STEPS || instruction_count >= MAX_TRACE_INSTRUCTIONS)
+    if (!block || hooks_at(path.region, address) || path.step_count == MAX_STEPS ||
+        instruction_count >= MAX_TRACE_INSTRUCTIONS)
         return NULL;
 
     if (block == head) {

@@ -91,7 +91,8 @@ static void search_table(const View *view, const Elf64_Shdr *table, const Elf64_
     const Elf64_Sym *symbols = (void *)(view->start + table->sh_offset);
     bool is_go = false, is_measured = false;
 
-    for (const Elf64_Sym *symbol = symbols; symbol < symbols + table->sh_size / sizeof *symbol; symbol++) {
+    for (const Elf64_Sym *symbol = symbols; symbol < symbols + table->sh_size / sizeof *symbol;
+         symbol++) {
         if (ELF64_ST_TYPE(symbol->st_info) != STT_FUNC || symbol->st_shndx == SHN_UNDEF ||
             symbol->st_name >= strings->sh_size)
             continue;

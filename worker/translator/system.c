@@ -14,8 +14,13 @@ enum {
 #define SPINS 200
 #define SMALL_TABLE (256 * KB)
 
+bool needs_locks;
+
 void lock(Lock *mutex)
 {
+    if (!needs_locks)
+        return;
+
     for (int spin = 0; spin < SPINS; spin++) {
         int expected = UNLOCKED;
         if (atomic_compare_exchange_weak(&mutex->state, &expected, LOCKED))
@@ -29,7 +34,7 @@ void lock(Lock *mutex)
 
 void unlock(Lock *mutex)
 {
-    if (atomic_exchange(&mutex->state, UNLOCKED) == AWAITED)
+    if (needs_locks && atomic_exchange(&mutex->state, UNLOCKED) == AWAITED)
         sys(SYS_futex, &mutex->state, FUTEX_WAKE_PRIVATE, 1);
 }
 

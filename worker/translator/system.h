@@ -45,6 +45,9 @@ typedef struct {
     atomic_int state;
 } Lock;
 
+/* Locks do nothing until this is set, which is before a second thread starts. */
+extern bool needs_locks;
+
 void lock(Lock *mutex);
 void unlock(Lock *mutex);
 

@@ -86,6 +86,7 @@ static long clone_in_same_memory(Thread *parent, const Birth *birth)
 {
     bool is_thread = birth->flags & CLONE_THREAD;
 
+    needs_locks |= is_thread;
     lock(&translator_lock);
     if (is_thread && !has_private_cells) {
         cache_clear();

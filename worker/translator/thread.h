@@ -88,7 +88,7 @@ typedef struct {
 /* The memory that translated code uses for itself. */
 typedef struct {
     u64 spills[3];
-    u64 target; /* Of an indirect branch that found no translation. */
+    u64 target;       /* Of an indirect branch that found no translation. */
     u64 is_measuring; /* 1 within the function to count within. */
     u64 lanes[LANES];
     u64 counters[MAX_COUNTERS];

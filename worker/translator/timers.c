@@ -36,7 +36,8 @@ static void note_firings(void)
         if (now < timer->real_due)
             continue;
 
-        u64 repeats = timer->interval ? (now - timer->real_due) / real_time_for(timer->interval) : 0;
+        u64 repeats =
+            timer->interval ? (now - timer->real_due) / real_time_for(timer->interval) : 0;
         latest_firing = MAX(latest_firing, timer->due + repeats * timer->interval);
         if (!timer->interval)
             timers[i--] = timers[--timer_count];
@@ -75,7 +76,8 @@ static void note_timer(long kind, long id, u64 delay, u64 interval)
 
     if (delay && timer_count < MAX_TIMERS)
         timers[timer_count++] =
-            (Timer){ kind, id, clock_real(CLOCK_MONOTONIC) + real_time_for(delay), now + delay, interval };
+            (Timer){ kind, id, clock_real(CLOCK_MONOTONIC) + real_time_for(delay), now + delay,
+                     interval };
     unlock(&timers_lock);
 }
 
@@ -99,7 +101,8 @@ static long set_interval_timer(u64 which, struct itimerval setting, u64 old)
     else if (delay)
         world->summary.has_read_clock = true;
 
-    setting = (struct itimerval){ to_timeval(real_time_for(interval)), to_timeval(real_time_for(delay)) };
+    setting =
+        (struct itimerval){ to_timeval(real_time_for(interval)), to_timeval(real_time_for(delay)) };
     return sys(SYS_setitimer, which, &setting, old);
 }
 
@@ -131,7 +134,8 @@ long on_alarm(Thread *thread, Call *call)
 long on_timer_settime(Thread *thread, Call *call)
 {
     struct itimerspec setting;
-    if (!take(setting, call->arguments[2]) || !is_valid_timespec(setting.it_value) || !is_valid_timespec(setting.it_interval))
+    if (!take(setting, call->arguments[2]) || !is_valid_timespec(setting.it_value) ||
+        !is_valid_timespec(setting.it_interval))
         return call_directly(call);
 
     u64 delay = from_timespec(setting.it_value);

@@ -62,7 +62,8 @@ KEEP void allocates()
 }
 }
 
-namespace shop {
+namespace shop
+{
 template <typename Item> struct Cart {
     KEEP static void total()
     {
