@@ -3,6 +3,7 @@
 
 #include "core/patch.h"
 #include "worker/local.h"
+#include "worker/toolchains.h"
 
 #include <signal.h>
 
@@ -54,6 +55,19 @@ static bool parse(Options *options, int argc, char **argv, GError **error)
            fail(error, ERROR_INVALID, "give --head or --patch, not both");
 }
 
+/* After those that the user named, which so come first in PATH. */
+static void mount_toolchains(Options *options)
+{
+    g_auto(GStrv) named = options->workshop.mounts;
+    g_auto(GStrv) found = toolchains_find(options->repository ? options->repository : ".");
+
+    g_autoptr(GStrvBuilder) mounts = g_strv_builder_new();
+    if (named)
+        g_strv_builder_addv(mounts, (const char **)named);
+    g_strv_builder_addv(mounts, (const char **)found);
+    options->workshop.mounts = g_strv_builder_end(mounts);
+}
+
 static atomic_bool is_interrupted;
 
 static void interrupt(int number G_GNUC_UNUSED)
@@ -80,6 +94,7 @@ int compare_command(int argc, char **argv, GError **error)
     if (options.patch && !(patch = cli_read_input(options.patch, PATCH_MAX_SIZE, error)))
         return EXIT_REFUSED;
 
+    mount_toolchains(&options);
     g_autoptr(Workshop) workshop = workshop_open(&options.workshop, error);
     if (!workshop)
         return EXIT_INCONCLUSIVE;

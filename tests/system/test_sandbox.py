@@ -64,6 +64,18 @@ def test_a_mount_is_shown_with_its_programs(project, tmp_path):
     assert output_of(project, "greet", "--mount", tmp_path / "kit") == "hello from the kit\n"
 
 
+def test_compare_finds_the_toolchain_behind_a_shim(project, tmp_path):
+    kit, shims = tmp_path / "versions" / "1.0", tmp_path / "shims"
+    for file, script in [(kit / "bin" / "go", "echo the real one"), (shims / "go", f"echo {kit}")]:
+        file.parent.mkdir(parents=True)
+        file.write_text(f"#!/bin/sh\n{script}\n")
+        file.chmod(0o755)
+
+    project.write({"go.mod": ""})
+    variables = {"PATH": f"{shims}:{os.environ['PATH']}"}
+    assert output_of(project, f"go; test -e {shims} && echo", env=variables) == "the real one\n"
+
+
 def test_the_hosts_loopback_is_out_of_reach(project):
     with socket.create_server(("127.0.0.1", 0)) as listener:
         port = listener.getsockname()[1]

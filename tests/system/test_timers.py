@@ -156,7 +156,7 @@ criterion_main!(benches);
 const BRIEF: std::time::Duration = std::time::Duration::from_millis(100);
 """
     kit = build_criterion(tmp_path / "kit")
-    build = f"rustc --edition 2018 -O -g -L {kit} --extern criterion main.rs"
+    build = f"/usr/bin/rustc --edition 2018 -O -g -L {kit} --extern criterion main.rs"
     files = {"main.rs": source, **harness("criterion", "./main --bench --noplot", build)}
     report = weigh(repository, files, "500u64", "550u64", "--mount", kit)
 

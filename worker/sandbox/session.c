@@ -2,13 +2,13 @@
  * limits that can only be seen from outside. The runner watches the others. */
 #include "worker/files.h"
 #include "worker/sandbox/account.h"
+#include "worker/sandbox/disk_watch.h"
 #include "worker/sandbox/world.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <sys/statvfs.h>
 #include <sys/wait.h>
 
 #define LOG_KEPT 65536
@@ -25,41 +25,8 @@ typedef struct {
     const Session *session;
     gint64 started, checked;
     guint64 output;
-
-    /* Adding up a large build is slow, so it is done when the disk has filled by enough to matter,
-     * and now and then in case others have freed space meanwhile. */
-    guint64 disk_used, disk_free;
-    gint64 next_sum;
+    DiskWatch disk;
 } Watch;
-
-static guint64 free_space(const char *folder)
-{
-    struct statvfs volume;
-    return statvfs(folder, &volume) == 0 ? volume.f_bavail * volume.f_frsize : 0;
-}
-
-static bool is_over_disk(Watch *watch)
-{
-    const Session *session = watch->session;
-    guint64 limit = session->sandbox->limits.disk, free_now = free_space(session->launcher.folder);
-    guint64 filled = watch->disk_free > free_now ? watch->disk_free - free_now : 0;
-    gint64 start = g_get_monotonic_time();
-
-    if (watch->disk_used + filled <= limit && start < watch->next_sum)
-        return false;
-
-    const CompilerCache *cache = session->compiler_cache;
-    const char *folders[] = { session->launcher.folder, session->writes_to,
-                              cache ? cache->layer : NULL };
-
-    watch->disk_used = 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(folders); i++)
-        watch->disk_used += folders[i] ? files_size(folders[i]) : 0;
-
-    watch->disk_free = free_now;
-    watch->next_sum = start + MAX(100 * (g_get_monotonic_time() - start), 10 * G_USEC_PER_SEC);
-    return watch->disk_used > limit;
-}
 
 static Stop check(Watch *watch)
 {
@@ -71,7 +38,7 @@ static Stop check(Watch *watch)
     if ((guint64)(watch->checked - watch->started) / G_USEC_PER_SEC >
         session->seconds + RUNNER_GRACE_SECONDS)
         return STOP_TIME;
-    return is_over_disk(watch) ? STOP_DISK : STOP_NONE;
+    return disk_watch_is_over(&watch->disk) ? STOP_DISK : STOP_NONE;
 }
 
 static bool is_canceled(const Session *session)
@@ -195,11 +162,9 @@ static bool run(const Launcher *launcher, const Launch *launch, Ending *ending, 
     write_limits(session, orders->sheet);
 
     gint64 now = g_get_monotonic_time();
-    Watch watch = { .session = session,
-                    .started = now,
-                    .checked = now,
-                    .disk_free = free_space(launcher->folder),
-                    .next_sum = now + 10 * G_USEC_PER_SEC };
+    Watch watch = {
+        .session = session, .started = now, .checked = now, .disk = disk_watch_start(session)
+    };
     GPid bubblewrap;
     Pipe pipes[] = { { -1, -1 }, { -1, -1 } };
     if (!open_pipe(&pipes[0], error) || (session->keeps_streams && !open_pipe(&pipes[1], error)) ||

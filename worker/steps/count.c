@@ -1,20 +1,10 @@
 /* count.c - count both sides in the same series of pinned worlds, until each row is settled. */
-#include "core/statistics.h"
-#include "worker/explain/stand_ins.h"
-#include "worker/steps/match.h"
+#include "worker/steps/checks.h"
 
 #include <math.h>
 
 /* After this long, only the repeats that a verdict cannot do without are taken. */
 #define BUDGET_SECONDS 120
-
-/* A program that fills a time budget does a quarter of the work when the clock runs this fast. */
-#define OTHER_CLOCK_RATE 4
-#define CLOCK_TOLERANCE 0.05
-
-#define FILLS_A_TIME_BUDGET                                                                       \
-    "its count follows the clock, so it would execute the same whatever the code costs; give it " \
-    "a fixed amount of work, or name its harness in " RECIPE_FILE
 
 static void add_cases(Match *match, const json_t *samples, const json_t *except)
 {
@@ -32,23 +22,11 @@ static void add_cases(Match *match, const json_t *samples, const json_t *except)
     }
 }
 
-static double mean_of(const Series *series, const Case *one, double *deviation)
-{
-    if (!samples_have(series->samples, one->name, METRIC_INSTRUCTIONS))
-        return NAN;
-
-    double values[MAX_SAMPLES];
-    samples_get(series->samples, one->name, METRIC_INSTRUCTIONS, series->length, values);
-    if (deviation)
-        *deviation = statistics_deviation(values, series->length);
-    return statistics_mean(values, series->length);
-}
-
 static void leave_uncompared(const Match *match, Case *one, Status status)
 {
     one->instructions = difference_unknown(status, match_floor(match, METRIC_INSTRUCTIONS));
-    one->instructions.base = mean_of(&match->base_counts, one, NULL);
-    one->instructions.head = mean_of(&match->head_counts, one, NULL);
+    one->instructions.base = series_mean(&match->base_counts, one->name, NULL);
+    one->instructions.head = series_mean(&match->head_counts, one->name, NULL);
     one->instructions.is_settled = true;
 }
 
@@ -71,8 +49,10 @@ static void compare_case(const Match *match, Case *one, size_t repeats)
     one->instructions = difference_of_counts(pairs, MAX(floor, rounding));
     if (pairs.base[0] == 0 && pairs.head[0] <= step)
         one->instructions.status = STATUS_UNCHANGED;
+
+    bool is_blurred = step > 1 && rounding >= NOISY_FLOORS * floor;
     one->is_coarse =
-        step > 1 && rounding >= NOISY_FLOORS * floor && !status_has_moved(one->instructions.status);
+        (is_blurred || one->instructions.base == 0) && !status_has_moved(one->instructions.status);
 }
 
 static bool compare_cases(Match *match, size_t repeats)
@@ -113,57 +93,6 @@ static bool take_repeat(Match *match, size_t repeats, GError **error)
     Goal base = { &match->base_counts, repeats, match_reads_differences(match) };
     Goal head = { &match->head_counts, repeats, true };
     return match_on_both_sides(match, reach, &base, &head, error);
-}
-
-/* A pipeline or a list of commands has its last one's status, and a part that fails early looks
- * like a gain. Some failures are part of the work, as grep's are, so the sides are compared. */
-static void check_processes(Match *match)
-{
-    const Reading *base = &match->base_counts.first, *head = &match->head_counts.first;
-    if (!base->run)
-        return;
-
-    if (base->crashed_processes != head->crashed_processes)
-        match_set_incomparable(match, head->crashed_processes > base->crashed_processes
-                                          ? "one of its processes crashes on the head"
-                                          : "one of its processes crashes on the base");
-    else if (head->failed_processes > base->failed_processes && match->whole &&
-             match->whole->instructions.status == STATUS_IMPROVED)
-        match_set_incomparable(match, "it does less on the head, where more of its processes exit "
-                                      "with a status other than 0");
-}
-
-static bool check_clock(Match *match, const Series *series, GError **error)
-{
-    if (!match->whole || !series->first.has_read_clock || match->incomparable)
-        return true;
-
-    g_auto(Reading) hurried = { 0 };
-    g_autofree char *problem = NULL; /* Such as a time-out of its own, which says nothing. */
-    if (!trial_observe(series->trial, (Counting){ .clock_rate = OTHER_CLOCK_RATE }, &hurried,
-                       &problem, error))
-        return false;
-
-    double luck = 0, usual = mean_of(series, match->whole, &luck);
-    if (hurried.run &&
-        fabs((double)hurried.instructions - usual) > CLOCK_TOLERANCE * usual + 5 * luck)
-        match_set_incomparable(match, FILLS_A_TIME_BUDGET);
-    return true;
-}
-
-static void check_libraries(Match *match)
-{
-    const Execution *head = match->head_counts.first.execution;
-    const char *library =
-        head ? find_stand_in(head, (const char *const *)match->job->different) : NULL;
-    if (!library)
-        return;
-
-    g_autofree char *reason = g_strdup_printf(
-        "it runs the system's %s, not the one that the patch changes; link with -Wl,-rpath, or set "
-        "LD_LIBRARY_PATH in its command",
-        library);
-    match_set_incomparable(match, reason);
 }
 
 static bool repeat_until_settled(Match *match, GError **error)

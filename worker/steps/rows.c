@@ -32,7 +32,7 @@ static const char *explain_count(const Match *match, const Case *one)
                    ? "its threads or processes make its count vary too much to tell"
                    : "its count varies too much from run to run to tell";
     default:
-        return one->is_coarse ? "its harness prints too few digits to decide by" : NULL;
+        return one->is_coarse ? "it is too small, or printed too roughly, to decide by" : NULL;
     }
 }
 

@@ -1,6 +1,7 @@
 #include "worker/steps/series.h"
 
 #include "core/digest.h"
+#include "core/statistics.h"
 #include "worker/environment.h"
 
 #include <math.h>
@@ -60,6 +61,18 @@ bool series_extend(Series *series, size_t length, GError **error)
                          counting.seed == 0 ? &series->first : &later);
     }
     return true;
+}
+
+double series_mean(const Series *series, const char *name, double *deviation)
+{
+    if (!samples_have(series->samples, name, METRIC_INSTRUCTIONS))
+        return NAN;
+
+    double values[MAX_SAMPLES];
+    samples_get(series->samples, name, METRIC_INSTRUCTIONS, series->length, values);
+    if (deviation)
+        *deviation = statistics_deviation(values, series->length);
+    return statistics_mean(values, series->length);
 }
 
 double series_spread(const Series *series, const char *name)

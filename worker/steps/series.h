@@ -22,6 +22,9 @@ bool series_profile(Series *series, GError **error);
 /* How far apart the repeats of a case's count lie, in percent. */
 double series_spread(const Series *series, const char *name);
 
+/* Of one case's instructions; NaN if it has no such case. `deviation` may be NULL. */
+double series_mean(const Series *series, const char *name, double *deviation);
+
 /* Hands a whole result to the client, if it is a new one. */
 void series_keep(const Series *series);
 

@@ -12,6 +12,11 @@ double cost_change_in_cycles(const Cost *cost)
     return cost->cycles[SIDE_HEAD] - cost->cycles[SIDE_BASE];
 }
 
+double cost_heat(const Cost *cost)
+{
+    return MAX(cost->instructions[SIDE_BASE], cost->instructions[SIDE_HEAD]);
+}
+
 void cost_add(Cost *sum, const Cost *more)
 {
     for (SideName side = SIDE_BASE; side <= SIDE_HEAD; side++) {

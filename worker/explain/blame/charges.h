@@ -39,6 +39,7 @@ Charges *charges_new(const Changes *changes, GHashTable *functions, Survey *cons
                      const double scales[2]);
 void charges_free(Charges *charges);
 
+double cost_heat(const Cost *cost); /* The instructions of the costlier side. */
 double cost_change(const Cost *cost);
 double cost_change_in_cycles(const Cost *cost);
 void cost_add(Cost *sum, const Cost *more);

@@ -1,0 +1,71 @@
+/* motives.c - choose a cause for a cost that no chain of calls ties to the patch. */
+#include "worker/explain/blame/dossiers.h"
+
+#include "worker/explain/blame/source_text.h"
+#include "worker/sandbox/sandbox.h"
+
+#include <math.h>
+
+static bool was_read(const Change *change, const Move *move)
+{
+    g_autofree char *inside = g_build_filename(CHECKOUT_INSIDE, change_last_path(change), NULL);
+    return g_hash_table_contains(move->opened, inside);
+}
+
+Motive motive_of(const Charges *charges, const Dossier *dossiers, guint index, double cost,
+                 const Move *move)
+{
+    const Dossier *one = &dossiers[index];
+    const Change *change = one->suspect.change;
+
+    if (sets_flags(one->suspect.line))
+        return MOTIVE_SETS_FLAGS;
+    if (one->suspect.instructions / cost > 2 * SIGNIFICANT)
+        return MOTIVE_MOVED_LIKEWISE;
+    if (was_read(change, move))
+        return change->is_inert ? MOTIVE_NEVER_RAN : MOTIVE_WAS_READ;
+    if (change->is_inert || path_is_prose(change_last_path(change)))
+        return MOTIVE_NONE;
+    if (cost_heat(&one->own) > 0 && change->is_definition)
+        return MOTIVE_IS_A_USED_DEFINITION;
+    if (one->held / cost > 0.5)
+        return MOTIVE_HOLDS_THE_MOVE;
+    if (cost_heat(&one->own) > 0)
+        return MOTIVE_RAN;
+    if (cost_heat(&dossiers[charges->accounts[index].group].group) > 0)
+        return MOTIVE_IS_BESIDE_CODE;
+    return !one->suspect.line || one->suspect.line->reach == REACH_MISSED ? MOTIVE_NEVER_RAN
+                                                                          : MOTIVE_HAS_NO_CODE;
+}
+
+static double weight_of(const Dossier *one, Motive motive)
+{
+    return motive == MOTIVE_MOVED_LIKEWISE ? fabs(one->suspect.instructions) : cost_heat(&one->own);
+}
+
+void place_indirect_cost(const Charges *charges, Dossier *dossiers, double cost, const Move *move)
+{
+    Dossier *best = NULL;
+    Motive strongest = MOTIVE_NONE;
+    guint having[MOTIVE_COUNT] = { 0 }, rivals = 0;
+
+    for (guint i = 0; i < charges->changes->all->len; i++) {
+        Motive motive = motive_of(charges, dossiers, i, cost, move);
+        having[motive]++;
+        if (motive > strongest || (best && motive == strongest &&
+                                   weight_of(&dossiers[i], motive) > weight_of(best, motive))) {
+            best = &dossiers[i];
+            strongest = motive;
+        }
+    }
+    if (!best)
+        return;
+
+    /* That a line ran is weak evidence, so then even a change with no code is a rival. */
+    for (Motive motive = strongest <= MOTIVE_RAN ? MIN(strongest, MOTIVE_HAS_NO_CODE) : MOTIVE_RAN;
+         motive < MOTIVE_COUNT; motive++)
+        rivals += having[motive];
+    best->suspect.instructions += cost;
+    best->suspect.indirect = cost;
+    best->suspect.is_guess = rivals > 1;
+}

@@ -1,0 +1,48 @@
+#include "worker/sandbox/disk_watch.h"
+
+#include "worker/files.h"
+
+#include <sys/statvfs.h>
+
+/* Sums that nothing prompts come at most this often, and take at most a hundredth of the time. */
+#define SUM_INTERVAL (10 * G_TIME_SPAN_SECOND)
+#define REST_FOR_EACH_SUM 100
+
+static guint64 free_space(const Session *session)
+{
+    struct statvfs volume;
+    return statvfs(session->launcher.folder, &volume) == 0 ? volume.f_bavail * volume.f_frsize : 0;
+}
+
+static guint64 add_up(const Session *session)
+{
+    const CompilerCache *cache = session->compiler_cache;
+    const char *folders[] = { session->launcher.folder, session->writes_to,
+                              cache ? cache->layer : NULL };
+
+    guint64 used = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(folders); i++)
+        used += folders[i] ? files_size(folders[i]) : 0;
+    return used;
+}
+
+DiskWatch disk_watch_start(const Session *session)
+{
+    return (DiskWatch){ session, 0, free_space(session), g_get_monotonic_time() + SUM_INTERVAL };
+}
+
+bool disk_watch_is_over(DiskWatch *watch)
+{
+    guint64 limit = watch->session->sandbox->limits.disk, free_now = free_space(watch->session);
+    guint64 filled = watch->free > free_now ? watch->free - free_now : 0;
+    gint64 start = g_get_monotonic_time();
+
+    if (watch->used + filled <= limit && start < watch->next_sum)
+        return false;
+
+    watch->used = add_up(watch->session);
+    watch->free = free_now;
+    watch->next_sum =
+        start + MAX(REST_FOR_EACH_SUM * (g_get_monotonic_time() - start), SUM_INTERVAL);
+    return watch->used > limit;
+}

@@ -1,0 +1,17 @@
+/* disk_watch.h - notice when a session has written more to the disk than it may.
+ *
+ * Adding up a large build is slow, so it is done when the disk has filled by enough to matter, and
+ * now and then in case others have freed space meanwhile.
+ */
+#pragma once
+
+#include "worker/sandbox/sandbox.h"
+
+typedef struct {
+    const Session *session;
+    guint64 used, free; /* At the last sum. */
+    gint64 next_sum;
+} DiskWatch;
+
+DiskWatch disk_watch_start(const Session *session);
+bool disk_watch_is_over(DiskWatch *watch);

@@ -1,0 +1,64 @@
+#include "worker/steps/checks.h"
+
+#include "worker/explain/stand_ins.h"
+
+#include <math.h>
+
+/* A program that fills a time budget does a quarter of the work when the clock runs this fast. */
+#define OTHER_CLOCK_RATE 4
+#define CLOCK_TOLERANCE 0.05
+
+#define FILLS_A_TIME_BUDGET                                                                       \
+    "its count follows the clock, so it would execute the same whatever the code costs; give it " \
+    "a fixed amount of work, or name its harness in " RECIPE_FILE
+
+/* A pipeline or a list of commands has its last one's status, and a part that fails early looks
+ * like a gain. Some failures are part of the work, as grep's are, so the sides are compared. */
+void check_processes(Match *match)
+{
+    const Reading *base = &match->base_counts.first, *head = &match->head_counts.first;
+    if (!base->run)
+        return;
+
+    if (base->crashed_processes != head->crashed_processes)
+        match_set_incomparable(match, head->crashed_processes > base->crashed_processes
+                                          ? "one of its processes crashes on the head"
+                                          : "one of its processes crashes on the base");
+    else if (head->failed_processes > base->failed_processes && match->whole &&
+             match->whole->instructions.status == STATUS_IMPROVED)
+        match_set_incomparable(match, "it does less on the head, where more of its processes exit "
+                                      "with a status other than 0");
+}
+
+bool check_clock(Match *match, const Series *series, GError **error)
+{
+    if (!match->whole || !series->first.has_read_clock || match->incomparable)
+        return true;
+
+    g_auto(Reading) hurried = { 0 };
+    g_autofree char *problem = NULL; /* Such as a time-out of its own, which says nothing. */
+    if (!trial_observe(series->trial, (Counting){ .clock_rate = OTHER_CLOCK_RATE }, &hurried,
+                       &problem, error))
+        return false;
+
+    double luck = 0, usual = series_mean(series, match->name, &luck);
+    if (hurried.run &&
+        fabs((double)hurried.instructions - usual) > CLOCK_TOLERANCE * usual + 5 * luck)
+        match_set_incomparable(match, FILLS_A_TIME_BUDGET);
+    return true;
+}
+
+void check_libraries(Match *match)
+{
+    const Execution *head = match->head_counts.first.execution;
+    const char *library =
+        head ? find_stand_in(head, (const char *const *)match->job->different) : NULL;
+    if (!library)
+        return;
+
+    g_autofree char *reason = g_strdup_printf(
+        "it runs the system's %s, not the one that the patch changes; link with -Wl,-rpath, or set "
+        "LD_LIBRARY_PATH in its command",
+        library);
+    match_set_incomparable(match, reason);
+}

@@ -1,0 +1,14 @@
+/* checks.h - find benchmarks whose counts say nothing about the patch, and make them incomparable.
+ */
+#pragma once
+
+#include "worker/steps/match.h"
+
+/* It runs the system's copy of a library that the patch changes. */
+void check_libraries(Match *match);
+
+/* On this side it fills a time budget. This may run it once more. */
+bool check_clock(Match *match, const Series *series, GError **error);
+
+/* A part of it fails on one side, and its shell does not say so. */
+void check_processes(Match *match);
