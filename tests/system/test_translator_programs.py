@@ -55,6 +55,14 @@ def test_every_thread_is_counted(folder):
     assert more.instructions - less.instructions == pytest.approx(1000 * 2 * 50000, rel=0.002)
 
 
+def test_counts_outlast_clearing_the_code_cache(folder):
+    less, more = (translated(folder / "behaves", "endless_rewriting", turns, flags=[])
+                  for turns in (10**9, 2 * 10**9))
+
+    assert more.output == b"done\n", more.errors
+    assert more.instructions - less.instructions == pytest.approx(2 * 2 * 10**9, abs=2000)
+
+
 def test_asynchronous_signals_add_only_their_handlers(tmp_path):
     program = build(HERE / "ticking.c", tmp_path, *BARE, *FIXED)
     calm, ticking = translated(program, "calm"), translated(program)
@@ -97,6 +105,7 @@ def test_the_loader_variables_reach_only_the_program(folder):
     ("sets_gs", "GS register"),
     ("traces", "ptrace"),
     ("maps_over_translator", "addresses that the translator needs"),
+    ("opens_own_memory", "through /proc"),
     ("steps_itself", "single-steps itself"),
 ])
 def test_refusals(scene, reason, folder):

@@ -137,7 +137,8 @@ static char *read_results(const char *folder, const Counting *counting, Count *c
         return g_utf8_make_valid(summary->refusal,
                                  (gssize)strnlen(summary->refusal, sizeof summary->refusal));
     if (summary->processes_ended != summary->processes_started)
-        return g_strdup("a process was killed by SIGKILL, and its count was lost");
+        return g_strdup("a process left no count: it was killed by SIGKILL, or lost access to "
+                        "the translator's files");
 
     if (counting->wants_profile && !(count->profile = read_profile(folder, summary->profile_size)))
         return g_strdup("the translator's profile was damaged");

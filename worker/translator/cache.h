@@ -70,8 +70,7 @@ typedef struct {
     u32 counter;
     u32 successors; /* The block's first link. A branch has the taken one, then the other. */
     u8 arrival;
-    bool is_loop; /* Its trace leads back to it. */
-    u8 patience;  /* How many more wraps before it becomes a trace. */
+    u8 patience; /* How many more wraps before it becomes a trace. */
 } Fragment;
 
 /* Shared code at the start of the cache. */

@@ -5,6 +5,7 @@
 #include <sys/times.h>
 
 #include "worker/translator/counters.h"
+#include "worker/translator/loader.h"
 #include "worker/translator/random.h"
 #include "worker/translator/syscalls.h"
 
@@ -104,7 +105,10 @@ static u64 read_cpu_clock(const Thread *thread, int clock)
 
 u64 clock_read(const Thread *thread, int clock)
 {
-    if (!world->summary.has_read_clock)
+    /* glibc's loader times itself in every program, and no work depends on that. */
+    bool is_loader =
+        thread->pc >= program.interpreter_start && thread->pc < program.interpreter_end;
+    if (!is_loader && !world->summary.has_read_clock)
         world->summary.has_read_clock = true;
 
     switch (clock) {

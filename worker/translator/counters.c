@@ -11,8 +11,9 @@
 #define MAX_PARTS (256 * KB)
 #define HEADROOM (16 * KB)
 
-/* Sums may visit this many counters, and one more for so many instructions. */
+/* Sums go on until they have cost about as much as translating again, and then running slower. */
 #define FREE_VISITS (1 * MB)
+#define VISITS_PER_COUNTER 200UL
 #define INSTRUCTIONS_PER_VISIT 128
 
 typedef struct {
@@ -154,7 +155,8 @@ static u64 read_total(const Thread *thread)
     lock(&translator_lock);
     u64 total = thread ? total_of(thread) : total_of_all();
 
-    if (!has_running_total && visits > FREE_VISITS + total / INSTRUCTIONS_PER_VISIT) {
+    u64 budget = FREE_VISITS + VISITS_PER_COUNTER * counter_count + total / INSTRUCTIONS_PER_VISIT;
+    if (!has_running_total && visits > budget) {
         cache_clear();
         has_running_total = true;
     }

@@ -232,8 +232,8 @@ static const Step *emit_segment(Emitter *emitter, const Step *first)
 void emit_trace(Fragment *fragment, const Path *path)
 {
     const Step *end = path->steps + path->step_count;
-    fragment->is_loop = end[-1].likely == fragment->address;
-    if (fragment->is_loop)
+    bool is_loop = end[-1].likely == fragment->address;
+    if (is_loop)
         traces.next = (u8 *)ALIGN_UP((u64)traces.next, LOOP_ALIGNMENT);
 
     Emitter emitter = { traces, path, fragment, .piece = add_pieces(path) };

@@ -144,6 +144,17 @@ long on_kill(Thread *thread, Call *call)
     return names_thread ? on_id_in_first_two(thread, call) : on_id_in_first(thread, call);
 }
 
+long on_pidfd_send_signal(Thread *thread, Call *call)
+{
+    int descriptor = (int)call->arguments[0];
+    siginfo_t info;
+
+    bool kills_child = call->arguments[1] == SIGKILL && sys(SYS_waitid, P_PIDFD, descriptor, &info,
+                                                            WEXITED | WNOHANG | WNOWAIT) == 0;
+    return kills_child ? signals_request_kill_by_descriptor(descriptor)
+                       : call_for_program(thread, call);
+}
+
 static long collect(int pinned, bool has_ended, u64 usage)
 {
     const Task *task = task_of(pinned);

@@ -41,6 +41,15 @@ long signals_request_kill(int real_id)
     return result;
 }
 
+long signals_request_kill_by_descriptor(int descriptor)
+{
+    siginfo_t info = request(KILL_REQUEST);
+    long result = sys(SYS_pidfd_send_signal, descriptor, SIGSEGV, &info);
+
+    sys(SYS_pidfd_send_signal, descriptor, SIGCONT);
+    return result;
+}
+
 static bool is_request(const siginfo_t *info, u64 value)
 {
     return info->si_signo == SIGSEGV && info->si_code == SI_QUEUE &&

@@ -58,6 +58,8 @@ static void map_interpreter(Image *image, const char *path)
         refuse("the translator could not read the program's interpreter");
 
     image->interpreter_base = map_elf(&elf, 0);
+    program.interpreter_start = image->interpreter_base + elf.start;
+    program.interpreter_end = image->interpreter_base + elf.end;
     image->first_instruction = image->interpreter_base + elf.header.e_entry;
     sys(SYS_close, file);
 }

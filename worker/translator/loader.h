@@ -16,11 +16,12 @@ typedef struct {
     char lines[MAX_SCRIPTS][SCRIPT_LINE_SIZE];
 } Executable;
 
-/* What /proc says of the running program. */
+/* The running program, for /proc above all. */
 typedef struct {
     char path[PATH_SIZE];
     u64 arguments_start, arguments_end;
     u64 vector_start, vector_end;
+    u64 interpreter_start, interpreter_end;
     u64 stack_pointer;
 } Program;
 

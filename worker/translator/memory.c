@@ -121,7 +121,8 @@ long memory_map(u64 address, u64 size, int protection, int flags, int file, u64 
         .end = mapped + size,
         .source = source,
         .protection = protection & PROTECTIONS,
-        .is_shared = flags & MAP_SHARED,
+        /* Code from a file without a name is generated, and may be written through that file. */
+        .is_shared = flags & MAP_SHARED || (may_be_code && !source),
     });
     return mapped;
 }

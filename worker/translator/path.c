@@ -12,9 +12,6 @@
 /* Each increment of a counter waits for the last, so short loops share one among several turns. */
 #define UNROLL_INSTRUCTIONS 24
 
-/* A short trace copies another's start rather than jump there. */
-#define JOIN_INSTRUCTIONS 0
-
 static Path path;
 static Instruction instructions[MAX_TRACE_INSTRUCTIONS + 2 * MAX_BLOCK_INSTRUCTIONS];
 static int instruction_count;
@@ -244,9 +241,7 @@ static Fragment *next_block(const Fragment *head, u64 address, bool *is_unrollin
         *is_unrolling = instruction_count < UNROLL_INSTRUCTIONS && is_one_segment();
         return *is_unrolling ? block : NULL;
     }
-    bool is_head = block->entry != block->block;
-    if ((is_head && (block->is_loop || instruction_count > JOIN_INSTRUCTIONS)) ||
-        (is_on_path(address) && !*is_unrolling))
+    if (block->entry != block->block || (is_on_path(address) && !*is_unrolling))
         return NULL;
 
     /* Its count came mostly from this path, and should not make it a head at once. */

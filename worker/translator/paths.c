@@ -98,6 +98,8 @@ long on_open(Thread *thread, Call *call)
     if (argument) {
         const char *own = within_own_folder(thread, path);
         format(name, sizeof name, "%s%s", own ? "self/" : "", own ?: path);
+        if (!strcmp(name, "self/mem") && (argument[1] & O_ACCMODE) != O_RDONLY)
+            refuse("the program writes to its own memory through /proc");
         if (made_up_open(thread, name, (int)argument[1], &result))
             return result;
     }

@@ -43,6 +43,7 @@ bool signals_summon(const Thread *thread);
 
 /* Asks a process of the command to leave its count, and then die of SIGKILL. */
 long signals_request_kill(int real_id);
+long signals_request_kill_by_descriptor(int descriptor);
 
 /* frames.c */
 

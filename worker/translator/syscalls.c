@@ -99,6 +99,7 @@ static const struct {
     [SYS_rt_tgsigqueueinfo] = { on_id_in_first_two },
     [SYS_wait4] = { on_wait4 },
     [SYS_waitid] = { on_waitid },
+    [SYS_pidfd_send_signal] = { on_pidfd_send_signal },
     [SYS_pidfd_open] = { on_id_in_first },
     [SYS_get_robust_list] = { on_id_in_first },
     [SYS_process_vm_readv] = { on_id_in_first },

@@ -31,7 +31,7 @@ Handler on_clone, on_exit_call, on_set_tid_address, on_set_robust_list, on_exec;
 
 /* ids.c */
 Handler on_getpid, on_id_in_first, on_id_in_first_two, on_id_in_second, on_id_in_result, on_kill,
-    on_wait4, on_waitid, on_ioctl, on_fcntl, on_getsockopt, on_capabilities;
+    on_pidfd_send_signal, on_wait4, on_waitid, on_ioctl, on_fcntl, on_getsockopt, on_capabilities;
 
 /* clock.c, waits.c, timers.c */
 Handler on_clock_gettime, on_clock_getres, on_gettimeofday, on_time, on_times, on_getrusage;

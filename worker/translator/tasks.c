@@ -253,11 +253,15 @@ long on_exit_call(Thread *thread, Call *call)
     if (!signals_block_async())
         return CALL_NOT_STARTED;
 
-    if (call->number == SYS_exit && !thread->borrows_memory && --living_threads > 0) {
+    if (call->number == SYS_exit && !thread->borrows_memory) {
         futexes_abandon(thread);
         end_hooks(thread);
         signals_block_all();
-        exit_thread(&thread->is_taken, status);
+
+        /* The last thread keeps the lock, so no other may need it from here on. */
+        if (--living_threads > 0)
+            exit_thread(&thread->is_taken, status);
+        signals_set_mask(thread, ALL_SIGNALS);
     }
 
     world->summary.processes_failed += (u8)status != 0;

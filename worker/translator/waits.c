@@ -101,7 +101,7 @@ static long wait_with_mask(Thread *thread, Call *call, Wait wait, u64 *mask)
     long result =
         wait.timeout == NONE ? call_for_program(thread, call) : wait_for(thread, call, wait);
     *mask = given;
-    if (result != -EINTR)
+    if (result != -EINTR || !thread->attention)
         signals->has_waiting_mask = false;
     return result;
 }

@@ -67,12 +67,12 @@ static void rewrite_between_protections(void)
     }
 }
 
-static void rewrite_through_alias(void)
+static void rewrite_through_alias(int sharing)
 {
     long file = sys(SYS_memfd_create, "code", 0);
     sys(SYS_ftruncate, file, PAGE);
     uint8_t *data = (uint8_t *)sys(SYS_mmap, 0, PAGE, PROT_READ | PROT_WRITE, MAP_SHARED, file);
-    uint8_t *code = (uint8_t *)sys(SYS_mmap, 0, PAGE, PROT_READ | PROT_EXEC, MAP_SHARED, file);
+    uint8_t *code = (uint8_t *)sys(SYS_mmap, 0, PAGE, PROT_READ | PROT_EXEC, sharing, file);
 
     for (int version = 1; version < 3; version++) {
         write_adder(data, version);
@@ -101,7 +101,8 @@ int run(int count, char **arguments)
     rewrite_in_place();
     rewrite_by_kernel();
     rewrite_between_protections();
-    rewrite_through_alias();
+    rewrite_through_alias(MAP_SHARED);
+    rewrite_through_alias(MAP_PRIVATE);
     rewrite_own_text();
     show(sum);
     return 0;

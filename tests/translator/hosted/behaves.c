@@ -10,6 +10,7 @@
 #include <spawn.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
+#include <sys/pidfd.h>
 #include <sys/resource.h>
 #include <sys/shm.h>
 #include <sys/time.h>
@@ -155,6 +156,22 @@ static void leaves_threads_running(void)
     libraries();
 }
 
+/* So often that the code cache is cleared several times, while other threads run in it. */
+static void endless_rewriting(void)
+{
+    int flags = MAP_PRIVATE | MAP_ANONYMOUS;
+    unsigned char *code = mmap(NULL, 4096, PROT_READ | PROT_WRITE | PROT_EXEC, flags, -1, 0);
+    pthread_t threads[] = { start(spin_briefly), start(spin_briefly) };
+
+    code[0] = 0xb8, code[5] = 0xc3; /* mov eax, …; ret */
+    for (int turn = 0; turn < 300000; turn++) {
+        memcpy(code + 1, &turn, sizeof turn);
+        check(((int (*)(void))code)() == turn);
+    }
+    pthread_join(threads[0], NULL);
+    pthread_join(threads[1], NULL);
+}
+
 static pthread_mutex_t mutex;
 
 static void *lock_and_end(void *unused)
@@ -210,13 +227,16 @@ static void spawns(void)
 
 static void kills(void)
 {
-    for (int as_group = 0; as_group < 2; as_group++) {
+    for (int way = 0; way < 3; way++) {
         pid_t child = fork();
         if (!child)
             spin_forever(NULL);
 
         check(setpgid(child, child) == 0 && getpgid(child) == child);
-        check(kill(as_group ? -child : child, SIGKILL) == 0);
+        if (way == 2)
+            check(pidfd_send_signal(pidfd_open(child, 0), SIGKILL, NULL, 0) == 0);
+        else
+            check(kill(way ? -child : child, SIGKILL) == 0);
         check(WTERMSIG(status_of(child)) == SIGKILL);
     }
 }
@@ -303,6 +323,7 @@ int main(int count, char **arguments)
         { "parallel_threads", parallel_threads },
         { "many_threads", many_threads },
         { "leaves_threads_running", leaves_threads_running },
+        { "endless_rewriting", endless_rewriting },
         { "locks_with_owners", locks_with_owners },
         { "spawns", spawns },
         { "kills", kills },

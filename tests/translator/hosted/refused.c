@@ -34,6 +34,11 @@ static void steps_itself(void)
     __asm__ volatile("pushfq; orq $0x100, (%rsp); popfq; nop; nop");
 }
 
+static void opens_own_memory(void)
+{
+    check(fopen("/proc/self/mem", "r+") != NULL);
+}
+
 /* For the test to kill from outside. */
 static void awaits_death(void)
 {
@@ -52,6 +57,7 @@ int main(int count, char **arguments)
         { "traces", traces },
         { "maps_over_translator", maps_over_translator },
         { "steps_itself", steps_itself },
+        { "opens_own_memory", opens_own_memory },
         { "awaits_death", awaits_death },
         { 0 },
     };
