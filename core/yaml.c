@@ -24,6 +24,20 @@ static void start(yaml_parser_t *parser, const char *text, size_t length)
     yaml_parser_set_input_string(parser, (const unsigned char *)(length ? text : ""), length);
 }
 
+/* What editors and web pages leave in a file, and libyaml has no words for. */
+static const char *hint(const yaml_parser_t *parser)
+{
+    const unsigned char *at = parser->buffer.pointer, *start = parser->input.string.start;
+
+    if (at && *at == '\t')
+        return "; indent with spaces, not tabs";
+    if (at && *at == '`')
+        return "; remove the Markdown fence, or quote the text";
+    if (memmem(start, parser->input.string.end - start, "\u00A0", strlen("\u00A0")))
+        return "; the file has a no-break space, which is no space to YAML";
+    return "";
+}
+
 static bool fail_to_parse(const yaml_parser_t *parser, const char *text, GError **error)
 {
     size_t line = parser->problem_mark.line + 1;
@@ -31,10 +45,8 @@ static bool fail_to_parse(const yaml_parser_t *parser, const char *text, GError 
         for (size_t i = 0; i < parser->problem_offset; i++)
             line += text[i] == '\n';
 
-    bool is_tab = parser->buffer.pointer && *parser->buffer.pointer == '\t';
     return fail(error, ERROR_INVALID, "line %zu: %s%s", line,
-                parser->problem ? parser->problem : "malformed YAML",
-                is_tab ? "; indent with spaces, not tabs" : "");
+                parser->problem ? parser->problem : "malformed YAML", hint(parser));
 }
 
 /* Loading takes time by the square of the depth, so the depth is checked first. */

@@ -76,6 +76,8 @@ TEST(mistakes_name_their_line)
     assert_refused(ONE_BENCHMARK "---\nbuild: make\n", "line 5: a second document");
     assert_refused("benchmarks:\n  parse:\n    run: x\n", "line 2: benchmarks must be a list");
     assert_refused("benchmarks:\n\t- name: a\n", "indent with spaces");
+    assert_refused("```yaml\n" ONE_BENCHMARK "```\n", "remove the Markdown fence");
+    assert_refused("build:\u00A0make\n" ONE_BENCHMARK, "no-break space");
     assert_refused("build: [make, install]\n", "line 1: build must be text");
     assert_refused("build: make\n# caf\xE9\n", "line 2: ");
     assert_refused("build: \"a\\0b\"\n", "NUL");
