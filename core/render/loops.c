@@ -9,6 +9,7 @@
 #define MAX_LOOPS 12
 #define MAX_UNCHANGED 4
 #define MAX_IN_FULL 2
+#define NOTABLE_CHANGE 0.25
 
 static const json_t *newest_side(const json_t *loop)
 {
@@ -113,6 +114,18 @@ static void render_sentence(Page *page, const json_t *loop, GHashTable *said)
                            : "");
 }
 
+/* A terminal cannot fold the tables away, so there they must have something to show. */
+static bool is_dull(const Page *page, const json_t *loop)
+{
+    const char *status = json_get_text(loop, "status");
+    if (!loop_has_run(loop))
+        return false;
+    if (g_strcmp0(status, "changed") != 0 && g_strcmp0(status, "added") != 0)
+        return true;
+    return !page->markup->can_fold &&
+           weight_of(loop) < NOTABLE_CHANGE * cycles_in_all(loop, "base");
+}
+
 /* One loop may be hot in several benchmarks. */
 static void render_worst(Page *page, const json_t *report, const GPtrArray *loops)
 {
@@ -123,11 +136,9 @@ static void render_worst(Page *page, const json_t *report, const GPtrArray *loop
         const json_t *loop = loops->pdata[i];
         const char *cpu = page_format(page, "%s", json_get_text(loop, "cpu"));
         bool is_minor = i > 0 && weight_of(loop) < weight_of(loops->pdata[0]) / 4;
-        bool is_dull = loop_has_run(loop) &&
-                       g_strcmp0(json_get_text(loop, "status"), "changed") != 0 &&
-                       g_strcmp0(json_get_text(loop, "status"), "added") != 0;
 
-        if (is_minor || is_dull || !json_object_get(newest_side(loop), "instructions") ||
+        if (is_minor || is_dull(page, loop) ||
+            !json_object_get(newest_side(loop), "instructions") ||
             !g_hash_table_add(shown,
                               (char *)page_format(page, "%s %s", cpu, loop_name(page, loop))))
             continue;

@@ -98,5 +98,5 @@ static void end_section(Page *page, bool is_folded)
 }
 
 const Markup markdown_markup = {
-    escape, code_span, bold, write_table, write_block, start_section, end_section,
+    escape, code_span, bold, write_table, write_block, start_section, end_section, true,
 };

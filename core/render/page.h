@@ -49,6 +49,7 @@ typedef struct {
     void (*block)(Page *page, const char *printable);
     void (*start_section)(Page *page, const char *title, bool is_folded);
     void (*end_section)(Page *page, bool is_folded);
+    bool can_fold;
 } Markup;
 
 extern const Markup text_markup, coloured_markup, markdown_markup;

@@ -90,9 +90,9 @@ static void end_section(Page *page G_GNUC_UNUSED, bool is_folded G_GNUC_UNUSED)
 }
 
 const Markup text_markup = {
-    as_it_is, as_it_is, without_tone, write_table, write_block, start_section, end_section,
+    as_it_is, as_it_is, without_tone, write_table, write_block, start_section, end_section, false,
 };
 
 const Markup coloured_markup = {
-    as_it_is, as_it_is, in_colour, write_table, write_block, start_section, end_section,
+    as_it_is, as_it_is, in_colour, write_table, write_block, start_section, end_section, false,
 };
