@@ -7,7 +7,7 @@
 
 #define MAX_FRAGMENTS (2 * MB)
 #define MAX_AHEAD 8
-#define BUCKETS (256 * KB)
+#define BUCKETS (1 * MB)
 
 /* Code that keeps changing leaves dropped translations behind. */
 #define MIN_DROPPED_TO_CLEAR (32 * KB)
@@ -21,7 +21,7 @@ static u32 fragment_count = 1, dropped_count;
 /* Neighbours in the program stay neighbours here, which spares the processor's cache. */
 static u32 *bucket_of(u64 address)
 {
-    return &buckets[(address >> 4) % BUCKETS];
+    return &buckets[(address >> 3) % BUCKETS];
 }
 
 void cache_start(void)

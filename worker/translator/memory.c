@@ -10,6 +10,7 @@
 #include "worker/translator/syscalls.h"
 
 #define HEAP_ROOM (256 * GB)
+#define LARGE_HEAP (1 * MB)
 #define PROTECTIONS (PROT_READ | PROT_WRITE | PROT_EXEC)
 #define PLACED (MAP_FIXED | MAP_FIXED_NOREPLACE)
 
@@ -229,19 +230,39 @@ long on_madvise(Thread *thread, Call *call)
     return call_directly(call);
 }
 
+/* A heap is dense, so a large one gets huge pages, which wins back some of what translation costs.
+ * For that it is mapped up to the next huge page. */
+static bool map_heap_to(u64 end)
+{
+    static u64 mapped_end;
+    bool is_large = end - heap_start > LARGE_HEAP;
+    u64 start = MAX(mapped_end, heap_start),
+        size = (is_large ? ALIGN_UP(end, HUGE_PAGE) : end) - start;
+    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE;
+
+    if (end <= start)
+        return true;
+    if (is_error(memory_map(start, size, PROT_READ | PROT_WRITE, flags, -1, 0)))
+        return false;
+
+    if (is_large)
+        sys(SYS_madvise, start, size, MADV_HUGEPAGE);
+    mapped_end = start + size;
+    return true;
+}
+
 long on_brk(Thread *thread, Call *call)
 {
     u64 wanted = call->arguments[0];
     u64 old_end = ALIGN_UP(heap_end, PAGE), end = ALIGN_UP(wanted, PAGE);
-    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE;
 
-    if (wanted < heap_start || wanted > FAR_END)
+    if (wanted < heap_start || wanted > FAR_END || !map_heap_to(end))
         return heap_end;
-    if (end > old_end &&
-        is_error(memory_map(old_end, end - old_end, PROT_READ | PROT_WRITE, flags, -1, 0)))
-        return heap_end;
-    if (end < old_end)
-        unmap(end, old_end - end);
+
+    if (end < old_end) {
+        cache_forget(end, old_end);
+        discard((void *)end, old_end - end);
+    }
     return heap_end = wanted;
 }
 
