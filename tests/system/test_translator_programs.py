@@ -114,6 +114,12 @@ def test_refusals(scene, reason, folder):
     assert run.status != 0 and run.instructions == 0 and reason in run.errors
 
 
+def test_a_sanitizer_is_refused(tmp_path):
+    run = translated(build(HOSTED / "exceptions.cc", tmp_path, "-fsanitize=address"))
+
+    assert run.instructions == 0 and "uses a sanitizer" in run.errors
+
+
 def test_a_process_killed_from_outside_is_not_dropped(folder):
     command = [TARE, "count", "--", "sh", "-c", "./refused awaits_death; true"]
     with subprocess.Popen(command, cwd=folder, text=True, stdout=subprocess.PIPE,

@@ -12,7 +12,6 @@
 /* In 2033, so that no file that a build just made seems to come from the future. */
 #define EARLIEST_START 2000000000L
 #define DAY (24L * 3600 * BILLION)
-#define TICK (BILLION / 100)
 #define SHOWN_PEAK_KB 16384
 
 static u64 wall_start, monotonic_start;

@@ -12,6 +12,7 @@
 #include "worker/translator/world.h"
 
 #define NO_TIME UINT64_MAX
+#define TICK (BILLION / 100) /* The unit of times() and of /proc. */
 
 /* For a process that has executed nothing yet. */
 void clock_start(Times times);

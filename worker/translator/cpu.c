@@ -88,15 +88,6 @@ u32 cpu_basic_features(void)
     return ask(1, 0).edx;
 }
 
-static u64 enabled_components(void)
-{
-    u32 low = MODEL_COMPONENTS, high = 0;
-
-    if (world->settings.shows_native_cpu)
-        __asm__("xgetbv" : "=a"(low), "=d"(high) : "c"(0));
-    return (u64)high << 32 | low;
-}
-
 static void set_pair(Thread *thread, u64 value)
 {
     thread->registers[RAX] = (u32)value;
@@ -124,7 +115,7 @@ void cpu_emulate(Thread *thread, Operation operation, u8 operand)
         registers[RCX] = answer.ecx;
         registers[RDX] = answer.edx;
     } else if (operation == OP_XGETBV) {
-        set_pair(thread, enabled_components());
+        set_pair(thread, world->settings.shows_native_cpu ? vectors_enabled() : MODEL_COMPONENTS);
     } else if (operation == OP_RDRAND) {
         give_random(thread, destination, operand >> 4);
     } else if (operation == OP_RDPID) {

@@ -27,6 +27,9 @@ typedef struct {
 void registers_borrow(Borrowed *borrowed);
 void registers_return(const Borrowed *borrowed);
 
+/* The components that this machine has. */
+u64 vectors_enabled(void);
+
 void vectors_reset(void);
 void vectors_save_for_handler(VectorState *state);
 bool vectors_restore_after_handler(u64 address);

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <sys/prctl.h>
 
+#include "worker/translator/clock.h"
 #include "worker/translator/cpu.h"
 #include "worker/translator/elf_file.h"
 #include "worker/translator/memory.h"
@@ -136,17 +137,6 @@ static u64 real_value(const u64 *vector, u64 type)
     return vector[1];
 }
 
-static void name_process(const char *path)
-{
-    const char *name = path;
-
-    for (; *path; path++) {
-        if (*path == '/')
-            name = path + 1;
-    }
-    sys(SYS_prctl, PR_SET_NAME, name);
-}
-
 static void build_stack(Thread *thread, const Executable *executable, const Image *image,
                         char **variables, const u64 *real)
 {
@@ -165,7 +155,7 @@ static void build_stack(Thread *thread, const Executable *executable, const Imag
         { AT_MINSIGSTKSZ, MIN_SIGNAL_STACK },
         { AT_HWCAP, cpu_basic_features() },
         { AT_PAGESZ, PAGE },
-        { AT_CLKTCK, 100 },
+        { AT_CLKTCK, BILLION / TICK },
         { AT_PHDR, image->headers },
         { AT_PHENT, sizeof(Elf64_Phdr) },
         { AT_PHNUM, image->header_count },
@@ -200,7 +190,7 @@ void load(Thread *thread, const Executable *executable, char **variables, const 
     Image image = map_program(executable->file);
     path_of_descriptor(executable->file, program.path);
     sys(SYS_close, executable->file);
-    name_process(executable->name);
+    sys(SYS_prctl, PR_SET_NAME, name_in_path(executable->name));
 
     map_stack(&image);
     build_stack(thread, executable, &image, variables, real_vector);

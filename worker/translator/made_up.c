@@ -13,7 +13,6 @@
 #include "worker/translator/regions.h"
 #include "worker/translator/tasks.h"
 
-#define TICK (BILLION / 100)
 #define SHOWN_SIZE_KB 16384L
 
 typedef struct {

@@ -96,6 +96,15 @@ static long map_anywhere(u64 hint, u64 size, int protection, int flags, int file
     return address ? sys(SYS_mmap, address, size, protection, flags, file, offset) : -ENOMEM;
 }
 
+static void examine_code(int file, u16 source)
+{
+    const char *name = name_in_path(sources[source].path);
+
+    if (after_prefix(name, "libasan.so") || after_prefix(name, "libtsan.so"))
+        refuse("the program uses a sanitizer whose shadow memory leaves the translator no room");
+    hooks_find(file, source);
+}
+
 long memory_map(u64 address, u64 size, int protection, int flags, int file, u64 offset)
 {
     size = ALIGN_UP(size, PAGE);
@@ -115,7 +124,7 @@ long memory_map(u64 address, u64 size, int protection, int flags, int file, u64 
         !(flags & MAP_ANONYMOUS) && (protection & PROT_EXEC || flags & MAP_DENYWRITE);
     u16 source = may_be_code ? source_of_file(file, mapped - offset) : 0;
     if (protection & PROT_EXEC)
-        hooks_find(file, source);
+        examine_code(file, source);
 
     note_region((Region){
         .start = mapped,

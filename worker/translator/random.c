@@ -13,14 +13,9 @@
 #define DEVICE_URANDOM 0x109
 #define MAX_VECTORS 1024
 
-enum {
-    UNKNOWN,
-    ORDINARY,
-    RANDOM
-};
-
-/* Descriptors are told by what they are, so it does not matter how the program came by them. */
-static u8 descriptors[64 * KB];
+/* Descriptors are told by what they are, so it does not matter how the program came by them. Only
+ * the ordinary ones are remembered: a stale entry must never put random bytes in a file's place. */
+static bool is_ordinary[64 * KB];
 
 /* SplitMix64. */
 u64 random_next(u64 *stream)
@@ -61,9 +56,9 @@ long on_getrandom(Thread *thread, Call *call)
 
 static bool is_random_device(const Thread *thread, u32 descriptor)
 {
-    bool can_remember = descriptor < LENGTH(descriptors) && !thread->borrows_memory;
-    if (can_remember && descriptors[descriptor] != UNKNOWN)
-        return descriptors[descriptor] == RANDOM;
+    bool can_remember = descriptor < LENGTH(is_ordinary) && !thread->borrows_memory;
+    if (can_remember && is_ordinary[descriptor])
+        return false;
 
     struct stat status;
     if (sys(SYS_fstat, descriptor, &status) < 0)
@@ -72,15 +67,15 @@ static bool is_random_device(const Thread *thread, u32 descriptor)
     bool is_random = S_ISCHR(status.st_mode) &&
                      (status.st_rdev == DEVICE_RANDOM || status.st_rdev == DEVICE_URANDOM);
     if (can_remember)
-        descriptors[descriptor] = is_random ? RANDOM : ORDINARY;
+        is_ordinary[descriptor] = !is_random;
     return is_random;
 }
 
 static void forget_descriptors(u64 first, u64 last)
 {
-    for (u64 descriptor = first; descriptor <= MIN(last, LENGTH(descriptors) - 1); descriptor++) {
-        if (descriptors[descriptor] != UNKNOWN)
-            descriptors[descriptor] = UNKNOWN;
+    for (u64 descriptor = first; descriptor <= MIN(last, LENGTH(is_ordinary) - 1); descriptor++) {
+        if (is_ordinary[descriptor])
+            is_ordinary[descriptor] = false;
     }
 }
 

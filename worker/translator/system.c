@@ -124,6 +124,17 @@ const char *after_prefix(const char *text, const char *prefix)
     return text;
 }
 
+const char *name_in_path(const char *path)
+{
+    const char *name = path;
+
+    for (; *path; path++) {
+        if (*path == '/')
+            name = path + 1;
+    }
+    return name;
+}
+
 u64 parse_number(const char **text)
 {
     u64 number = 0;

@@ -69,6 +69,9 @@ size_t format(char *text, size_t size, const char *pattern, ...)
 /* What follows the prefix, or NULL if the text does not start with it. */
 const char *after_prefix(const char *text, const char *prefix);
 
+/* What follows the last slash. */
+const char *name_in_path(const char *path);
+
 /* Reads decimal digits, and moves past them. */
 u64 parse_number(const char **text);
 

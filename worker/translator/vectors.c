@@ -42,11 +42,11 @@ void vectors_reset(void)
     vectors_restore(&initial);
 }
 
-static u64 enabled_components(void)
+u64 vectors_enabled(void)
 {
     u32 low, high;
     __asm__("xgetbv" : "=a"(low), "=d"(high) : "c"(0));
-    return low & COMPONENTS;
+    return (u64)high << 32 | low;
 }
 
 void vectors_save_for_handler(VectorState *state)
@@ -59,7 +59,7 @@ void vectors_save_for_handler(VectorState *state)
 
     state->magic = MAGIC;
     state->extended_size = VECTOR_STATE_SIZE + sizeof state->final_magic;
-    state->features = enabled_components();
+    state->features = vectors_enabled() & COMPONENTS;
     state->size = VECTOR_STATE_SIZE;
     state->final_magic = FINAL_MAGIC;
 }
@@ -79,7 +79,7 @@ bool vectors_restore_after_handler(u64 address)
     if (state.magic == MAGIC) {
         if (!read_program(&state, address, VECTOR_STATE_SIZE))
             return false;
-        present = state.header[0] & enabled_components();
+        present = state.header[0] & vectors_enabled() & COMPONENTS;
     }
 
     /* Reserved bits would make the restore fault. */
