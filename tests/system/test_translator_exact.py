@@ -87,3 +87,7 @@ def test_long_random_programs_compute_what_they_do_natively(seed, tmp_path):
 
     run = translated(program)
     assert run.output and run == natively(program), run.errors
+
+    for mode in ("--profile", "--calls", "--heap"):
+        other, *_ = directly(tmp_path, mode, "--", program)
+        assert (other, other.instructions) == (run, run.instructions), mode
