@@ -44,7 +44,7 @@ COMPILER = "cc1plus"
 @dataclass(order=True)
 class Cost:
     seconds: float
-    megabytes: float
+    megabytes: float  # Never less than this script's own, which a child starts with.
 
 
 def cost_of(command: Sequence[str], folder: Path) -> Cost:
@@ -82,7 +82,12 @@ def show_speed(title: str, programs: dict[str, str], folder: Path) -> None:
         show(f"{name}: more memory", counted.megabytes - native.megabytes, "MB", at_most=limit)
 
         for tool, options in VALGRIND.items():
-            slow = cost_of(["valgrind", *options, *command], folder)
+            try:
+                slow = cost_of(["valgrind", *options, *command], folder)
+            except subprocess.CalledProcessError:
+                print(f"{name}: {tool} cannot run it, so it is left out of that mean", flush=True)
+                continue
+
             gains[tool].append(slow.seconds / counted.seconds)
             show(f"{name}: faster than {tool}", gains[tool][-1], "×")
 
