@@ -77,7 +77,7 @@ lint:
 	@clang-format-19 --dry-run --Werror $(FILES)
 	@$(PYTHON) -m flake8 tests
 	@$(PYTHON) -m mypy --strict --cache-dir=$(BUILD)/mypy -p tests.bench
-	@$(MAKE) $(addprefix tidy/,$(filter %.c,$(FILES)))
+	@$(MAKE) --keep-going $(addprefix tidy/,$(filter %.c,$(FILES)))
 
 tidy/%:
 	@echo "  TIDY $*"

@@ -70,9 +70,11 @@ static bool build(Job *job, GError **error)
 {
     if (!build_side(job, &job->base, error))
         return false;
-    if (job->base.build && !build_side(job, &job->head, error))
-        return false;
+    if (!job->base.build)
+        return true;
 
+    if (!build_side(job, &job->head, error))
+        return false;
     if (!job->head.build)
         return true;
 
