@@ -94,18 +94,27 @@ void match_report_unmeasured(const Match *match, const char *metric)
                 difference_unknown(STATUS_FAILED, match_floor(match, metric)), true, reason);
 }
 
-static void add_heap_row(const Match *match, const char *metric)
+static void add_heap_row(const Match *match, const char *metric, guint64 base, guint64 head)
 {
-    const json_t *base = match->base_counts.samples, *head = match->head_counts.samples;
-    if (!samples_have(base, match->name, metric) || !samples_have(head, match->name, metric)) {
+    if (match->head_counts.first.has_heap)
+        add_informing_row(
+            match, metric,
+            difference_of_values((double)base, (double)head, match_floor(match, metric)));
+    else
         match_report_unmeasured(match, metric);
-        return;
-    }
+}
 
-    PairStore store;
-    Pairs pairs =
-        samples_pair(base, head, match->name, metric, match->whole->instructions.repeats, &store);
-    add_informing_row(match, metric, difference_of_counts(pairs, match_floor(match, metric)));
+/* Watching the heap is slow, so only the first repeat does. The base goes without one if its result
+ * is stored and it opens nothing that differs. */
+static void add_heap_rows(const Match *match)
+{
+    const Reading *head = &match->head_counts.first;
+    const Reading *base = match->base_counts.first.run ? &match->base_counts.first : head;
+    if (base == head && status_has_moved(match->whole->instructions.status))
+        return;
+
+    add_heap_row(match, METRIC_HEAP_ALLOCATIONS, base->heap_allocations, head->heap_allocations);
+    add_heap_row(match, METRIC_HEAP_BYTES, base->heap_bytes, head->heap_bytes);
 }
 
 void match_add_rows(const Match *match)
@@ -121,9 +130,7 @@ void match_add_rows(const Match *match)
         add_informing_row(match, METRIC_CPU_TIME, match->cpu_time);
     if (match->max_rss.repeats > 0)
         add_informing_row(match, METRIC_MAX_RSS, match->max_rss);
-    if (match->cpu_time.repeats > 0) {
-        add_heap_row(match, METRIC_HEAP_ALLOCATIONS);
-        add_heap_row(match, METRIC_HEAP_BYTES);
-    }
+    if (match->whole && match->cpu_time.repeats > 0)
+        add_heap_rows(match);
     throughput_add_row(match);
 }

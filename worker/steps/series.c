@@ -52,7 +52,7 @@ bool series_extend(Series *series, size_t length, GError **error)
 {
     for (; series->length < length && !series->trial->failure; series->length++) {
         g_auto(Reading) later = { 0 };
-        Counting counting = { .seed = series->length, .wants_heap = true };
+        Counting counting = { .seed = series->length };
         if (counting.seed == 0 ? !series_profile(series, error)
                                : !trial_count(series->trial, counting, &later, error))
             return false;

@@ -127,6 +127,9 @@ static void read_count(Trial *trial, const Session *session, const Count *count,
         .run = json_object(),
         .instructions = count->instructions,
         .is_threaded = count->is_threaded,
+        .has_heap = count->has_heap,
+        .heap_allocations = count->heap_allocations,
+        .heap_bytes = count->heap_bytes,
         .failed_processes = count->failed_processes,
         .crashed_processes = count->crashed_processes,
         .has_read_clock = count->has_read_clock,
@@ -139,11 +142,6 @@ static void read_count(Trial *trial, const Session *session, const Count *count,
     }
 
     run_set(reading->run, benchmark->name, METRIC_INSTRUCTIONS, (double)count->instructions);
-    if (count->has_heap) {
-        run_set(reading->run, benchmark->name, METRIC_HEAP_ALLOCATIONS,
-                (double)count->heap_allocations);
-        run_set(reading->run, benchmark->name, METRIC_HEAP_BYTES, (double)count->heap_bytes);
-    }
     reading_add_timers(reading, benchmark, session);
 }
 
