@@ -95,7 +95,8 @@ def test_a_command_that_cannot_start(tmp_path):
 
 
 def test_the_loader_variables_reach_only_the_program(folder):
-    variables = {**os.environ, "LD_PRELOAD": str(folder / "plugin2.so")}
+    variables = {**os.environ, "LD_PRELOAD": str(folder / "plugin2.so"),
+                 "ASAN_OPTIONS": "verify_asan_link_order=0"}  # tare may be built with it.
 
     assert_behaves("sh", "-c", "grep -m1 -o plugin2.so /proc/self/maps", env=variables)
 
