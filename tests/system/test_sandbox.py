@@ -5,11 +5,11 @@ import shutil
 import signal
 import socket
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
 
+from tests.service import eventually
 from tests.support import TARE, tare
 from tests.system.loops import compare, recipe, row, turns
 
@@ -119,19 +119,13 @@ def test_a_signal_ends_the_sandbox(project, number):
     project.write(recipe(build=f"sleep {marker}"))
     process = subprocess.Popen([TARE, "compare"], cwd=project.path)
 
-    def wait_until(condition):
-        deadline = time.monotonic() + 60
-        while not condition():
-            assert time.monotonic() < deadline
-            time.sleep(0.02)
-
-    wait_until(lambda: processes_named(f"^sleep {marker}"))
+    eventually(lambda: processes_named(f"^sleep {marker}"))
     owner = Path("/proc", processes_named(f"^sleep {marker}")[0]).stat().st_uid
     process.send_signal(number)
 
     assert owner != 0
     assert process.wait(60) == (3 if number == signal.SIGINT else -number)
-    wait_until(lambda: not processes_named(marker))
+    eventually(lambda: not processes_named(marker))
 
 
 @pytest.mark.parametrize("complaint, fix", [

@@ -60,6 +60,11 @@ char *engine_describe_cpu(void)
     return g_string_free(description, FALSE);
 }
 
+bool count_is_refused(const Count *count)
+{
+    return count->refusal && !count->ending.was_stopped;
+}
+
 void count_clear(Count *count)
 {
     ending_clear(&count->ending);

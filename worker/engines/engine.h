@@ -55,6 +55,10 @@ const Engine *engine_find(const char *name, GError **error);
 /* The real CPU's model and features. */
 char *engine_describe_cpu(void);
 
+/* Whether the engine is why there is no count. A command that was stopped at a limit leaves none
+ * either, but then the limit is the cause. */
+bool count_is_refused(const Count *count);
+
 void count_clear(Count *count);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Count, count_clear)

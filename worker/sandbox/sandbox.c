@@ -7,6 +7,16 @@
 #include <string.h>
 #include <sys/stat.h>
 
+char *checkout_path_inside(const char *name)
+{
+    return g_build_filename(CHECKOUT_INSIDE, name, NULL);
+}
+
+const char *checkout_name_of(const char *path)
+{
+    return g_str_has_prefix(path, CHECKOUT_INSIDE "/") ? path + strlen(CHECKOUT_INSIDE "/") : path;
+}
+
 static bool hand_over_entry(const FTSENT *entry, void *data G_GNUC_UNUSED)
 {
     static const struct timespec times[] = { { SOURCE_TIME, 0 }, { SOURCE_TIME, 0 } };

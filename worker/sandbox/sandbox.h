@@ -55,6 +55,12 @@ typedef struct {
 /* Fails, saying how to fix it, if no command can run. `scratch` is a folder to try in. */
 bool sandbox_probe(const Sandbox *sandbox, const char *scratch, GError **error);
 
+/* The path by which a command knows a file of the repository. */
+char *checkout_path_inside(const char *name);
+
+/* The other way: a part of `path`, or all of it if it lies outside the checkout. */
+const char *checkout_name_of(const char *path);
+
 /* Makes the folders of an empty layer. */
 bool sandbox_make_layer(const char *layer, GError **error);
 

@@ -41,7 +41,7 @@ static char *describe_problem(const Count *count, const GError *cause)
 {
     if (cause)
         return g_strdup(cause->message);
-    if (count->refusal && !count->ending.was_stopped)
+    if (count_is_refused(count))
         return g_strdup(count->refusal);
     return count->ending.failure ? g_strconcat("it ", count->ending.failure, NULL) : NULL;
 }

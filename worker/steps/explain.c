@@ -7,12 +7,6 @@
 #include "worker/steps/match.h"
 #include "worker/steps/throughput.h"
 
-/* As the repository has it, for a path inside the checkout. */
-static const char *name_of_file(const char *path)
-{
-    return path + (g_str_has_prefix(path, CHECKOUT_INSIDE "/") ? strlen(CHECKOUT_INSIDE "/") : 0);
-}
-
 static void add_size_row(const Job *job, const char *name, const char *metric_name, guint64 base,
                          guint64 head)
 {
@@ -27,7 +21,7 @@ static void report_sizes(const Job *job, const Execution *base, const Execution 
 {
     for (guint i = 0; i < head->images->len; i++) {
         const Image *after = head->images->pdata[i], *before = execution_image(base, after->path);
-        g_autofree char *name = g_utf8_make_valid(name_of_file(after->path), -1);
+        g_autofree char *name = g_utf8_make_valid(checkout_name_of(after->path), -1);
         if (!image_is_built(after) || !before || !before->binary ||
             report_find_row(job->report, name, METRIC_CODE_SIZE))
             continue;
@@ -78,7 +72,7 @@ static void note_made_inputs(const Match *match, const Execution *head)
         g_list_sort(g_hash_table_get_keys(match->opened), (GCompareFunc)strcmp);
 
     for (const GList *link = paths; link; link = link->next) {
-        const char *name = name_of_file(link->data);
+        const char *name = checkout_name_of(link->data);
         if (!execution_image(head, link->data) &&
             !g_strv_contains((const char *const *)match->job->changed, name)) {
             report_add_note(match->job->report,

@@ -50,7 +50,7 @@ static void report_inputs(const Match *match)
 {
     g_autoptr(json_t) files = json_array();
     for (GStrv changed = match->job->changed; *changed; changed++) {
-        g_autofree char *path = g_build_filename(CHECKOUT_INSIDE, *changed, NULL);
+        g_autofree char *path = checkout_path_inside(*changed);
         if (g_hash_table_contains(match->opened, path))
             json_array_append_new(files, json_text(*changed));
     }

@@ -107,7 +107,7 @@ static void study_subject(const Job *job, const Subject *subject)
     if (!desk_open(&before, job, &job->base) || !desk_open(&after, job, &job->head))
         return;
 
-    g_autofree char *path = g_build_filename(CHECKOUT_INSIDE, subject->file, NULL);
+    g_autofree char *path = checkout_path_inside(subject->file);
     g_autofree char *old = g_strconcat("the base's ", subject->file, NULL);
     g_autofree char *new = g_strconcat("the head's ", subject->file, NULL);
     g_auto(Specimen) base = { before.llvm, path, subject->file, old, NULL };

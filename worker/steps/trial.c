@@ -47,7 +47,7 @@ static bool run_setup(Trial *trial, const Engine *engine, Count *count, GError *
                : !session_run_line(&session, line, &count->ending, error))
         return false;
 
-    if (count->ending.failure && (!count->refusal || count->ending.was_stopped))
+    if (count->ending.failure && !count_is_refused(count))
         fail_trial(trial, &session, "has a setup that %s", count->ending.failure);
     return true;
 }
@@ -149,7 +149,7 @@ static void judge_count(Trial *trial, const Session *session, const Count *count
 {
     const char *engine = trial->job->workshop->engine->name, *measure = trial->benchmark->measure;
 
-    if (count->refusal && !count->ending.was_stopped)
+    if (count_is_refused(count))
         fail_trial(trial, session, "cannot be counted by the %s engine: %s", engine,
                    count->refusal);
     else if (count->ending.failure)

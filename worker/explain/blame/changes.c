@@ -119,7 +119,7 @@ static void add_hunk(Changes *changes, const DiffFile *file, const DiffHunk *hun
 
 GStrv changes_read_lines(const Changes *changes, SideName side, const char *path)
 {
-    g_autofree char *inside = g_build_filename(CHECKOUT_INSIDE, path, NULL);
+    g_autofree char *inside = checkout_path_inside(path);
     g_autoptr(GMappedFile) file = files_map(changes->layers[side], inside);
     size_t size = file ? g_mapped_file_get_length(file) : 0;
     if (size == 0 || size > MAX_SOURCE_SIZE)
@@ -231,7 +231,7 @@ static SourceFile *find_original(const Changes *changes, SideName side, const ch
         if (!name || !g_str_equal(name, strrchr(path, '/') + 1))
             continue;
 
-        g_autofree char *original = g_build_filename(CHECKOUT_INSIDE, file->path, NULL);
+        g_autofree char *original = checkout_path_inside(file->path);
         if (files_are_equal(changes->layers[side], path, changes->layers[side], original))
             return file;
     }
@@ -241,8 +241,9 @@ static SourceFile *find_original(const Changes *changes, SideName side, const ch
 /* A build may copy its sources elsewhere, or have the compiler rewrite the start of each path. */
 static SourceFile *resolve(Changes *changes, SideName side, const char *path)
 {
-    if (g_str_has_prefix(path, CHECKOUT_INSIDE "/")) {
-        SourceFile *file = source_file(changes, side, path + strlen(CHECKOUT_INSIDE "/"));
+    const char *name = checkout_name_of(path);
+    if (name != path) {
+        SourceFile *file = source_file(changes, side, name);
         SourceFile *original = file->changes->len ? NULL : find_original(changes, side, path);
         return original ? original : file;
     }

@@ -8,7 +8,7 @@
 
 static bool was_read(const Change *change, const Move *move)
 {
-    g_autofree char *inside = g_build_filename(CHECKOUT_INSIDE, change_last_path(change), NULL);
+    g_autofree char *inside = checkout_path_inside(change_last_path(change));
     return g_hash_table_contains(move->opened, inside);
 }
 

@@ -17,8 +17,7 @@
 
 static json_t *file_of(Place place)
 {
-    bool is_in_checkout = place.file && g_str_has_prefix(place.file, CHECKOUT_INSIDE "/");
-    return json_text(is_in_checkout ? place.file + strlen(CHECKOUT_INSIDE "/") : place.file);
+    return json_text(place.file ? checkout_name_of(place.file) : NULL);
 }
 
 static json_t *line_of(Place place)
