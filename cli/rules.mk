@@ -8,5 +8,5 @@ $(BUILD)/tare: LDFLAGS += -Wl,--export-dynamic-symbol=libssh2_session_handshake
 
 $(BUILD)/cli/deferred_table.o: scripts/defer-libraries $(BUILD)/libtare.a \
                                $(patsubst %.c,$(BUILD)/%.o,$(wildcard cli/*.c))
-	@CC=$(CC) $< '$(DEFERRED_LIBRARIES)' $(filter-out $<,$^) >$(@:.o=.s)
+	@CC='$(CC)' $< '$(DEFERRED_LIBRARIES)' $(filter-out $<,$^) >$(@:.o=.s)
 	@$(CC) -c -o $@ $(@:.o=.s)
