@@ -8,7 +8,7 @@
 
 static bool authenticate(Request *request, GError **error)
 {
-    const char *header = request->authorization;
+    const char *header = request_header(request, "Authorization");
 
     request->token = (Token){ .role = ROLE_NOBODY };
     if (!header)
@@ -61,10 +61,14 @@ static bool enter(Request *request, Project project, const char *kind, const cha
 
 bool access_admit(Request *request, GError **error)
 {
+    const char *name = request_capture(request, "project");
+    if (request->route->guard == GUARD_IN_HANDLER) {
+        request->project_id = name ? store_find_project(request->transaction, name).id : 0;
+        return true;
+    }
+
     if (!authenticate(request, error) || !check_role(request, error))
         return false;
-
-    const char *name = request_capture(request, "project");
     if (name)
         return enter(request, store_find_project(request->transaction, name), "project", name,
                      error);

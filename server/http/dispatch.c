@@ -30,7 +30,13 @@ static bool check_parameters(const Request *request, GError **error)
 
 bool dispatch_route(Request *request, GError **error)
 {
-    if (!route_find(request, error) || !check_parameters(request, error) ||
+    if (!route_find(request, error))
+        return false;
+
+    /* Links and webhooks pick up parameters that are not ours to judge. */
+    if (request->route->guard != GUARD_BY_TOKEN)
+        return true;
+    if (!check_parameters(request, error) ||
         !request_integer(request, "wait", 0, &request->wait_seconds, error))
         return false;
 
@@ -66,9 +72,9 @@ static bool has_json_body(const Request *request)
     if (request->route->body != BODY_JSON_IF_SAID)
         return request->route->body == BODY_JSON;
 
-    return request->content_type &&
-           g_regex_match_simple("^" JSON_TYPE "\\s*(;|$)", request->content_type,
-                                G_REGEX_CASELESS | G_REGEX_RAW, 0);
+    const char *type = request_header(request, "Content-Type");
+    return type &&
+           g_regex_match_simple("^" JSON_TYPE "\\s*(;|$)", type, G_REGEX_CASELESS | G_REGEX_RAW, 0);
 }
 
 static bool parse_body(Request *request, GError **error)
@@ -102,6 +108,9 @@ Reply *dispatch_run(Request *request, GError **error)
 {
     Purpose purpose = g_str_equal(request->route->method, "GET") ? TO_READ : TO_WRITE;
     Handling handling = { .request = request };
+
+    if (request->route->guard == GUARD_NONE)
+        return request->route->handle(request, error);
 
     /* Strangers are turned away before they can hold up the writers. */
     if (purpose == TO_WRITE && !request->token.id && !dispatch_admit(request, error))

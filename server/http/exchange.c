@@ -7,6 +7,7 @@
 #include "server/http/exchange.h"
 
 #include "server/http/dispatch.h"
+#include "server/http/representation.h"
 #include "server/http/routes.h"
 
 #define MAX_DROPPED_BODY ((guint64)1 << 30)
@@ -22,14 +23,14 @@ typedef struct {
     bool was_parked;
 } Exchange;
 
-static const char *header(const Exchange *exchange, const char *name)
+static const char *find_header(void *connection, const char *name)
 {
-    return MHD_lookup_connection_value(exchange->connection, MHD_HEADER_KIND, name);
+    return MHD_lookup_connection_value(connection, MHD_HEADER_KIND, name);
 }
 
 static void add_header(struct MHD_Response *response, const char *name, const char *value)
 {
-    if (value)
+    if (value && !MHD_get_response_header(response, name))
         MHD_add_response_header(response, name, value);
 }
 
@@ -38,17 +39,21 @@ static void release_body(void *body)
     g_bytes_unref(body);
 }
 
-static enum MHD_Result send_reply(const Exchange *exchange, const Reply *reply)
+static enum MHD_Result send_reply(const Exchange *exchange, Reply *reply)
 {
+    representation_choose(&exchange->request, reply);
+
     struct MHD_Response *response = MHD_create_response_from_buffer_with_free_callback_cls(
         g_bytes_get_size(reply->body), (void *)g_bytes_get_data(reply->body, NULL), release_body,
         g_bytes_ref(reply->body));
+
+    for (guint i = 0; reply->headers && i < reply->headers->len; i += 2)
+        add_header(response, reply->headers->pdata[i], reply->headers->pdata[i + 1]);
 
     add_header(response, "Content-Type", reply->type);
     add_header(response, "X-Content-Type-Options", "nosniff");
     add_header(response, "Cache-Control", "no-store");
     add_header(response, "Location", reply->location);
-    add_header(response, "Allow", reply->allow);
     add_header(response, "WWW-Authenticate", reply->status == 401 ? "Bearer" : NULL);
     add_header(response, "Retry-After", reply->status == 503 ? "1" : NULL);
 
@@ -62,8 +67,10 @@ static enum MHD_Result send_refusal(const Exchange *exchange)
     const Request *request = &exchange->request;
     g_autoptr(Reply) reply = reply_problem(exchange->refusal);
 
-    if (reply->status == 405)
-        reply->allow = route_list_methods(request->path);
+    if (reply->status == 405) {
+        g_autofree char *methods = route_list_methods(request->path);
+        reply_with(reply, "Allow", methods);
+    }
     if (reply->status >= 500)
         g_message("%s %s: %s", request->method, request->route->pattern,
                   exchange->refusal->message);
@@ -81,21 +88,18 @@ static enum MHD_Result add_parameter(void *data, enum MHD_ValueKind kind G_GNUC_
 static enum MHD_Result take_headers(Exchange *exchange)
 {
     Request *request = &exchange->request;
-    request->authorization = header(exchange, "Authorization");
-    request->content_type = header(exchange, "Content-Type");
-    request->idempotency_key = header(exchange, "Idempotency-Key");
     MHD_get_connection_values(exchange->connection, MHD_GET_ARGUMENT_KIND, add_parameter, exchange);
 
-    const char *length = header(exchange, "Content-Length");
+    const char *length = request_header(request, "Content-Length");
     guint64 size = length ? g_ascii_strtoull(length, NULL, 10) : 0;
-    bool has_body = size > 0 || header(exchange, "Transfer-Encoding");
+    bool has_body = size > 0 || request_header(request, "Transfer-Encoding");
 
     GError **refusal = &exchange->refusal;
     if (!*refusal && dispatch_route(request, refusal) &&
         (!has_body || dispatch_admit(request, refusal)))
         dispatch_check_size(request, size, refusal);
 
-    if (*refusal && (header(exchange, "Expect") || size > MAX_DROPPED_BODY))
+    if (*refusal && (request_header(request, "Expect") || size > MAX_DROPPED_BODY))
         return send_refusal(exchange);
     return MHD_YES;
 }
@@ -157,6 +161,7 @@ static Exchange *exchange_new(Exchanges *shared, struct MHD_Connection *connecti
     exchange->connection = connection;
     exchange->body = g_byte_array_new();
     request_init(&exchange->request, shared->service, method, path);
+    exchange->request.headers = (Headers){ find_header, connection };
 
     shared->begun++;
     return exchange;

@@ -25,20 +25,21 @@ static Reply *replay(const json_t *kept, const char *fingerprint, GError **error
     return reply;
 }
 
-static void keep(const Request *request, const char *fingerprint, const Reply *reply)
+static void keep(const Request *request, const char *key, const char *fingerprint,
+                 const Reply *reply)
 {
     json_t *body = json_parse_bytes(reply->body, NULL);
     g_autoptr(json_t) kept =
         json_pack("{s:s, s:i, s:s?, s:o?}", "fingerprint", fingerprint, "status", reply->status,
                   "location", reply->location, "body", body);
 
-    store_keep_reply(request->transaction, request->token.id, request->idempotency_key, kept);
+    store_keep_reply(request->transaction, request->token.id, key, kept);
 }
 
 Reply *idempotency_handle(Request *request, GError **error)
 {
-    const char *key = request->idempotency_key;
-    if (!key || !g_str_equal(request->method, "POST"))
+    const char *key = request_header(request, "Idempotency-Key");
+    if (!key || !request->token.id || !g_str_equal(request->method, "POST"))
         return request->route->handle(request, error);
 
     if (!*key || strlen(key) > MAX_KEY_LENGTH || !g_str_is_ascii(key)) {
@@ -54,6 +55,6 @@ Reply *idempotency_handle(Request *request, GError **error)
 
     Reply *reply = request->route->handle(request, error);
     if (reply)
-        keep(request, fingerprint, reply);
+        keep(request, key, fingerprint, reply);
     return reply;
 }

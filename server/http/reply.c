@@ -27,6 +27,13 @@ Reply *reply_json(unsigned status, json_t *body)
     return reply;
 }
 
+Reply *reply_static(const char *type, const char *data, size_t size)
+{
+    Reply *reply = reply_bytes(type, g_bytes_new_static(data, size));
+    reply->is_static = true;
+    return reply;
+}
+
 Reply *reply_empty(void)
 {
     Reply *reply = reply_text(NULL, NULL);
@@ -43,6 +50,16 @@ Reply *reply_problem(const GError *error)
                                      MHD_get_reason_phrase_for(status), "status", status, "detail",
                                      json_text(error->message)));
     reply->type = "application/problem+json";
+    return reply;
+}
+
+Reply *reply_with(Reply *reply, const char *name, const char *value)
+{
+    if (!reply->headers)
+        reply->headers = g_ptr_array_new_with_free_func(g_free);
+
+    g_ptr_array_add(reply->headers, g_strdup(name));
+    g_ptr_array_add(reply->headers, g_strdup(value));
     return reply;
 }
 
@@ -70,7 +87,7 @@ void reply_free(Reply *reply)
 {
     g_clear_pointer(&reply->body, g_bytes_unref);
     g_free(reply->location);
-    g_free(reply->allow);
+    g_clear_pointer(&reply->headers, g_ptr_array_unref);
     g_free(reply->topic);
     g_free(reply);
 }

@@ -13,8 +13,10 @@ typedef struct {
     unsigned status;
     const char *type;
     GBytes *body;
-    char *location, *allow; /* Headers, or NULL. */
-    char *topic;            /* See reply_for_now. */
+    bool is_static;
+    char *location;     /* May be NULL. */
+    GPtrArray *headers; /* Names and values in turn, or NULL. */
+    char *topic;        /* See reply_for_now. */
 } Reply;
 
 /* These take over the body. */
@@ -22,10 +24,16 @@ Reply *reply_json(unsigned status, json_t *body);
 Reply *reply_bytes(const char *type, GBytes *body);
 Reply *reply_text(const char *type, char *body);
 
+/* For bytes that last as long as the program. They are compressed only once. */
+Reply *reply_static(const char *type, const char *data, size_t size);
+
 Reply *reply_empty(void);
 
 /* application/problem+json, with the status that fits the error. */
 Reply *reply_problem(const GError *error);
+
+/* Adds a header. Both strings are copied. */
+Reply *reply_with(Reply *reply, const char *name, const char *value);
 
 /* Sets the Location, whose path is below the API's. */
 Reply *reply_at(Reply *reply, const char *format, ...) G_GNUC_PRINTF(2, 3);

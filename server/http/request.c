@@ -6,6 +6,7 @@ void request_init(Request *request, const Service *service, const char *method, 
         .service = service,
         .method = method,
         .path = path,
+        .token.role = ROLE_NOBODY,
         .query_text = g_string_new(NULL),
         .query = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
         .captures = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
@@ -47,6 +48,11 @@ bool request_add_parameter(Request *request, const char *name, const char *value
         return false;
     }
     return g_hash_table_insert(request->query, g_steal_pointer(&key), g_steal_pointer(&text));
+}
+
+const char *request_header(const Request *request, const char *name)
+{
+    return request->headers.find(request->headers.source, name);
 }
 
 const char *request_parameter(const Request *request, const char *name)

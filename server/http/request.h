@@ -16,11 +16,16 @@ typedef struct {
 typedef struct Route Route;
 
 typedef struct {
+    const char *(*find)(void *source, const char *name);
+    void *source;
+} Headers;
+
+typedef struct {
     const Service *service;
 
-    /* As it was sent. The headers may be NULL. */
+    /* As it was sent. */
     const char *method, *path;
-    const char *authorization, *content_type, *idempotency_key;
+    Headers headers;
     GString *query_text;
     GBytes *body;
 
@@ -47,7 +52,8 @@ bool request_add_parameter(Request *request, const char *name, const char *value
 /* Percent-decodes a part of a URL. What is not text then is a bad request. */
 char *request_decode(const char *encoded, GError **error);
 
-/* NULL if there is none of that name. */
+/* NULL if there is none of that name. A header's name has any case, and its value any bytes. */
+const char *request_header(const Request *request, const char *name);
 const char *request_parameter(const Request *request, const char *name);
 const char *request_capture(const Request *request, const char *name);
 

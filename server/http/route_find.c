@@ -9,7 +9,14 @@
 /* With `captures`, also keeps what stands for each :name, still encoded. */
 static bool matches(const char *pattern, const char *path, GHashTable *captures)
 {
+    bool is_api = g_str_has_prefix(path, "/api/");
+
     while (*pattern) {
+        if (*pattern == '*') {
+            if (captures)
+                g_hash_table_insert(captures, g_strdup("*"), g_strdup(path));
+            return !is_api;
+        }
         if (*pattern != ':') {
             if (*pattern++ != *path++)
                 return false;

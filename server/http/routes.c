@@ -14,7 +14,10 @@
 
 #define TAKES(...) .parameters = ((const char *const[]){ __VA_ARGS__, NULL })
 #define JSON_UP_TO(size) .body = BODY_JSON, .max_body = (size)
+#define BYTES_UP_TO(size) .body = BODY_BYTES, .max_body = (size)
 #define NOTHING .body = BODY_NONE
+#define CHECKS_SENDER .guard = GUARD_IN_HANDLER
+#define PAGE .guard = GUARD_NONE
 #define PAGES "cursor", "limit"
 #define WAITS "wait", "after"
 
@@ -25,26 +28,34 @@
 
 /* clang-format off */
 const Route routes[] = {
+    /* The service */
     { "GET",    "/healthz",                 health_show,        ANYONE,     NOTHING },
 
+    /* Revisions */
     { "GET",    REVISION,                   revision_show,      ANYONE,     TAKES(WAITS) },
     { "GET",    REVISION "/report",         report_show,        ANYONE,     TAKES("format") },
     { "GET",    REVISION "/patch",          patch_show,         ANYONE,     NOTHING },
     { "POST",   REVISION "/cancel",         revision_cancel,    SUBMITTERS, NOTHING },
 
+    /* Projects */
     { "GET",    PROJECTS,                   project_list,       ANYONE,     TAKES(PAGES) },
     { "POST",   PROJECTS,                   project_add,        ADMINS,     JSON_UP_TO(2 * MIB) },
     { "GET",    PROJECT,                    project_show,       ANYONE,     NOTHING },
     { "PATCH",  PROJECT,                    project_change,     ADMINS,     JSON_UP_TO(2 * MIB) },
     { "GET",    PROJECT "/reviews",         review_list,        ANYONE,     TAKES(PAGES) },
     { "GET",    PROJECT "/reviews/:review", review_show,        ANYONE,     NOTHING },
-    { "GET",    PROJECT "/results",         results_show,       ANYONE,
-      TAKES("commit", "environment") },
     { "GET",    PROJECT "/revisions",       revision_list,      ANYONE,
       TAKES(PAGES, "review") },
     { "POST",   PROJECT "/revisions",       revision_submit,    SUBMITTERS,
       TAKES("review", "base", "head"), .body = BODY_JSON_IF_SAID, .max_body = PATCH_MAX_SIZE },
 
+    /* Review systems */
+
+    /* Results and history */
+    { "GET",    PROJECT "/results",         results_show,       ANYONE,
+      TAKES("commit", "environment") },
+
+    /* Workers */
     { "PUT",    LEASE,                      lease_take,         WORKERS,    TAKES("wait") },
     { "DELETE", LEASE,                      lease_give_back,    WORKERS,    NOTHING },
     { "PUT",    LEASE "/renewal",           lease_renew,        WORKERS,    TAKES("wait") },
@@ -54,6 +65,9 @@ const Route routes[] = {
     { "GET",    LEASE "/results/:key",      lease_find_result,  WORKERS,    NOTHING },
     { "PUT",    LEASE "/results/:key",      lease_keep_result,  WORKERS,    JSON_UP_TO(16 * MIB) },
     { "PUT",    LEASE "/outcome",           lease_end,          WORKERS,    JSON_UP_TO(32 * MIB) },
+
+    /* Pages */
+
     { 0 },
 };
 /* clang-format on */

@@ -7,7 +7,16 @@ typedef enum {
     BODY_NONE,
     BODY_JSON,         /* Whatever its Content-Type says. */
     BODY_JSON_IF_SAID, /* Else bytes. */
+    BODY_BYTES,
 } BodyKind;
+
+typedef enum {
+    GUARD_BY_TOKEN,
+    /* The handler checks a signature. An unknown project reaches it too, with an id of 0, and must
+     * get the answer of a bad signature, or strangers could learn which projects there are. */
+    GUARD_IN_HANDLER,
+    GUARD_NONE, /* The same for everybody, so the handler gets no token and no transaction. */
+} Guard;
 
 /* A handler runs in a transaction, which can write unless the method is GET. It may run more than
  * once for one request. */
@@ -15,12 +24,15 @@ typedef Reply *Handler(Request *request, GError **error);
 
 struct Route {
     const char *method;
-    const char *pattern; /* The dispatcher looks up :project and :revision, and guards them. */
+    /* The dispatcher looks up :project and :revision, and guards them. A last * stands for any
+     * rest, unless the path is the API's. */
+    const char *pattern;
     Handler *handle;
     Role roles;
     const char *const *parameters; /* NULL-terminated, or NULL. Any other is refused. */
     BodyKind body;
     size_t max_body;
+    Guard guard;
 };
 
 /* Ends with a route that has no method. */
