@@ -38,6 +38,7 @@ typedef struct {
     bool fresh;                 /* Reuse no result, build or compiler cache. */
     const atomic_bool *canceled;
     Client client;
+    Tap tap; /* For the output of builds and benchmarks. */
 } Weighing;
 
 /* A failed build or benchmark gives an inconclusive report. An error is a refusal (the head's

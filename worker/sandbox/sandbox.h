@@ -33,6 +33,12 @@ typedef struct {
     const char *name_space;
 } CompilerCache;
 
+/* Gets a command's output as it comes, on the thread that runs it, and must not dawdle. */
+typedef struct {
+    void (*take)(void *data, const char *piece, size_t size); /* May be NULL. */
+    void *data;
+} Tap;
+
 /* One command's stay in a sandbox. Fill in the first group, and call session_start. */
 typedef struct {
     Launcher launcher;
@@ -47,6 +53,7 @@ typedef struct {
     bool has_timers;                     /* Turns on the timers of tare.h. */
     guint64 seconds;
     const atomic_bool *canceled;
+    Tap tap;
 
     GString *log;        /* The end of its output. */
     GString *streams[2]; /* If kept. One that was too long ends just past MAX_CAPTURED. */

@@ -53,6 +53,10 @@ static void keep_output(Watch *watch, GString *stream, const char *piece, ssize_
     if (log->len > 4 * LOG_KEPT)
         g_string_erase(log, 0, (gssize)log->len - LOG_KEPT);
 
+    const Tap *tap = &watch->session->tap;
+    if (tap->take)
+        tap->take(tap->data, piece, length);
+
     if (stream && stream->len <= MAX_CAPTURED)
         g_string_append_len(stream, piece, length);
     watch->output += length;

@@ -20,6 +20,7 @@ Session job_session(const Job *job, guint64 seconds)
         .sandbox = &job->workshop->sandbox,
         .seconds = seconds,
         .canceled = job->weighing->canceled,
+        .tap = job->weighing->tap,
     };
 }
 
