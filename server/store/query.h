@@ -18,6 +18,7 @@ typedef enum {
     VALUE_BYTES,
     VALUE_JSON,
     VALUE_TIME,
+    VALUE_SPAN, /* Only read, by query_each. */
 } ValueType;
 
 typedef struct {
@@ -28,6 +29,10 @@ typedef struct {
         const char *text;
         GBytes *bytes;
         const json_t *json;
+        struct {
+            const guint8 *data;
+            size_t size;
+        } span;
     };
 } Value;
 
@@ -53,6 +58,12 @@ int query_run(Transaction *transaction, Query query);
 
 /* An array, which may be empty. */
 json_t *query_rows(Transaction *transaction, Query query);
+
+/* For rows too many to make JSON of. A column is an integer, a real, a text, a span of bytes or,
+ * for NULL, all zeros. It lasts until `visit` returns, which must not run the same query. */
+#define MAX_VISITED_COLUMNS 16
+typedef void (*Visitor)(const Value *columns, void *data);
+void query_each(Transaction *transaction, Query query, Visitor visit, void *data);
 
 /* The first row, or its first column; NULL or 0 if there is none. */
 json_t *query_row(Transaction *transaction, Query query);

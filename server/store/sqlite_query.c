@@ -136,6 +136,37 @@ json_t *query_rows(Transaction *transaction, Query query)
     return rows;
 }
 
+static Value view_column(Cursor *cursor, int column)
+{
+    sqlite3_value *value = sqlite3_column_value(cursor, column);
+
+    switch (sqlite3_value_type(value)) {
+    case SQLITE_INTEGER:
+        return INTEGER(sqlite3_value_int64(value));
+    case SQLITE_FLOAT:
+        return REAL(sqlite3_value_double(value));
+    case SQLITE_TEXT:
+        return TEXT((const char *)sqlite3_value_text(value));
+    case SQLITE_BLOB:
+        return (Value){ VALUE_SPAN,
+                        .span = { sqlite3_value_blob(value), sqlite3_value_bytes(value) } };
+    default:
+        return (Value){ VALUE_END, .span = { 0 } };
+    }
+}
+
+void query_each(Transaction *transaction, Query query, Visitor visit, void *data)
+{
+    g_autoptr(Cursor) cursor = cursor_open(transaction, query);
+
+    Value columns[MAX_VISITED_COLUMNS];
+    while (cursor_next(transaction, cursor)) {
+        for (int i = MIN(sqlite3_column_count(cursor), MAX_VISITED_COLUMNS); i-- > 0;)
+            columns[i] = view_column(cursor, i);
+        visit(columns, data);
+    }
+}
+
 json_t *query_row(Transaction *transaction, Query query)
 {
     g_autoptr(Cursor) cursor = cursor_open(transaction, query);
