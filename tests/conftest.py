@@ -5,8 +5,11 @@ import os
 
 import pytest
 
-from tests.service import Server
+from tests import description
+from tests.service import Client, Server
 from tests.support import SAMPLES, Repository
+
+Client.witness = description.check_reply
 
 
 @pytest.fixture

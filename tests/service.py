@@ -12,7 +12,7 @@ import time
 import uuid
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Callable, Mapping, Optional, TypeVar
+from typing import Any, Callable, ClassVar, Mapping, Optional, TypeVar
 
 from tests.support import TARE, Argument, tare
 
@@ -58,6 +58,9 @@ class Client:
     port: int
     token: Optional[str]
 
+    # Sees each method, path and reply. Tests hold them against the API's description.
+    witness: ClassVar[Callable[[str, str, Reply], None]] = lambda method, path, reply: None
+
     def begin(
         self, method: str, path: str, body: Any = None, headers: Optional[Mapping[str, str]] = None
     ) -> Callable[[], Reply]:
@@ -74,6 +77,7 @@ class Client:
             response = connection.getresponse()
             reply = Reply(response.status, response.headers, response.read())
             connection.close()
+            Client.witness(method, path, reply)
             return reply
 
         return read

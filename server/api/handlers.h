@@ -6,6 +6,9 @@
 /* health.c */
 Handler health_show;
 
+/* openapi.c */
+Handler openapi_show;
+
 /* projects.c */
 Handler project_list, project_add, project_show, project_change;
 

@@ -30,6 +30,7 @@
 const Route routes[] = {
     /* The service */
     { "GET",    "/healthz",                 health_show,        ANYONE,     NOTHING },
+    { "GET",    API_PREFIX "/openapi.json", openapi_show,       ANYONE,     PAGE },
 
     /* Revisions */
     { "GET",    REVISION,                   revision_show,      ANYONE,     TAKES(WAITS) },

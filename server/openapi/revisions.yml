@@ -1,0 +1,148 @@
+# Reviews and their revisions
+paths:
+  /projects/{project}/revisions:
+    get:
+      operationId: listRevisions
+      tags: [revisions]
+      summary: List revisions
+      parameters:
+        - {name: review, in: query, description: Only this review's, schema: {type: string}}
+      responses:
+        200:
+          description: A page, newest first
+          content:
+            application/json:
+              schema:
+                required: [revisions, next]
+                properties:
+                  revisions: {type: array, items: {$ref: '#/components/schemas/Revision'}}
+                  next: {$ref: '#/components/schemas/Next'}
+    post:
+      operationId: submitRevision
+      tags: [revisions]
+      summary: Submit a patch, or a commit or ref of the repository
+      description: It cancels the review's older revision, if that has not ended.
+      parameters:
+        - name: review
+          in: query
+          description: The review's key; by default the patch's trailer, else a new one
+          schema: {type: string}
+        - name: base
+          in: query
+          description: What the patch applies to, or the head's target
+          schema: {type: string}
+        - {name: head, in: query, description: In place of a patch, schema: {type: string}}
+      requestBody:
+        content:
+          text/x-diff: {schema: {type: string, description: A patch as it was saved}}
+          application/json:
+            schema:
+              properties:
+                review: {type: [string, 'null']}
+                base: {type: [string, 'null']}
+                head: {type: [string, 'null']}
+      responses:
+        202: {$ref: '#/components/responses/Revision'}
+
+  /revisions/{revision}:
+    get:
+      operationId: showRevision
+      tags: [revisions]
+      summary: Show a revision, or wait for its end
+      parameters:
+        - name: after
+          in: query
+          description: End the wait as soon as `step` passes this
+          schema: {type: integer, minimum: 0}
+      responses:
+        200: {$ref: '#/components/responses/Revision'}
+
+  /revisions/{revision}/patch:
+    get:
+      operationId: showPatch
+      tags: [revisions]
+      summary: The patch as it was sent
+      responses:
+        200: {$ref: '#/components/responses/Patch'}
+
+  /revisions/{revision}/cancel:
+    post:
+      operationId: cancelRevision
+      tags: [revisions]
+      summary: Cancel a revision; 409 if it has ended in another way
+      responses:
+        200: {$ref: '#/components/responses/Revision'}
+
+  /projects/{project}/reviews:
+    get:
+      operationId: listReviews
+      tags: [revisions]
+      summary: List reviews
+      responses:
+        200:
+          description: A page, newest first
+          content:
+            application/json:
+              schema:
+                required: [reviews, next]
+                properties:
+                  reviews: {type: array, items: {$ref: '#/components/schemas/Review'}}
+                  next: {$ref: '#/components/schemas/Next'}
+
+  /projects/{project}/reviews/{review}:
+    get:
+      operationId: showReview
+      tags: [revisions]
+      summary: Show a review, by its percent-encoded key
+      responses:
+        200:
+          description: The review
+          content: {application/json: {schema: {$ref: '#/components/schemas/Review'}}}
+
+components:
+  responses:
+    Revision:
+      description: The revision
+      content: {application/json: {schema: {$ref: '#/components/schemas/Revision'}}}
+    Patch:
+      description: The patch
+      content: {text/x-diff: {schema: {type: string}}}
+
+  schemas:
+    RevisionState: {enum: [queued, running, done, refused, canceled]}
+    VerdictOrNull: {enum: [regressed, inconclusive, improved, unchanged, null]}
+
+    Revision:
+      type: object
+      required: [id, project, review, number, state, base, tree, verdict, error]
+      properties:
+        id: {type: integer}
+        project: {type: string}
+        review: {type: string}
+        number: {type: integer, description: Counts the review's revisions from 1}
+        title: {type: [string, 'null']}
+        state: {$ref: '#/components/schemas/RevisionState'}
+        step: {type: integer, description: Grows with each change}
+        progress: {type: [string, 'null'], description: What is happening now}
+        requested_base: {type: [string, 'null']}
+        requested_head: {type: [string, 'null']}
+        base: {$ref: '#/components/schemas/HashOrNull'}
+        head: {$ref: '#/components/schemas/HashOrNull'}
+        tree: {$ref: '#/components/schemas/HashOrNull'}
+        verdict: {$ref: '#/components/schemas/VerdictOrNull'}
+        error: {type: [string, 'null'], description: Why it was refused or canceled}
+        created_at: {$ref: '#/components/schemas/Time'}
+        ended_at: {$ref: '#/components/schemas/TimeOrNull'}
+
+    Review:
+      type: object
+      required: [id, key, latest_revision]
+      properties:
+        id: {type: integer}
+        key: {type: string}
+        title: {type: [string, 'null']}
+        revisions: {type: integer}
+        latest_revision: {type: integer}
+        state: {type: string}
+        verdict: {$ref: '#/components/schemas/VerdictOrNull'}
+        created_at: {$ref: '#/components/schemas/Time'}
