@@ -3,6 +3,7 @@
 #include "cli/cli.h"
 
 #include "cli/daemon.h"
+#include "core/url.h"
 #include "server/server.h"
 #include "worker/files.h"
 #include "worker/pause.h"
@@ -18,7 +19,7 @@
 typedef struct {
     DataOptions data;
     WorkshopOptions workshop;
-    char *listen;
+    char *listen, *url;
     int workers, lease_seconds;
 } Options;
 
@@ -27,6 +28,7 @@ static void options_clear(Options *options)
     data_options_clear(&options->data);
     workshop_options_clear(&options->workshop);
     g_free(options->listen);
+    g_free(options->url);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
@@ -36,6 +38,8 @@ static bool parse(Options *options, int argc, char **argv, GError **error)
     const GOptionEntry entries[] = {
         { "listen", 0, 0, G_OPTION_ARG_STRING, &options->listen,
           "Port 0 picks a free one (default: " DEFAULT_LISTEN ")", "HOST:PORT" },
+        { "url", 0, 0, G_OPTION_ARG_STRING, &options->url,
+          "Its public address, for links and webhooks (default: where it listens)", "URL" },
         { "workers", 0, 0, G_OPTION_ARG_INT, &options->workers,
           "How many built-in workers; 0 leaves the work to 'tare worker' (default: 1)", "N" },
         { "lease", 0, 0, G_OPTION_ARG_INT, &options->lease_seconds,
@@ -51,6 +55,8 @@ static bool parse(Options *options, int argc, char **argv, GError **error)
 
     if (!cli_parse(context, argc, argv, 0, error))
         return false;
+    if (options->url && !url_is_site(options->url))
+        return fail(error, ERROR_INVALID, "--url " URL_SITE_RULE);
     if (options->workers < 0 || options->workers > MAX_WORKERS)
         return fail(error, ERROR_INVALID, "--workers must be from 0 to %d", MAX_WORKERS);
     if (options->lease_seconds < MIN_LEASE_SECONDS || options->lease_seconds > MAX_LEASE_SECONDS)
@@ -152,7 +158,7 @@ int serve_command(int argc, char **argv, GError **error)
         return EXIT_INCONCLUSIVE;
 
     g_autoptr(Server) server =
-        server_start(&options.data, options.listen ? options.listen : DEFAULT_LISTEN,
+        server_start(&options.data, options.listen ? options.listen : DEFAULT_LISTEN, options.url,
                      options.lease_seconds, error);
     if (!server)
         return EXIT_INCONCLUSIVE;

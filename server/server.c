@@ -1,7 +1,9 @@
 #include "server/server.h"
 
+#include "core/url.h"
 #include "server/http/http.h"
 #include "server/http/listener.h"
+#include "server/outbox/outbox.h"
 #include "server/resident.h"
 #include "server/store/queue.h"
 #include "server/store/replies.h"
@@ -16,6 +18,7 @@ struct Server {
     int folder_lock;
     Service service;
     Http *http;
+    Outbox *outbox;
     char *address, *worker_token;
     bool has_tokens;
 
@@ -59,7 +62,8 @@ static bool open_data(Server *server, const DataOptions *data, GError **error)
            database_transact(service->database, TO_WRITE, recover, server, error);
 }
 
-Server *server_start(const DataOptions *data, const char *listen, int lease_seconds, GError **error)
+Server *server_start(const DataOptions *data, const char *listen, const char *url,
+                     int lease_seconds, GError **error)
 {
     g_autoptr(Server) server = g_new0(Server, 1);
     server->folder_lock = -1;
@@ -69,19 +73,27 @@ Server *server_start(const DataOptions *data, const char *listen, int lease_seco
         return NULL;
 
     int listener = listener_open(listen, &server->address, error);
-    if (listener < 0 || !(server->http = http_start(&server->service, listener, error)))
+    if (listener < 0)
         return NULL;
+
+    server->service.url = url_without_slash(url ? url : server->address);
+    if (!(server->http = http_start(&server->service, listener, error)))
+        return NULL;
+
+    server->outbox = outbox_start(&server->service);
     return g_steal_pointer(&server);
 }
 
 void server_free(Server *server)
 {
     g_clear_pointer(&server->http, http_stop);
+    g_clear_pointer(&server->outbox, outbox_stop);
     g_clear_pointer(&server->service.vault, vault_free);
     g_clear_pointer(&server->service.database, database_free);
     if (server->folder_lock >= 0)
         close(server->folder_lock);
 
+    g_free(server->service.url);
     g_free(server->folder);
     g_free(server->address);
     g_free(server->worker_token);

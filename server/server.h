@@ -8,9 +8,10 @@
 
 typedef struct Server Server;
 
-/* It answers requests on threads of its own until it is freed. */
-Server *server_start(const DataOptions *data, const char *listen, int lease_seconds,
-                     GError **error);
+/* It answers requests on threads of its own until it is freed. `url` is its public address, or
+ * NULL for the one that it listens on. */
+Server *server_start(const DataOptions *data, const char *listen, const char *url,
+                     int lease_seconds, GError **error);
 
 /* Answers those who wait, and stops. */
 void server_free(Server *server);

@@ -19,6 +19,9 @@ Handler revision_submit;
 Handler review_list, review_show;
 Handler revision_list, revision_show, revision_cancel, report_show, patch_show;
 
+/* deliveries.c */
+Handler delivery_list;
+
 /* results.c */
 Handler results_show;
 

@@ -77,7 +77,7 @@ void http_stop(Http *http)
         g_usleep(G_TIME_SPAN_MILLISECOND);
 
     g_clear_pointer(&http->daemon, MHD_stop_daemon);
-    database_listen(http->exchanges.service->database, NULL, NULL);
+    database_stop_listening(http->exchanges.service->database, parking_announce);
     parking_free(http->exchanges.parking);
     g_free(http);
 }

@@ -65,6 +65,18 @@ const char *request_capture(const Request *request, const char *name)
     return g_hash_table_lookup(request->captures, name);
 }
 
+bool request_choice(const Request *request, const char *name, const char *const *choices,
+                    const char **value, GError **error)
+{
+    *value = request_parameter(request, name);
+    if (!*value || g_strv_contains(choices, *value))
+        return true;
+
+    g_autofree char *list = g_strjoinv(", ", (char **)choices);
+    g_set_error(error, HTTP_ERROR, 400, "'%s' must be one of %s", name, list);
+    return false;
+}
+
 bool request_integer(const Request *request, const char *name, gint64 least, gint64 *value,
                      GError **error)
 {

@@ -11,6 +11,7 @@ typedef struct {
     Database *database;
     Vault *vault;
     int lease_seconds;
+    char *url; /* By which people and review systems reach it, with no final slash. */
 } Service;
 
 typedef struct Route Route;
@@ -56,6 +57,10 @@ char *request_decode(const char *encoded, GError **error);
 const char *request_header(const Request *request, const char *name);
 const char *request_parameter(const Request *request, const char *name);
 const char *request_capture(const Request *request, const char *name);
+
+/* A parameter that is one of the choices, or NULL if it is absent. */
+bool request_choice(const Request *request, const char *name, const char *const *choices,
+                    const char **value, GError **error);
 
 /* A parameter that is a whole number from `least` on. If it is absent, `value` stays. */
 bool request_integer(const Request *request, const char *name, gint64 least, gint64 *value,

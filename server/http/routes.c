@@ -51,6 +51,7 @@ const Route routes[] = {
       TAKES("review", "base", "head"), .body = BODY_JSON_IF_SAID, .max_body = PATCH_MAX_SIZE },
 
     /* Review systems */
+    { "GET",    PROJECT "/deliveries",      delivery_list,      ANYONE,     TAKES(PAGES, "state") },
 
     /* Results and history */
     { "GET",    PROJECT "/results",         results_show,       ANYONE,

@@ -11,8 +11,8 @@ struct Database {
     char *path;
     GAsyncQueue *idle; /* Connections. There are as many as were ever in use at once. */
     GMutex writer; /* SQLite's own lock makes writers sleep and poll; this hands over at once. */
-    Listener listener;
-    void *listener_data;
+    GHashTable *listeners; /* From each to its data. */
+    GRWLock listening;
 };
 
 static char *path_of_url(const char *url, GError **error)
@@ -43,6 +43,7 @@ Database *database_open(const char *url, GError **error)
     g_autoptr(Database) database = g_new0(Database, 1);
     database->path = path;
     database->idle = g_async_queue_new_full((GDestroyNotify)driver_disconnect);
+    database->listeners = g_hash_table_new(NULL, NULL);
     g_mutex_init(&database->writer);
 
     if (!database_transact(database, TO_WRITE, migrations_apply, NULL, error)) {
@@ -55,6 +56,8 @@ Database *database_open(const char *url, GError **error)
 void database_free(Database *database)
 {
     g_async_queue_unref(database->idle);
+    g_hash_table_unref(database->listeners);
+    g_rw_lock_clear(&database->listening);
     g_mutex_clear(&database->writer);
     g_free(database->path);
     g_free(database);
@@ -73,8 +76,24 @@ void database_shrink(Database *database)
 
 void database_listen(Database *database, Listener listener, void *data)
 {
-    database->listener = listener;
-    database->listener_data = data;
+    g_autoptr(GRWLockWriterLocker) locked = g_rw_lock_writer_locker_new(&database->listening);
+    g_hash_table_insert(database->listeners, listener, data);
+}
+
+void database_stop_listening(Database *database, Listener listener)
+{
+    g_autoptr(GRWLockWriterLocker) locked = g_rw_lock_writer_locker_new(&database->listening);
+    g_hash_table_remove(database->listeners, listener);
+}
+
+static void tell_listeners(Database *database, const char *topic)
+{
+    g_autoptr(GRWLockReaderLocker) locked = g_rw_lock_reader_locker_new(&database->listening);
+
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, database->listeners);
+    for (void *listener, *data; g_hash_table_iter_next(&each, &listener, &data);)
+        ((Listener)listener)(data, topic);
 }
 
 void transaction_announce(Transaction *transaction, const char *format, ...)
@@ -114,8 +133,8 @@ static bool transact_on(Database *database, Connection *connection, Purpose purp
         g_autoptr(GPtrArray) topics = transaction.topics;
 
         if (!cause) {
-            for (guint i = 0; topics && database->listener && i < topics->len; i++)
-                database->listener(database->listener_data, topics->pdata[i]);
+            for (guint i = 0; topics && i < topics->len; i++)
+                tell_listeners(database, topics->pdata[i]);
             return true;
         }
 

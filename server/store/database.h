@@ -33,9 +33,9 @@ bool database_transact(Database *database, Purpose purpose, Work work, void *dat
 /* Gives back the memory of connections that are not in use. */
 void database_shrink(Database *database);
 
-/* The listener hears each topic that a transaction announced, after it has committed. Set it before
- * other threads use the database. */
+/* The listener hears each topic that a transaction announced, after it has committed. */
 void database_listen(Database *database, Listener listener, void *data);
+void database_stop_listening(Database *database, Listener listener);
 
 void transaction_announce(Transaction *transaction, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

@@ -1,0 +1,17 @@
+/* kinds.c - who delivers each kind of message. */
+#include "server/outbox/outbox.h"
+
+static const struct {
+    const char *kind;
+    Courier *deliver;
+} kinds[] = {
+    { 0 },
+};
+
+Courier *courier_of_kind(const char *kind)
+{
+    size_t i = 0;
+    while (kinds[i].kind && !g_str_equal(kinds[i].kind, kind))
+        i++;
+    return kinds[i].deliver;
+}
