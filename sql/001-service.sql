@@ -81,16 +81,31 @@ CREATE TABLE reports (
 CREATE TABLE jobs (
     id            BIGSERIAL PRIMARY KEY,
     project_id    BIGINT NOT NULL REFERENCES projects,
-    revision_id   BIGINT UNIQUE REFERENCES revisions,
-    state         TEXT NOT NULL DEFAULT 'queued', -- Then running, and ended or canceled.
-    lease         TEXT UNIQUE,
+    revision_id   BIGINT REFERENCES revisions,
+    kind          TEXT NOT NULL,
+    key           TEXT,             -- Tells it from others of its kind, until it ends.
+    details       JSON NOT NULL,
+    priority      INTEGER NOT NULL, -- The lowest goes first,
+    turn          BIGINT NOT NULL,  -- and within a priority the projects take turns.
+    labels        JSON NOT NULL,    -- What its worker must have,
+    label_pattern TEXT NOT NULL,    -- and the same for LIKE.
+    state         TEXT NOT NULL,    -- held, queued, running, and then ended or canceled.
+    progress      TEXT,
+    lease         TEXT,
     token_id      BIGINT REFERENCES tokens,
-    expires_at    TIMESTAMPTZ,
-    lost_attempts INTEGER NOT NULL DEFAULT 0
+    worker        TEXT,
+    lost_attempts INTEGER NOT NULL DEFAULT 0,
+    created_at    TIMESTAMPTZ NOT NULL,
+    started_at    TIMESTAMPTZ,
+    expires_at    TIMESTAMPTZ
 );
 
-CREATE INDEX jobs_queued ON jobs (id) WHERE state = 'queued';
-CREATE INDEX jobs_running ON jobs (expires_at) WHERE state = 'running';
+CREATE UNIQUE INDEX jobs_by_lease ON jobs (lease) WHERE lease IS NOT NULL;
+CREATE UNIQUE INDEX jobs_by_key ON jobs (project_id, kind, key) WHERE key IS NOT NULL;
+CREATE INDEX jobs_by_revision ON jobs (revision_id);
+CREATE INDEX jobs_queued ON jobs (priority, turn, id) WHERE state = 'queued';
+CREATE INDEX jobs_queued_by_project ON jobs (project_id, priority, turn) WHERE state = 'queued';
+CREATE INDEX jobs_running ON jobs (project_id) WHERE state = 'running';
 
 -- What was answered to a request with an Idempotency-Key.
 CREATE TABLE replies (

@@ -1,7 +1,5 @@
 #include "worker/leased.h"
 
-#include "worker/weigh.h"
-
 /* A result only saves work, so it is worth a restart of the server but no more. */
 #define RESULT_PATIENCE 60
 
@@ -31,6 +29,46 @@ static void show_progress(void *lease, const char *step)
     lease_put(lease, "progress", body, 0, NULL);
 }
 
+Client leased_client(Lease *lease)
+{
+    return (Client){ find_result, keep_result, show_progress, lease };
+}
+
+char *leased_project(const Lease *lease)
+{
+    /* A project that moves to another repository starts afresh. */
+    const json_t *job = lease_job(lease);
+    return g_strconcat(json_get_text(job, "project_identity"), " ",
+                       json_get_text(job, "repository"), NULL);
+}
+
+const char **leased_trusted_branches(const Lease *lease)
+{
+    const json_t *branches = json_object_get(lease_job(lease), "trusted_branches");
+
+    const char **names = g_new0(const char *, json_array_size(branches) + 1);
+    for (size_t i = 0; i < json_array_size(branches); i++)
+        names[i] = json_string_value(json_array_get(branches, i));
+    return names;
+}
+
+Source *leased_open_source(const Workshop *workshop, const Lease *lease, GError **error)
+{
+    const json_t *job = lease_job(lease);
+    const json_t *credentials = json_object_get(job, "credentials");
+    Remote remote = {
+        .url = json_get_text(job, "repository"),
+        .username = json_get_text(credentials, "username"),
+        .password = json_get_text(credentials, "password"),
+        .canceled = lease_canceled(lease),
+        .patience = FETCH_PATIENCE,
+    };
+
+    g_autofree char *project = leased_project(lease);
+    g_autofree char *mirror = workshop_mirror_folder(workshop, project);
+    return source_open_mirror(mirror, &remote, error);
+}
+
 static bool send_sides(Lease *lease, const Sides *sides, GError **error)
 {
     g_autoptr(json_t) body =
@@ -49,11 +87,7 @@ static Sides *find_sides(Lease *lease, Source *source, GError **error)
     if (!head && !(patch = lease_get(lease, "patch", FOR_EVER, error)))
         return NULL;
 
-    const json_t *branches = json_object_get(job, "trusted_branches");
-    g_autofree const char **trusted = g_new0(const char *, json_array_size(branches) + 1);
-    for (size_t i = 0; i < json_array_size(branches); i++)
-        trusted[i] = json_string_value(json_array_get(branches, i));
-
+    g_autofree const char **trusted = leased_trusted_branches(lease);
     RevisionSpec spec = {
         .base = json_get_text(job, "base"),
         .head = head,
@@ -67,21 +101,8 @@ static Sides *find_sides(Lease *lease, Source *source, GError **error)
 json_t *weigh_leased(Workshop *workshop, Lease *lease, GError **error)
 {
     const json_t *job = lease_job(lease);
-    const json_t *credentials = json_object_get(job, "credentials");
-    Remote remote = {
-        .url = json_get_text(job, "repository"),
-        .username = json_get_text(credentials, "username"),
-        .password = json_get_text(credentials, "password"),
-        .canceled = lease_canceled(lease),
-        .patience = FETCH_PATIENCE,
-    };
-
-    /* A project that moves to another repository starts afresh. */
-    g_autofree char *project =
-        g_strconcat(json_get_text(job, "project_identity"), " ", remote.url, NULL);
-    g_autofree char *mirror = workshop_mirror_folder(workshop, project);
-
-    g_autoptr(Source) source = source_open_mirror(mirror, &remote, error);
+    g_autofree char *project = leased_project(lease);
+    g_autoptr(Source) source = leased_open_source(workshop, lease, error);
     g_autoptr(Sides) sides = source ? find_sides(lease, source, error) : NULL;
     if (!sides)
         return NULL;
@@ -93,7 +114,8 @@ json_t *weigh_leased(Workshop *workshop, Lease *lease, GError **error)
         .sides = sides,
         .project_recipe = json_get_text(job, "recipe"),
         .canceled = lease_canceled(lease),
-        .client = { find_result, keep_result, show_progress, lease },
+        .client = leased_client(lease),
     };
-    return weigh(workshop, &weighing, error);
+    json_t *report = weigh(workshop, &weighing, error);
+    return report ? json_pack("{s:o}", "report", report) : NULL;
 }

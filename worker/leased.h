@@ -1,8 +1,18 @@
-/* leased.h - do a leased job: fetch the repository, find both sides and weigh them. */
+/* leased.h - what a leased job works with, and the job that weighs a revision. */
 #pragma once
 
 #include "worker/lease.h"
-#include "worker/workshop.h"
+#include "worker/weigh.h"
 
-/* Returns the report. An error is a refusal, ERROR_CANCELED, or the machine's fault. */
+/* For a Weighing: results and progress go to the server, and the project's name for caches. */
+Client leased_client(Lease *lease);
+char *leased_project(const Lease *lease);
+
+/* Free the list alone: the names are the lease's. */
+const char **leased_trusted_branches(const Lease *lease);
+
+/* This machine's mirror of the project's repository. */
+Source *leased_open_source(const Workshop *workshop, const Lease *lease, GError **error);
+
+/* Finds both sides and weighs them. */
 json_t *weigh_leased(Workshop *workshop, Lease *lease, GError **error);

@@ -1,7 +1,6 @@
 #include "worker/worker.h"
 
-#include "core/report.h"
-#include "worker/leased.h"
+#include "worker/kinds.h"
 #include "worker/pause.h"
 
 #include <malloc.h>
@@ -11,42 +10,42 @@
 #define RETRY_WINDOW (10 * G_TIME_SPAN_SECOND)
 #define RETRY_PAUSE (500 * G_TIME_SPAN_MILLISECOND)
 
-static json_t *weigh_with_retries(Workshop *workshop, Lease *lease, GError **error)
+static json_t *run_with_retries(Workshop *workshop, Lease *lease, GError **error)
 {
     gint64 last_start = g_get_monotonic_time() + RETRY_WINDOW;
 
     for (int tries = 1;; tries++) {
-        json_t *report = weigh_leased(workshop, lease, error);
-        if (report || error_is_refusal(*error) || tries == MAX_TRIES ||
+        json_t *outcome = job_run(workshop, lease, error);
+        if (outcome || error_is_refusal(*error) || tries == MAX_TRIES ||
             g_get_monotonic_time() > last_start ||
             !pause_unless(lease_canceled(lease), tries * RETRY_PAUSE))
-            return report;
+            return outcome;
 
         g_clear_error(error);
     }
 }
 
-static json_t *unmeasured_outcome(const GError *cause)
+static json_t *failed_outcome(const GError *cause)
 {
     g_message("%s", cause->message);
-    return json_pack("{s:o}", "report", report_new_unmeasured(cause->message));
+    return json_pack("{s:o}", "failure", json_text(cause->message));
 }
 
 /* NULL if the job was cut short. */
 static json_t *reach_outcome(Workshop *workshop, Lease *lease, const atomic_bool *stop)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(json_t) report = weigh_with_retries(workshop, lease, &error);
+    g_autoptr(json_t) outcome = run_with_retries(workshop, lease, &error);
 
     /* Ctrl-C reaches our children too, and their deaths say nothing about the patch. */
     if (*stop || *lease_canceled(lease))
         return NULL;
 
-    if (report)
-        return json_pack("{s:O}", "report", report);
+    if (outcome)
+        return g_steal_pointer(&outcome);
     if (error_is_refusal(error))
         return json_pack("{s:o}", "refusal", json_text(error->message));
-    return unmeasured_outcome(error);
+    return failed_outcome(error);
 }
 
 static void send_outcome(Lease *lease, const json_t *outcome, GError **error)
@@ -61,7 +60,7 @@ static void send_outcome(Lease *lease, const json_t *outcome, GError **error)
 
     /* Another attempt would only make the same report. */
     g_prefix_error(&cause, "the server refused the report: ");
-    g_autoptr(json_t) instead = unmeasured_outcome(cause);
+    g_autoptr(json_t) instead = failed_outcome(cause);
     lease_put(lease, "outcome", instead, FOR_EVER, error);
 }
 
@@ -70,14 +69,26 @@ static const char *describe(const json_t *outcome)
     const json_t *report = json_object_get(outcome, "report");
     if (report)
         return json_get_text(report, "verdict");
-    return outcome ? "refused" : "cut short";
+    if (json_object_get(outcome, "refusal"))
+        return "refused";
+    if (json_object_get(outcome, "failure"))
+        return "failed";
+    return outcome ? "done" : "cut short";
+}
+
+static char *name_job(const json_t *job)
+{
+    const char *project = json_get_text(job, "project");
+
+    if (g_strcmp0(json_get_text(job, "kind"), "revision") == 0)
+        return g_strdup_printf("revision %lld of %s", json_get_integer(job, "revision"), project);
+    return g_strdup_printf("job %lld (%s) of %s", json_get_integer(job, "job"),
+                           json_get_text(job, "kind"), project);
 }
 
 static void see_through(Workshop *workshop, Lease *lease, const atomic_bool *stop)
 {
-    const json_t *job = lease_job(lease);
-    g_autofree char *name = g_strdup_printf(
-        "revision %lld of %s", json_get_integer(job, "revision"), json_get_text(job, "project"));
+    g_autofree char *name = name_job(lease_job(lease));
     g_message("%s: started", name);
 
     g_autoptr(GError) error = NULL;

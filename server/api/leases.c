@@ -67,7 +67,7 @@ Reply *lease_renew(Request *request, GError **error)
         return NULL;
 
     queue_renew(request->transaction, job, request->service->lease_seconds);
-    return reply_for_now(reply_empty(), TOPIC_END, job.revision_id);
+    return reply_for_now(reply_empty(), TOPIC_JOB, job.id);
 }
 
 Reply *lease_give_back(Request *request, GError **error G_GNUC_UNUSED)
@@ -103,7 +103,8 @@ Reply *lease_set_sides(Request *request, GError **error)
     const char *tree = json_get_text(sides, "head_tree");
     g_autofree char *title = field_caption(json_get_text(sides, "title"));
 
-    store_set_sides(request->transaction, job.revision_id, base, head, tree, title);
+    if (job.revision_id)
+        store_set_sides(request->transaction, job.revision_id, base, head, tree, title);
     store_add_commit(request->transaction, job.project_id, base, json_get_text(sides, "base_tree"));
     if (head)
         store_add_commit(request->transaction, job.project_id, head, tree);
@@ -119,7 +120,7 @@ Reply *lease_set_progress(Request *request, GError **error)
         return NULL;
 
     g_autofree char *progress = field_caption(json_get_text(request->json, "progress"));
-    store_set_progress(request->transaction, job.revision_id, "running", progress);
+    queue_set_progress(request->transaction, job, progress);
     return reply_empty();
 }
 
@@ -180,36 +181,33 @@ Reply *lease_keep_result(Request *request, GError **error)
     return reply_empty();
 }
 
-static bool check_report(const json_t *value, GError **error)
+static bool end_in_failure(const Request *request, Job job, const char *name, GError **error)
 {
-    return (field_matches(json_object_get(value, "verdict"),
-                          "regressed|inconclusive|improved|unchanged") &&
-            json_is_array(json_object_get(value, "rows"))) ||
-           fail(error, ERROR_INVALID, "must have a verdict and rows");
+    const Field fields[] = { { name, check_string, REQUIRED }, { 0 } };
+    if (json_object_size(request->json) != 1)
+        return fail(error, ERROR_INVALID, "give either a report or a '%s'", name);
+    if (!fields_check(request->json, fields, error))
+        return false;
+
+    g_autofree char *printable = text_printable(json_get_text(request->json, name));
+    g_autofree char *reason = text_shorten(printable, MAX_ERROR_LENGTH);
+    queue_fail(request->transaction, job, reason, g_str_equal(name, "refusal"));
+    return true;
+}
+
+static bool end(const Request *request, Job job, GError **error)
+{
+    if (json_object_get(request->json, "refusal"))
+        return end_in_failure(request, job, "refusal", error);
+    if (json_object_get(request->json, "failure"))
+        return end_in_failure(request, job, "failure", error);
+    return queue_finish(request->transaction, job, request->json, error);
 }
 
 Reply *lease_end(Request *request, GError **error)
 {
-    static const Field fields[] = {
-        { "report", check_report, OPTIONAL },
-        { "refusal", check_string, OPTIONAL },
-        { 0 },
-    };
-
     Job job = find_job(request);
     if (job.state == JOB_ENDED)
         return reply_empty();
-    if (!check_running(job, error) || !fields_check(request->json, fields, error))
-        return NULL;
-    if (json_object_size(request->json) != 1)
-        return fail_null(error, ERROR_INVALID, "give either a 'report' or a 'refusal'");
-
-    const json_t *report = json_object_get(request->json, "report");
-    g_autofree char *refusal =
-        report ? NULL : text_printable(json_get_text(request->json, "refusal"));
-    g_autofree char *message = report ? NULL : text_shorten(refusal, MAX_ERROR_LENGTH);
-
-    queue_finish(request->transaction, job,
-                 &(Outcome){ report ? "done" : "refused", report, message });
-    return reply_empty();
+    return check_running(job, error) && end(request, job, error) ? reply_empty() : NULL;
 }

@@ -56,6 +56,9 @@ typedef struct {
 /* Returns how many rows changed. */
 int query_run(Transaction *transaction, Query query);
 
+/* The same without waiting for the answer, which is much quicker in a loop on PostgreSQL. */
+void query_send(Transaction *transaction, Query query);
+
 /* An array, which may be empty. */
 json_t *query_rows(Transaction *transaction, Query query);
 

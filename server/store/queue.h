@@ -1,35 +1,75 @@
 /* queue.h - jobs, and the leases by which workers hold them.
  *
- *     queued → running → ended
- *        ↑────────┤
- *        └────────┴────→ canceled
+ *     held → queued → running → ended
+ *       │       ↑────────┤
+ *       └───────┴────────┴────→ canceled
  *
  * A running job goes back to the queue when its worker gives it up or its lease expires. That
- * lease then names no job, so a late worker can write nothing.
+ * lease then names no job, so a late worker can write nothing. What a job means is up to its kind:
+ * see server/jobs/kinds.h.
  */
 #pragma once
 
 #include "server/store/revisions.h"
 #include "server/store/tokens.h"
 
-#define TOPIC_QUEUE "queue" /* There is a job to take. */
+#define TOPIC_QUEUE "queue"               /* There is a job to take. */
+#define TOPIC_JOB "job %" G_GINT64_FORMAT /* It has stopped running. */
 #define MAX_LOST_ATTEMPTS 10
+
+#define KIND_REVISION "revision"
 
 typedef enum {
     JOB_NONE,
+    JOB_HELD,
     JOB_QUEUED,
     JOB_RUNNING,
     JOB_ENDED,
     JOB_CANCELED,
 } JobState;
 
+typedef enum {
+    PRIORITY_REVIEW,
+    PRIORITY_HISTORY, /* From here on, a running job makes way for a review. */
+    PRIORITY_BACKFILL,
+} Priority;
+
+typedef struct JobKind JobKind;
+
 typedef struct {
     JobState state;
-    gint64 id, project_id, revision_id;
+    const JobKind *kind;
+    gint64 id, project_id;
+    gint64 revision_id; /* Or 0. */
 } Job;
+
+typedef struct {
+    const char *kind;
+    gint64 project_id, revision_id;
+    Priority priority;
+    const char *key;       /* May be NULL, like the next two. */
+    const json_t *details; /* An object, for the worker and for the kind's own functions. */
+    const json_t *labels;  /* An array of those that its worker must have. */
+    bool is_held;
+} NewJob;
+
+/* Returns its id, or 0 if the project has a job of that kind and key which has not ended. */
+gint64 queue_add(Transaction *transaction, const NewJob *job);
+
+/* Cancels the project's job of that kind and key, if it has one. */
+void queue_cancel_key(Transaction *transaction, gint64 project_id, const char *kind,
+                      const char *key);
+
+json_t *queue_details(Transaction *transaction, Job job);
 
 /* Adds a revision with its job, and cancels the review's older one. Returns the revision's id. */
 gint64 queue_submit(Transaction *transaction, const Submission *submission);
+
+/* Lets a held revision run. Returns whether it was held. */
+bool queue_release(Transaction *transaction, gint64 revision_id);
+
+/* The groups that the revision was submitted with: an array, or NULL. */
+json_t *queue_groups(Transaction *transaction, gint64 revision_id);
 
 /* Does nothing to a revision that has ended. */
 void queue_cancel(Transaction *transaction, gint64 revision_id, const char *reason);
@@ -37,7 +77,7 @@ void queue_cancel(Transaction *transaction, gint64 revision_id, const char *reas
 /* The job that the token holds, or held to the end, by that lease. */
 Job queue_find(Transaction *transaction, const Token *token, const char *lease);
 
-/* Leases the oldest job that the token may see, if there is one. */
+/* Leases the next job that the token may see, if there is one. */
 Job queue_take(Transaction *transaction, const Token *token, const char *lease, int seconds);
 
 /* All that a worker needs to know, with the project's credentials still sealed. */
@@ -46,7 +86,13 @@ json_t *queue_describe(Transaction *transaction, Job job);
 /* These take a running job. */
 void queue_renew(Transaction *transaction, Job job, int seconds);
 void queue_give_back(Transaction *transaction, Job job);
-void queue_finish(Transaction *transaction, Job job, const Outcome *outcome);
+void queue_set_progress(Transaction *transaction, Job job, const char *progress);
+
+/* Ends it with what its worker made of it. Fails if its kind does not accept that. */
+bool queue_finish(Transaction *transaction, Job job, const json_t *outcome, GError **error);
+
+/* Ends it with nothing made. */
+void queue_fail(Transaction *transaction, Job job, const char *reason, bool is_refusal);
 
 /* Counts a lost attempt for each expired lease. */
 void queue_reclaim_expired(Transaction *transaction);

@@ -17,6 +17,8 @@ typedef struct {
     const char *title, *base; /* May be NULL. */
     const char *head;         /* Either this or the patch. */
     GBytes *patch;
+    const json_t *groups; /* The names of the benchmark groups to run too, or NULL. */
+    bool is_held;         /* It waits for queue_release. */
 } Submission;
 
 /* How a revision ends: `done` with a report, or `refused` or `canceled` with an error. */

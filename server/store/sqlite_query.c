@@ -126,6 +126,11 @@ int query_run(Transaction *transaction, Query query)
     return transaction->failure ? 0 : sqlite3_changes(transaction->connection->handle);
 }
 
+void query_send(Transaction *transaction, Query query)
+{
+    query_run(transaction, query);
+}
+
 json_t *query_rows(Transaction *transaction, Query query)
 {
     g_autoptr(Cursor) cursor = cursor_open(transaction, query);

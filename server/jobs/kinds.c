@@ -1,0 +1,15 @@
+#include "server/jobs/kinds.h"
+
+#include "server/jobs/revision.h"
+
+static const JobKind kinds[] = {
+    { KIND_REVISION, revision_job_finish, revision_job_give_up },
+};
+
+const JobKind *job_kind_find(const char *name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
+        if (g_strcmp0(name, kinds[i].name) == 0)
+            return &kinds[i];
+    return NULL;
+}

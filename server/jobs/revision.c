@@ -1,0 +1,33 @@
+#include "server/jobs/revision.h"
+
+#include "core/report.h"
+#include "server/api/fields.h"
+
+static bool check_report(const json_t *value, GError **error)
+{
+    return (field_matches(json_object_get(value, "verdict"),
+                          "regressed|inconclusive|improved|unchanged") &&
+            json_is_array(json_object_get(value, "rows"))) ||
+           fail(error, ERROR_INVALID, "must have a verdict and rows");
+}
+
+bool revision_job_finish(Transaction *transaction, Job job, const json_t *outcome, GError **error)
+{
+    static const Field fields[] = { { "report", check_report, REQUIRED }, { 0 } };
+    if (json_object_size(outcome) == 0)
+        return fail(error, ERROR_INVALID, "give either a 'report' or a 'refusal'");
+    if (!fields_check(outcome, fields, error))
+        return false;
+
+    store_end_revision(transaction, job.revision_id,
+                       &(Outcome){ "done", .report = json_object_get(outcome, "report") });
+    return true;
+}
+
+void revision_job_give_up(Transaction *transaction, Job job, const char *reason, bool is_refusal)
+{
+    g_autoptr(json_t) report = is_refusal ? NULL : report_new_unmeasured(reason);
+    store_end_revision(transaction, job.revision_id,
+                       is_refusal ? &(Outcome){ "refused", .error = reason }
+                                  : &(Outcome){ "done", .report = report });
+}
