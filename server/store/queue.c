@@ -97,7 +97,8 @@ gint64 queue_submit(Transaction *transaction, const Submission *submission)
     queue_cancel(transaction, store_find_previous_revision(transaction, id), reason);
 
     g_autoptr(json_t) details = json_pack("{s:O*}", "groups", submission->groups);
-    queue_add(transaction, &(NewJob){ KIND_REVISION, submission->project_id, id, PRIORITY_REVIEW,
+    Priority priority = submission->is_background ? PRIORITY_HISTORY : PRIORITY_REVIEW;
+    queue_add(transaction, &(NewJob){ KIND_REVISION, submission->project_id, id, priority,
                                       .details = details, .is_held = submission->is_held });
     store_set_progress(transaction, id, "queued",
                        submission->is_held ? "awaiting approval" : "waiting for a worker");

@@ -19,6 +19,7 @@ typedef struct {
     GBytes *patch;
     const json_t *groups; /* The names of the benchmark groups to run too, or NULL. */
     bool is_held;         /* It waits for queue_release. */
+    bool is_background;   /* Nobody waits for it, so it goes with the history. */
 } Submission;
 
 /* How a revision ends: `done` with a report, or `refused` or `canceled` with an error. */
