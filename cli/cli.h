@@ -18,6 +18,8 @@ int mca_command(int argc, char **argv, GError **error);
 int serve_command(int argc, char **argv, GError **error);
 int worker_command(int argc, char **argv, GError **error);
 int token_create_command(int argc, char **argv, GError **error);
+int token_list_command(int argc, char **argv, GError **error);
+int token_revoke_command(int argc, char **argv, GError **error);
 int project_add_command(int argc, char **argv, GError **error);
 int submit_command(int argc, char **argv, GError **error);
 

@@ -22,6 +22,8 @@ static const Command commands[] = {
     { "serve", "run the service", serve_command },
     { "worker", "weigh a server's revisions on this machine", worker_command },
     { "token create", "make a token for a server", token_create_command },
+    { "token list", "list a server's tokens", token_list_command },
+    { "token revoke", "end a token, and its sessions", token_revoke_command },
     { "project add", "add a repository to a server", project_add_command },
     { "submit", "send a patch or a ref to a server", submit_command },
 };

@@ -10,6 +10,7 @@
 #include "worker/worker.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
 #define MAX_WORKERS 64
 #define MIN_LEASE_SECONDS 2
@@ -97,9 +98,25 @@ static void print_option(const char *name, const char *value)
         printf(" --%s %s", name, quoted);
 }
 
-static void announce(const Server *server, const DataOptions *data)
+/* A service that others reach sends its output to logs, which more people read than run it. */
+static void print_sign_in_link(const Server *server, const Options *options)
 {
+    g_autofree char *place = g_strconcat("http://", options->listen, NULL);
+    bool is_shared = options->url || (options->listen && !url_is_loopback(place));
+    if (is_shared && server_has_tokens(server) && !isatty(STDOUT_FILENO))
+        return;
+
+    g_autofree char *link = server_sign_in_link(server, NULL);
+    if (link)
+        printf("This link signs one browser in as an administrator, within an hour:\n  %s\n", link);
+}
+
+static void announce(const Server *server, const Options *options)
+{
+    const DataOptions *data = &options->data;
+
     printf("tare is listening on %s\n", server_address(server));
+    print_sign_in_link(server, options);
 
     if (!server_has_tokens(server)) {
         printf("There is no token yet. This makes one:\n  tare token create --role admin");
@@ -162,7 +179,7 @@ int serve_command(int argc, char **argv, GError **error)
                      options.lease_seconds, error);
     if (!server)
         return EXIT_INCONCLUSIVE;
-    announce(server, &options.data);
+    announce(server, &options);
 
     Crew crew = { workshop, { server_address(server), server_worker_token(server), true }, stop };
     serve(server, &crew, options.workers, error);

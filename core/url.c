@@ -20,6 +20,15 @@ char *url_without_slash(const char *url)
     return g_strndup(url, length);
 }
 
+bool url_is_loopback(const char *url)
+{
+    g_autoptr(GUri) uri = g_uri_parse(url, G_URI_FLAGS_NONE, NULL);
+    const char *host = uri ? g_uri_get_host(uri) : NULL;
+
+    return host && (g_regex_match_simple("\\A(localhost\\.?|::1)\\z", host, G_REGEX_CASELESS, 0) ||
+                    (g_str_has_prefix(host, "127.") && g_hostname_is_ip_address(host)));
+}
+
 bool url_has_same_origin(const char *url, const char *other)
 {
     g_autoptr(GUri) a = g_uri_parse(url, G_URI_FLAGS_SCHEME_NORMALIZE, NULL);

@@ -12,5 +12,8 @@ bool url_is_site(const char *url);
 
 char *url_without_slash(const char *url);
 
+/* Whether its host is this machine, as far as its spelling tells. */
+bool url_is_loopback(const char *url);
+
 /* Whether scheme, host and port are the same. */
 bool url_has_same_origin(const char *url, const char *other);

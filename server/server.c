@@ -7,6 +7,7 @@
 #include "server/resident.h"
 #include "server/store/queue.h"
 #include "server/store/replies.h"
+#include "server/store/sessions.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -150,4 +151,18 @@ const char *server_worker_token(const Server *server)
 bool server_has_tokens(const Server *server)
 {
     return server->has_tokens;
+}
+
+static bool add_link(Transaction *transaction, void *code, GError **error G_GNUC_UNUSED)
+{
+    store_add_sign_in_link(transaction, code);
+    return true;
+}
+
+char *server_sign_in_link(const Server *server, GError **error)
+{
+    g_autofree char *code = secret_random(16);
+    if (!database_transact(server->service.database, TO_WRITE, add_link, code, error))
+        return NULL;
+    return g_strconcat(server->service.url, "/sign-in#", code, NULL);
 }

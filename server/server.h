@@ -28,4 +28,7 @@ const char *server_worker_token(const Server *server);
 /* Whether anybody had a token when it started. */
 bool server_has_tokens(const Server *server);
 
+/* The address of a page that signs one browser in as an administrator, within the hour. */
+char *server_sign_in_link(const Server *server, GError **error);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Server, server_free)

@@ -24,10 +24,13 @@ CREATE TABLE projects (
 CREATE TABLE tokens (
     id         BIGSERIAL PRIMARY KEY,
     hash       TEXT NOT NULL UNIQUE,
+    name       TEXT,
     role       TEXT NOT NULL,
     project_id BIGINT REFERENCES projects, -- NULL: every project.
     server     TEXT UNIQUE,                -- Set on the token of a server's built-in workers.
-    created_at TIMESTAMPTZ NOT NULL
+    created_at TIMESTAMPTZ NOT NULL,
+    expires_at TIMESTAMPTZ,
+    revoked_at TIMESTAMPTZ
 );
 
 CREATE TABLE reviews (
@@ -112,9 +115,7 @@ CREATE TABLE replies (
     token_id    BIGINT NOT NULL REFERENCES tokens,
     key         TEXT NOT NULL,
     fingerprint TEXT NOT NULL,
-    status      INTEGER NOT NULL,
-    location    TEXT,
-    body        JSON NOT NULL,
+    reply       TEXT, -- Sealed by the vault, since it may hold a new token.
     created_at  TIMESTAMPTZ NOT NULL,
     PRIMARY KEY (token_id, key)
 );

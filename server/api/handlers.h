@@ -9,6 +9,12 @@ Handler health_show;
 /* openapi.c */
 Handler openapi_show;
 
+/* tokens.c */
+Handler token_list, token_add, token_remove;
+
+/* sessions.c */
+Handler session_show, session_sign_in, session_sign_out;
+
 /* projects.c */
 Handler project_list, project_add, project_show, project_change;
 

@@ -1,5 +1,6 @@
 #include "server/http/access.h"
 
+#include "server/http/cookie.h"
 #include "server/http/routes.h"
 
 #include <string.h>
@@ -12,13 +13,12 @@ static bool authenticate(Request *request, GError **error)
 
     request->token = (Token){ .role = ROLE_NOBODY };
     if (!header)
-        return true;
+        return cookie_authenticate(request, error);
     if (g_ascii_strncasecmp(header, BEARER, strlen(BEARER)) != 0)
         return fail(error, ERROR_UNAUTHORIZED, "the Authorization header must be 'Bearer TOKEN'");
 
     g_autofree char *secret = g_strstrip(g_strdup(header + strlen(BEARER)));
-    return store_find_token(request->transaction, secret, &request->token) ||
-           fail(error, ERROR_UNAUTHORIZED, "this server does not know the token");
+    return store_find_token(request->transaction, secret, &request->token, error);
 }
 
 static bool check_role(const Request *request, GError **error)

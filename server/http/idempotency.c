@@ -13,33 +13,41 @@ static char *fingerprint_of(const Request *request)
     return vault_fingerprint(request->service->vault, url, request->body);
 }
 
-static Reply *replay(const json_t *kept, const char *fingerprint, GError **error)
+static Reply *replay(const Request *request, const json_t *first, const char *fingerprint,
+                     GError **error)
 {
-    if (g_strcmp0(json_get_text(kept, "fingerprint"), fingerprint) != 0)
+    if (g_strcmp0(json_get_text(first, "fingerprint"), fingerprint) != 0)
         return fail_null(error, ERROR_INVALID,
                          "this Idempotency-Key was already used for a different request");
 
-    Reply *reply =
-        reply_json(json_get_integer(kept, "status"), json_incref(json_object_get(kept, "body")));
+    g_autofree char *text = vault_unseal(request->service->vault, json_get_text(first, "reply"));
+    g_autoptr(json_t) kept = text ? json_parse(text, strlen(text), NULL) : NULL;
+    if (!kept)
+        return fail_null(error, ERROR_FAILED, "the stored reply is damaged");
+
+    const char *body = json_get_text(kept, "body");
+    Reply *reply = reply_text(*body ? JSON_TYPE : NULL, g_strdup(body));
+    reply->status = json_get_integer(kept, "status");
     reply->location = g_strdup(json_get_text(kept, "location"));
-    return reply;
+    return reply_with(reply, "Idempotent-Replayed", "true");
 }
 
-static void keep(const Request *request, const char *key, const char *fingerprint,
-                 const Reply *reply)
+static void keep(const Request *request, const char *key, const Reply *reply)
 {
-    json_t *body = json_parse_bytes(reply->body, NULL);
-    g_autoptr(json_t) kept =
-        json_pack("{s:s, s:i, s:s?, s:o?}", "fingerprint", fingerprint, "status", reply->status,
-                  "location", reply->location, "body", body);
+    size_t size;
+    const char *body = g_bytes_get_data(reply->body, &size);
+    g_autoptr(json_t) kept = json_pack("{s:i, s:s?, s:s%}", "status", reply->status, "location",
+                                       reply->location, "body", size ? body : "", size);
 
-    store_keep_reply(request->transaction, request->token.id, key, kept);
+    g_autofree char *text = json_print(kept);
+    g_autofree char *sealed = vault_seal(request->service->vault, text);
+    store_keep_reply(request->transaction, request->token.id, key, sealed);
 }
 
 Reply *idempotency_handle(Request *request, GError **error)
 {
     const char *key = request_header(request, "Idempotency-Key");
-    if (!key || !request->token.id || !g_str_equal(request->method, "POST"))
+    if (!key || (request->route->roles & ROLE_NOBODY) || !g_str_equal(request->method, "POST"))
         return request->route->handle(request, error);
 
     if (!*key || strlen(key) > MAX_KEY_LENGTH || !g_str_is_ascii(key)) {
@@ -49,12 +57,13 @@ Reply *idempotency_handle(Request *request, GError **error)
     }
 
     g_autofree char *fingerprint = fingerprint_of(request);
-    g_autoptr(json_t) kept = store_find_reply(request->transaction, request->token.id, key);
-    if (kept)
-        return replay(kept, fingerprint, error);
+    g_autoptr(json_t) first =
+        store_claim_key(request->transaction, request->token.id, key, fingerprint);
+    if (first)
+        return replay(request, first, fingerprint, error);
 
     Reply *reply = request->route->handle(request, error);
     if (reply)
-        keep(request, key, fingerprint, reply);
+        keep(request, key, reply);
     return reply;
 }

@@ -21,6 +21,8 @@
 #define PAGES "cursor", "limit"
 #define WAITS "wait", "after"
 
+#define TOKENS API_PREFIX "/tokens"
+#define SESSION API_PREFIX "/session"
 #define PROJECTS API_PREFIX "/projects"
 #define PROJECT PROJECTS "/:project"
 #define REVISION API_PREFIX "/revisions/:revision"
@@ -31,6 +33,15 @@ const Route routes[] = {
     /* The service */
     { "GET",    "/healthz",                 health_show,        ANYONE,     NOTHING },
     { "GET",    API_PREFIX "/openapi.json", openapi_show,       ANYONE,     PAGE },
+
+    /* Tokens and sessions */
+    { "GET",    TOKENS,                     token_list,         ADMINS,
+      TAKES(PAGES, "project") },
+    { "POST",   TOKENS,                     token_add,          ADMINS,     JSON_UP_TO(4 * KIB) },
+    { "DELETE", TOKENS "/:token",           token_remove,       ADMINS,     NOTHING },
+    { "GET",    SESSION,                    session_show,       ANYONE,     NOTHING },
+    { "POST",   SESSION,                    session_sign_in,    ANYONE,     JSON_UP_TO(4 * KIB) },
+    { "DELETE", SESSION,                    session_sign_out,   ANYONE,     NOTHING },
 
     /* Revisions */
     { "GET",    REVISION,                   revision_show,      ANYONE,     TAKES(WAITS) },

@@ -35,6 +35,13 @@ paths:
 components:
   securitySchemes:
     token: {type: http, scheme: bearer, description: From `tare token create` or `POST /tokens`.}
+    session:
+      type: apiKey
+      in: cookie
+      name: tare_session
+      description: >-
+        From `POST /session`, and good wherever its token is. With any method but GET, the request
+        needs an `X-Tare-Page` header too.
 
   parameters:
     project:

@@ -51,6 +51,7 @@ typedef struct {
 #define JSON(value) ((Value){ VALUE_JSON, .json = (value) })
 #define FROM_NOW(seconds) \
     ((Value){ VALUE_TIME, .integer = g_get_real_time() + (gint64)(seconds) * G_USEC_PER_SEC })
+#define AT(microseconds) ((Value){ VALUE_TIME, .integer = (microseconds) })
 #define NOW FROM_NOW(0)
 
 /* Returns how many rows changed. */

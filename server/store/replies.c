@@ -4,23 +4,23 @@
 
 #define KEPT_SECONDS (24 * 60 * 60)
 
-void store_keep_reply(Transaction *transaction, gint64 token_id, const char *key,
-                      const json_t *reply)
+json_t *store_claim_key(Transaction *transaction, gint64 token_id, const char *key,
+                        const char *fingerprint)
 {
-    query_run(transaction,
-              SQL("INSERT INTO replies (token_id, key, fingerprint, status, location, body,"
-                  " created_at) VALUES ($1, $2, $3, $4, $5, $6, $7)",
-                  INTEGER(token_id), TEXT(key), TEXT(json_get_text(reply, "fingerprint")),
-                  INTEGER(json_get_integer(reply, "status")),
-                  TEXT(json_get_text(reply, "location")), JSON(json_object_get(reply, "body")),
-                  NOW));
+    if (query_run(transaction, SQL("INSERT INTO replies (token_id, key, fingerprint, created_at)"
+                                   " VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING",
+                                   INTEGER(token_id), TEXT(key), TEXT(fingerprint), NOW)))
+        return NULL;
+
+    return query_row(transaction,
+                     SQL("SELECT fingerprint, reply FROM replies WHERE token_id = $1 AND key = $2",
+                         INTEGER(token_id), TEXT(key)));
 }
 
-json_t *store_find_reply(Transaction *transaction, gint64 token_id, const char *key)
+void store_keep_reply(Transaction *transaction, gint64 token_id, const char *key, const char *reply)
 {
-    return query_row(transaction, SQL("SELECT fingerprint, status, location, body FROM replies"
-                                      " WHERE token_id = $1 AND key = $2",
-                                      INTEGER(token_id), TEXT(key)));
+    query_run(transaction, SQL("UPDATE replies SET reply = $3 WHERE token_id = $1 AND key = $2",
+                               INTEGER(token_id), TEXT(key), TEXT(reply)));
 }
 
 void store_forget_old_replies(Transaction *transaction)

@@ -1,12 +1,14 @@
 #include "worker/client/api.h"
 
 #include "core/protocol.h"
+#include "core/url.h"
 #include "worker/client/transfer.h"
 #include "worker/pause.h"
 
 #include <string.h>
 
 #define SILENT_SECONDS 30
+#define MAX_PAGE 1000
 #define GRACE (3 * G_TIME_SPAN_SECOND)
 #define FIRST_PAUSE (50 * G_TIME_SPAN_MILLISECOND)
 #define LONGEST_PAUSE G_TIME_SPAN_SECOND
@@ -17,23 +19,35 @@ struct Api {
     const atomic_bool *stop;
 };
 
-bool endpoint_from_environment(Endpoint *endpoint, GError **error)
+bool endpoint_for_reading(Endpoint *endpoint, GError **error)
 {
-    *endpoint = (Endpoint){ .server = g_getenv("TARE_SERVER"), .token = g_getenv("TARE_TOKEN") };
+    const char *token = g_getenv("TARE_TOKEN");
+    *endpoint = (Endpoint){ g_getenv("TARE_SERVER"), .token = token && *token ? token : NULL };
 
-    if (!endpoint->server || !*endpoint->server)
-        return fail(error, ERROR_INVALID,
-                    "TARE_SERVER is not set; set it to the address that 'tare serve' printed");
-    if (!endpoint->token || !*endpoint->token)
-        return fail(error, ERROR_INVALID,
-                    "TARE_TOKEN is not set; 'tare token create' on the server makes a token");
-    return true;
+    return (endpoint->server && *endpoint->server) ||
+           fail(error, ERROR_INVALID,
+                "TARE_SERVER is not set; set it to the address that 'tare serve' printed");
 }
 
-static bool is_loopback(const char *host)
+bool endpoint_from_environment(Endpoint *endpoint, GError **error)
 {
-    return g_regex_match_simple("^(localhost\\.?|127(\\.\\d+){3}|::1?|0\\.0\\.0\\.0)$", host,
-                                G_REGEX_CASELESS, 0);
+    return endpoint_for_reading(endpoint, error) &&
+           (endpoint->token ||
+            fail(error, ERROR_INVALID,
+                 "TARE_TOKEN is not set; 'tare token create' on the server makes a token"));
+}
+
+static bool check_token(const char *token, bool travels_in_the_clear, GError **error)
+{
+    if (!g_regex_match_simple("^[!-~]+\\z", token, G_REGEX_RAW, 0))
+        return fail(error, ERROR_INVALID,
+                    "TARE_TOKEN must be one word, as 'tare token create' printed it");
+
+    return !travels_in_the_clear || g_strcmp0(g_getenv("TARE_ALLOW_HTTP"), "1") == 0 ||
+           fail(
+               error, ERROR_INVALID,
+               "plain HTTP would show the token to the network; give TARE_SERVER an https address, "
+               "or set TARE_ALLOW_HTTP=1 if you trust that network");
 }
 
 Api *api_new(const Endpoint *endpoint, const atomic_bool *stop, GError **error)
@@ -45,15 +59,16 @@ Api *api_new(const Endpoint *endpoint, const atomic_bool *stop, GError **error)
         return fail_null(error, ERROR_INVALID,
                          "TARE_SERVER must be a URL such as http://HOST:PORT or https://HOST");
 
-    g_autofree char *token = g_strstrip(g_strdup(endpoint->token));
-    if (!g_regex_match_simple("^[!-~]+\\z", token, G_REGEX_RAW, 0))
-        return fail_null(error, ERROR_INVALID,
-                         "TARE_TOKEN must be one word, as 'tare token create' printed it");
+    bool is_local = endpoint->is_local || url_is_loopback(endpoint->server);
+    bool is_plain = g_str_has_prefix(endpoint->server, "http:");
+    g_autofree char *token = endpoint->token ? g_strstrip(g_strdup(endpoint->token)) : NULL;
+    if (token && !check_token(token, is_plain && !is_local, error))
+        return NULL;
 
     Api *api = g_new(Api, 1);
     api->server = g_strndup(endpoint->server,
                             strlen(endpoint->server) - g_str_has_suffix(endpoint->server, "/"));
-    api->link = link_new(token, endpoint->is_local || is_loopback(g_uri_get_host(uri)));
+    api->link = link_new(token, is_local);
     api->stop = stop;
     return api;
 }
@@ -175,4 +190,28 @@ json_t *api_call(Api *api, const Call *call, GError **error)
     return value ? value
                  : fail_null(error, ERROR_UNAVAILABLE,
                              "%s did not answer with JSON; is it a tare server?", api->server);
+}
+
+json_t *api_list(Api *api, const char *path, const char *name, size_t limit, GError **error)
+{
+    g_autoptr(json_t) rows = json_array();
+    g_autofree char *cursor = NULL;
+
+    do {
+        g_autofree char *size =
+            g_strdup_printf("%zu", MIN(limit - json_array_size(rows), MAX_PAGE));
+        g_autoptr(GString) query = g_string_new(path);
+        api_add_parameter(query, "limit", size);
+        api_add_parameter(query, "cursor", cursor);
+
+        g_autoptr(json_t) page = api_call(api, &(Call){ "GET", .path = query->str }, error);
+        if (!page)
+            return NULL;
+        if (json_array_extend(rows, json_object_get(page, name)) < 0)
+            return fail_null(error, ERROR_UNAVAILABLE, "%s is not a tare server", api->server);
+
+        g_free(cursor);
+        cursor = g_strdup(json_get_text(page, "next"));
+    } while (cursor && json_array_size(rows) < limit);
+    return g_steal_pointer(&rows);
 }

@@ -13,12 +13,16 @@
 #define FOR_EVER G_MAXINT
 
 typedef struct {
-    const char *server, *token;
-    bool is_local; /* On this machine, whatever its address, so never behind a proxy. */
+    const char *server;
+    const char *token; /* May be NULL. */
+    bool is_local;     /* On this machine, whatever its address, so never behind a proxy. */
 } Endpoint;
 
 /* Reads TARE_SERVER and TARE_TOKEN. */
 bool endpoint_from_environment(Endpoint *endpoint, GError **error);
+
+/* The same for reading, which a public project allows without a token. */
+bool endpoint_for_reading(Endpoint *endpoint, GError **error);
 
 typedef struct Api Api;
 
@@ -40,6 +44,9 @@ GBytes *api_fetch(Api *api, const Call *call, GError **error);
 
 /* The same for a JSON reply. One with no content gives JSON's null. */
 json_t *api_call(Api *api, const Call *call, GError **error);
+
+/* The first `limit` rows of a list, over as many pages as that takes. `name` is the list's. */
+json_t *api_list(Api *api, const char *path, const char *name, size_t limit, GError **error);
 
 char *api_url(const Api *api, const char *path);
 

@@ -23,7 +23,7 @@ static size_t collect(char *piece, size_t size, size_t count, void *data)
     return reply->len <= MAX_REPLY_SIZE ? size * count : 0;
 }
 
-Link *link_new(const char *token, bool avoids_proxy)
+Link *link_new(const char *token, bool is_local)
 {
     curl_global_init(CURL_GLOBAL_DEFAULT);
 
@@ -39,7 +39,8 @@ Link *link_new(const char *token, bool avoids_proxy)
     curl_easy_setopt(link->easy, CURLOPT_CONNECTTIMEOUT, CONNECT_SECONDS);
     curl_easy_setopt(link->easy, CURLOPT_LOW_SPEED_LIMIT, 1L);
     curl_easy_setopt(link->easy, CURLOPT_WRITEFUNCTION, collect);
-    curl_easy_setopt(link->easy, CURLOPT_NOPROXY, avoids_proxy ? "*" : NULL);
+    curl_easy_setopt(link->easy, CURLOPT_NOPROXY, is_local ? "*" : NULL);
+    curl_easy_setopt(link->easy, CURLOPT_ACCEPT_ENCODING, is_local ? NULL : "gzip");
     return link;
 }
 

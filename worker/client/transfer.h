@@ -7,7 +7,8 @@
 
 typedef struct Link Link;
 
-Link *link_new(const char *token, bool avoids_proxy);
+/* `token` may be NULL. A local server needs neither a proxy nor compression. */
+Link *link_new(const char *token, bool is_local);
 void link_free(Link *link);
 
 typedef struct {

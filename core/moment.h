@@ -1,0 +1,7 @@
+/* moment.h - times of day, as microseconds since 1970 and as text. */
+#pragma once
+
+#include <glib.h>
+
+/* Reads an ISO 8601 date, or date and time; in UTC unless it says otherwise. 0 if it is neither. */
+gint64 moment_parse(const char *text);
