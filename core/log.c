@@ -9,7 +9,7 @@
 #define ERROR_LINES 6
 #define MAX_LINE 300
 
-static GStrv split_lines(const char *output, size_t length)
+char *log_printable(const char *output, size_t length)
 {
     /* A progress bar's returns end lines too, and a NUL must not end the text. */
     g_autoptr(GString) text = g_string_sized_new(length);
@@ -19,8 +19,7 @@ static GStrv split_lines(const char *output, size_t length)
             g_string_append_c(text, ends_line ? '\n' : output[i]);
     }
 
-    g_autofree char *printable = text_printable(text->str);
-    return g_strsplit(g_strchomp(printable), "\n", -1);
+    return text_printable(text->str);
 }
 
 static void append_lines(GString *excerpt, GStrv lines, guint from, guint to)
@@ -33,7 +32,8 @@ static void append_lines(GString *excerpt, GStrv lines, guint from, guint to)
 
 char *log_excerpt(const char *output, size_t length)
 {
-    g_auto(GStrv) lines = split_lines(output, length);
+    g_autofree char *printable = log_printable(output, length);
+    g_auto(GStrv) lines = g_strsplit(g_strchomp(printable), "\n", -1);
     guint count = g_strv_length(lines), tail = count > LAST_LINES ? count - LAST_LINES : 0;
     GString *excerpt = g_string_new(NULL);
 

@@ -1,7 +1,10 @@
-/* log.h - the part of a failed command's output that a report shows. */
+/* log.h - a command's output, made fit to show. */
 #pragma once
 
 #include <stddef.h>
 
-/* Its last lines, printable, after the first error if that stands above them. */
+char *log_printable(const char *output, size_t length);
+
+/* For a failed command: its last lines, printable, after the first error if that stands above them.
+ */
 char *log_excerpt(const char *output, size_t length);

@@ -111,6 +111,16 @@ const atomic_bool *lease_canceled(const Lease *lease)
     return &lease->canceled;
 }
 
+Api *lease_connect(const Lease *lease)
+{
+    return api_copy(lease->api, &lease->canceled);
+}
+
+const char *lease_path(const Lease *lease)
+{
+    return lease->path;
+}
+
 static GBytes *fetch(Lease *lease, Call call, const char *part, GError **error)
 {
     g_autofree char *path = g_strconcat(lease->path, "/", part, NULL);

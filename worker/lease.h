@@ -22,6 +22,11 @@ const json_t *lease_job(const Lease *lease);
 /* Set when the work should end: the job was canceled, the lease is lost or the worker stops. */
 const atomic_bool *lease_canceled(const Lease *lease);
 
+/* For a thread of the job that calls the server by itself: a connection, which stops when the job
+ * is canceled, and the lease's own path. */
+Api *lease_connect(const Lease *lease);
+const char *lease_path(const Lease *lease);
+
 /* Calls a route below the lease's own. A lease that is no longer good is ERROR_CANCELED. */
 GBytes *lease_get(Lease *lease, const char *part, int patience, GError **error);
 bool lease_put(Lease *lease, const char *part, const json_t *body, int patience, GError **error);

@@ -1,5 +1,7 @@
 #include "worker/leased.h"
 
+#include "worker/leased_log.h"
+
 /* A result only saves work, so it is worth a restart of the server but no more. */
 #define RESULT_PATIENCE 60
 
@@ -107,6 +109,7 @@ json_t *weigh_leased(Workshop *workshop, Lease *lease, GError **error)
     if (!sides)
         return NULL;
 
+    g_autoptr(LeasedLog) log = leased_log_start(lease);
     Weighing weighing = {
         .project = project,
         .review = json_get_text(job, "review"),
@@ -115,6 +118,7 @@ json_t *weigh_leased(Workshop *workshop, Lease *lease, GError **error)
         .project_recipe = json_get_text(job, "recipe"),
         .canceled = lease_canceled(lease),
         .client = leased_client(lease),
+        .transcript = log->transcript,
     };
     json_t *report = weigh(workshop, &weighing, error);
     return report ? json_pack("{s:o}", "report", report) : NULL;

@@ -6,6 +6,7 @@
 
 #include "core/json.h"
 #include "worker/source/source.h"
+#include "worker/transcript.h"
 #include "worker/workshop.h"
 
 /* Whoever asked for the report. Its functions are called on the thread that called weigh.
@@ -38,7 +39,7 @@ typedef struct {
     bool fresh;                 /* Reuse no result, build or compiler cache. */
     const atomic_bool *canceled;
     Client client;
-    Tap tap; /* For the output of builds and benchmarks. */
+    Transcript *transcript; /* For the output of builds and benchmarks. May be NULL. */
 } Weighing;
 
 /* A failed build or benchmark gives an inconclusive report. An error is a refusal (the head's

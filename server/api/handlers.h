@@ -9,6 +9,9 @@ Handler health_show;
 /* openapi.c */
 Handler openapi_show;
 
+/* logs.c */
+Handler log_show, lease_add_to_log;
+
 /* tokens.c */
 Handler token_list, token_add, token_remove;
 

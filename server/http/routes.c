@@ -46,6 +46,8 @@ const Route routes[] = {
     /* Revisions */
     { "GET",    REVISION,                   revision_show,      ANYONE,     TAKES(WAITS) },
     { "GET",    REVISION "/report",         report_show,        ANYONE,     TAKES("format") },
+    { "GET",    REVISION "/log",            log_show,           ANYONE,
+      TAKES(WAITS, "format") },
     { "GET",    REVISION "/patch",          patch_show,         ANYONE,     NOTHING },
     { "POST",   REVISION "/cancel",         revision_cancel,    SUBMITTERS, NOTHING },
 
@@ -75,6 +77,7 @@ const Route routes[] = {
     { "GET",    LEASE "/patch",             lease_show_patch,   WORKERS,    NOTHING },
     { "PUT",    LEASE "/sides",             lease_set_sides,    WORKERS,    JSON_UP_TO(64 * KIB) },
     { "PUT",    LEASE "/progress",          lease_set_progress, WORKERS,    JSON_UP_TO(64 * KIB) },
+    { "PUT",    LEASE "/log/:chunk",        lease_add_to_log,   WORKERS,    JSON_UP_TO(8 * MIB) },
     { "GET",    LEASE "/results/:key",      lease_find_result,  WORKERS,    NOTHING },
     { "PUT",    LEASE "/results/:key",      lease_keep_result,  WORKERS,    JSON_UP_TO(16 * MIB) },
     { "PUT",    LEASE "/outcome",           lease_end,          WORKERS,    JSON_UP_TO(32 * MIB) },

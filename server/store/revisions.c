@@ -1,5 +1,6 @@
 #include "server/store/revisions.h"
 
+#include "server/store/logs.h"
 #include "server/store/query.h"
 
 #define SELECT_REVISIONS                                                                    \
@@ -82,6 +83,7 @@ void store_end_revision(Transaction *transaction, gint64 id, const Outcome *outc
                                    INTEGER(id), JSON(outcome->report)));
 
     transaction_announce(transaction, TOPIC_STEP, id);
+    transaction_announce(transaction, TOPIC_LOG, id);
     transaction_announce(transaction, TOPIC_END, id);
 }
 

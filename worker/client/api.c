@@ -15,6 +15,8 @@
 
 struct Api {
     char *server; /* With no slash at its end. */
+    char *token;
+    bool is_local;
     Link *link;
     const atomic_bool *stop;
 };
@@ -65,18 +67,28 @@ Api *api_new(const Endpoint *endpoint, const atomic_bool *stop, GError **error)
     if (token && !check_token(token, is_plain && !is_local, error))
         return NULL;
 
-    Api *api = g_new(Api, 1);
-    api->server = g_strndup(endpoint->server,
-                            strlen(endpoint->server) - g_str_has_suffix(endpoint->server, "/"));
-    api->link = link_new(token, is_local);
-    api->stop = stop;
-    return api;
+    g_autofree char *server = url_without_slash(endpoint->server);
+    return api_copy(&(Api){ server, token, .is_local = is_local }, stop);
+}
+
+Api *api_copy(const Api *api, const atomic_bool *stop)
+{
+    Api *copy = g_new(Api, 1);
+    *copy = (Api){ g_strdup(api->server), g_strdup(api->token), api->is_local,
+                   link_new(api->token, api->is_local), stop };
+    return copy;
+}
+
+const char *api_token(const Api *api)
+{
+    return api->token;
 }
 
 void api_free(Api *api)
 {
     link_free(api->link);
     g_free(api->server);
+    g_free(api->token);
     g_free(api);
 }
 

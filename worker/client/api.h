@@ -31,6 +31,11 @@ typedef struct Api Api;
 Api *api_new(const Endpoint *endpoint, const atomic_bool *stop, GError **error);
 void api_free(Api *api);
 
+/* The same server and token, for another thread. */
+Api *api_copy(const Api *api, const atomic_bool *stop);
+
+const char *api_token(const Api *api);
+
 typedef struct {
     const char *method;
     const char *path;   /* Below /api/v1, percent-encoded, with any query. */

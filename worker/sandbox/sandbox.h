@@ -33,7 +33,8 @@ typedef struct {
     const char *name_space;
 } CompilerCache;
 
-/* Gets a command's output as it comes, on the thread that runs it, and must not dawdle. */
+/* Gets a command's output as it comes, on the thread that runs it, and must not dawdle. A
+ * piece that is NULL ends it. */
 typedef struct {
     void (*take)(void *data, const char *piece, size_t size); /* May be NULL. */
     void *data;

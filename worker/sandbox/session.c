@@ -222,6 +222,8 @@ bool session_start(Session *session, const char *scratch, GError **error)
 
 void session_clear(Session *session)
 {
+    if (session->tap.take)
+        session->tap.take(session->tap.data, NULL, 0);
     if (!session->launcher.folder)
         return;
 

@@ -89,6 +89,7 @@ static bool run_build(const Job *job, Side *side, const char *layer, bool *is_bu
 
     g_auto(Session) session = job_session(job, job->workshop->sandbox.limits.build_time);
     session.writes_to = layer;
+    job_log(job, &session, "building the %s", side->name);
     session.compiler_cache = &(CompilerCache){
         .shared = caches.shared ? caches.shared->content : NULL,
         .layer = caches.layer ? caches.layer->content : NULL,

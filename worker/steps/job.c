@@ -3,6 +3,10 @@
 #include "core/digest.h"
 #include "core/log.h"
 
+/* What a benchmark prints is often its data. */
+#define BUILD_LOG_SIZE (1 << 20)
+#define RUN_LOG_SIZE (16 << 10)
+
 void job_progress(const Job *job, const char *format, ...)
 {
     va_list arguments;
@@ -20,8 +24,19 @@ Session job_session(const Job *job, guint64 seconds)
         .sandbox = &job->workshop->sandbox,
         .seconds = seconds,
         .canceled = job->weighing->canceled,
-        .tap = job->weighing->tap,
     };
+}
+
+void job_log(const Job *job, Session *session, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *step = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+
+    if (job->weighing->transcript)
+        session->tap = transcript_open(job->weighing->transcript, step,
+                                       session->writes_to ? BUILD_LOG_SIZE : RUN_LOG_SIZE);
 }
 
 void job_add_failure(const Job *job, const Side *side, const char *reason, const Session *session)

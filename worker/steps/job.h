@@ -37,6 +37,9 @@ void job_progress(const Job *job, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* A session of the job's sandbox, to be filled in further and started. */
 Session job_session(const Job *job, guint64 seconds);
 
+/* Shows the output of a session that is filled in, as a step of the revision's log. */
+void job_log(const Job *job, Session *session, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
 /* Reports a failure of that side, with the end of the session's log if there is a session. */
 void job_add_failure(const Job *job, const Side *side, const char *reason, const Session *session);
 

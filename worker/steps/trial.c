@@ -34,6 +34,8 @@ static bool run_setup(Trial *trial, const Engine *engine, Count *count, GError *
     g_auto(Session) session = trial_session(trial);
     session.layers[1] = NULL;
     session.writes_to = trial->setup;
+    job_log(trial->job, &session, "setting up %s on the %s", trial->benchmark->name,
+            trial->side->name);
 
     files_remove(trial->setup);
     if (!sandbox_make_layer(trial->setup, error) ||
@@ -88,6 +90,8 @@ bool trial_try(Trial *trial, const char *const *watched, GHashTable *opened, GEr
     g_auto(Session) session = trial_session(trial);
     session.watched = watched;
     session.opened = opened;
+    job_log(trial->job, &session, "running %s on the %s", trial->benchmark->name,
+            trial->side->name);
 
     return run_natively(trial, &session, &trial->first, error);
 }
