@@ -7,9 +7,9 @@ typedef void (*Section)(Page *page, const json_t *report);
 
 /* Whether to act, then why, then the rest. */
 static const Section sections[] = {
-    render_headline,   render_sides,     render_failures, render_moved_rows,
-    render_blame,      render_functions, render_loops,    render_notes,
-    render_unexecuted, render_overview,  render_events,
+    render_headline, render_sides,      render_failures, render_moved_rows,
+    render_blame,    render_functions,  render_loops,    render_manifests,
+    render_notes,    render_unexecuted, render_overview, render_events,
 };
 
 bool report_format_parse(const char *name, ReportFormat *format, GError **error)

@@ -19,7 +19,7 @@ json_t *report_new(void)
 {
     static const char *const lists[] = { "rows",       "failures", "blame", "functions",
                                          "loops",      "cpus",     "calls", "diff",
-                                         "unexecuted", "inputs",   "notes" };
+                                         "unexecuted", "inputs",   "notes", "manifests" };
 
     json_t *report = json_pack("{ss sn s{} s{} s{}}", "verdict", "inconclusive", "reason", "base",
                                "head", "steps");

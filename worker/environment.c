@@ -20,6 +20,7 @@
 typedef struct {
     GChecksum *sum;
     int depth;
+    size_t hidden; /* How much of each path a command does not see. */
 } Survey;
 
 static void add_text(GChecksum *sum, const char *text, size_t length)
@@ -37,18 +38,20 @@ static bool add_entry(const FTSENT *entry, void *data)
         return entry->fts_level < survey->depth && !g_strv_contains(irrelevant, entry->fts_name);
 
     const struct stat *status = entry->fts_statp;
-    g_autofree char *facts = S_ISLNK(status->st_mode)
-                                 ? g_file_read_link(entry->fts_path, NULL)
-                                 : g_strdup_printf("%ld %ld", status->st_size, status->st_mtime);
+    g_autofree char *facts =
+        S_ISLNK(status->st_mode)
+            ? g_file_read_link(entry->fts_path, NULL)
+            : g_strdup_printf("%ld %ld.%ld %o", status->st_size, status->st_mtime,
+                              status->st_mtim.tv_nsec, status->st_mode);
 
-    add_text(survey->sum, entry->fts_path, entry->fts_pathlen);
+    add_text(survey->sum, entry->fts_path + survey->hidden, entry->fts_pathlen - survey->hidden);
     add_text(survey->sum, facts ? facts : "", facts ? strlen(facts) : 0);
     return true;
 }
 
 static void add_shallow_folder(GChecksum *sum, const char *path)
 {
-    files_walk(path, add_entry, &(Survey){ sum, 1 });
+    files_walk(path, add_entry, &(Survey){ sum, 1, 0 });
 }
 
 static void add_content(GChecksum *sum, const char *path)
@@ -67,17 +70,35 @@ static void add_matches(GChecksum *sum, const char *pattern, void (*add)(GChecks
     globfree(&matches);
 }
 
+static void add_host(GChecksum *sum)
+{
+    add_matches(sum, PACKAGE_DATABASES, add_content);
+    add_matches(sum, SHALLOW_FOLDERS, add_shallow_folder);
+    files_walk("/usr/local", add_entry, &(Survey){ sum, G_MAXINT, 0 });
+}
+
+/* Wherever it is unpacked, so that the workers of one image share their results. */
+static void add_image(GChecksum *sum, const char *root)
+{
+    g_autofree char *databases = g_strconcat(root, PACKAGE_DATABASES, NULL);
+    add_matches(sum, databases, add_content);
+    files_walk(root, add_entry, &(Survey){ sum, G_MAXINT, strlen(root) });
+}
+
 char *environment_of_system(const Sandbox *sandbox)
 {
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
-    add_matches(sum, PACKAGE_DATABASES, add_content);
-    add_matches(sum, SHALLOW_FOLDERS, add_shallow_folder);
+    if (sandbox->root)
+        add_image(sum, sandbox->root);
+    else
+        add_host(sum);
 
-    Survey whole = { sum, G_MAXINT };
-    files_walk("/usr/local", add_entry, &whole);
+    for (GStrv variable = sandbox->variables; variable && *variable; variable++)
+        add_text(sum, *variable, strlen(*variable));
+
     for (GStrv mount = sandbox->mounts; *mount; mount++) {
         add_text(sum, *mount, strlen(*mount));
-        files_walk(*mount, add_entry, &whole);
+        files_walk(*mount, add_entry, &(Survey){ sum, G_MAXINT, 0 });
     }
     return digest_texts(WORLD_VERSION, g_checksum_get_string(sum), NULL);
 }

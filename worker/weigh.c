@@ -4,8 +4,10 @@
 #include "worker/environment.h"
 #include "worker/steps/build.h"
 #include "worker/steps/layers.h"
+#include "worker/steps/manifests.h"
 #include "worker/steps/match.h"
 #include "worker/steps/recipes.h"
+#include "worker/steps/submodules.h"
 #include "worker/steps/throughput.h"
 
 #define MAX_ATTEMPTS 3
@@ -13,6 +15,7 @@
 static void side_clear(Side *side)
 {
     g_clear_pointer(&side->recipe, recipe_free);
+    g_clear_pointer(&side->graft, graft_free);
     g_clear_pointer(&side->build, cache_entry_release);
 }
 
@@ -55,12 +58,18 @@ static bool prepare(Job *job, GError **error)
     job->system = environment_of_system(&job->workshop->sandbox);
     job->machine = digest_texts(job->system, cpu, NULL);
 
+    bool is_whole = false;
+    if (!submodules_graft(job, &is_whole, error))
+        return false;
+
     job->changed =
         source_changed_paths(job->weighing->source, job->base.tree, job->head.tree, error);
     job->scratch = job->changed ? cache_scratch(job->workshop->cache, error) : NULL;
-    if (!job->scratch || !recipes_load(job, error))
+    if (!job->scratch || (is_whole && !recipes_load(job, error)))
         return false;
 
+    if (is_whole)
+        manifests_report(job);
     describe_sides(job);
     return true;
 }
@@ -83,23 +92,6 @@ static bool build(Job *job, GError **error)
     job->changes = diff ? changes_new(diff, base, head) : NULL;
     job->different = layers_compare(base, head);
     return diff != NULL;
-}
-
-/* Both sides have an empty folder for it, so a build that does without would look unchanged. */
-static void check_submodules(const Job *job)
-{
-    for (GStrv path = job->changed; *path; path++) {
-        g_autofree char *folder =
-            g_build_filename(job->head.build->content, CHECKOUT_IN_LAYER, *path, NULL);
-        g_autoptr(GDir) names =
-            g_file_test(folder, G_FILE_TEST_IS_SYMLINK) ? NULL : g_dir_open(folder, 0, NULL);
-        if (!names || g_dir_read_name(names))
-            continue;
-
-        g_autofree char *reason = g_strdup_printf(
-            "the patch moves the submodule %s, and tare does not check out submodules", *path);
-        job_add_failure(job, &job->head, reason, NULL);
-    }
 }
 
 static bool run_benchmarks(const Job *job, GError **error)
@@ -135,8 +127,7 @@ static bool measure(Job *job, GError **error)
         return false;
 
     throughput_of_files(job);
-    if (job->head.build)
-        check_submodules(job);
+    submodules_check_empty(job);
     explain_job(job);
     return true;
 }

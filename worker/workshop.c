@@ -3,14 +3,17 @@
 #include "core/digest.h"
 #include "worker/cache.h"
 #include "worker/files.h"
-
-#include <errno.h>
+#include "worker/furnish.h"
 
 void workshop_options_clear(WorkshopOptions *options)
 {
     g_free(options->cache);
     g_free(options->engine);
     g_strfreev(options->mounts);
+    g_free(options->root);
+    g_strfreev(options->variables);
+    g_strfreev(options->fetch_variables);
+    g_strfreev(options->allowed_submodules);
     g_strfreev(options->limits);
 }
 
@@ -23,6 +26,14 @@ void workshop_add_options(GOptionContext *context, WorkshopOptions *options)
           "auto (the default), translator, perf or valgrind", "NAME" },
         { "mount", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->mounts,
           "Show this folder in the sandbox, with its bin/ in PATH", "DIR" },
+        { "root", 0, 0, G_OPTION_ARG_FILENAME, &options->root,
+          "Show this unpacked image in the sandbox, instead of this machine's system", "DIR" },
+        { "env", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->variables,
+          "Set a variable for every command; a patch can read it", "NAME=VALUE" },
+        { "fetch-env", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->fetch_variables,
+          "Set a variable for the fetch step alone", "NAME=VALUE" },
+        { "allow-submodule", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->allowed_submodules,
+          "Fetch a patch's new submodules from under this address", "URL" },
         { "limit", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->limits,
           "Set build-time, run-time, memory, processes, disk, output or cache, as in memory=8G",
           "NAME=VALUE" },
@@ -42,45 +53,15 @@ static bool open_cache(Workshop *workshop, const char *named, GError **error)
     return workshop->cache || fail_errno(error, "opening %s", folder);
 }
 
-static char *resolve_mount(const Workshop *workshop, const char *named, GError **error)
-{
-    g_autofree char *mount = realpath(named, NULL);
-    if (!mount || !g_file_test(mount, G_FILE_TEST_IS_DIR))
-        return fail_null(error, ERROR_INVALID, "--mount %s: %s", named,
-                         g_strerror(mount ? ENOTDIR : errno));
-
-    g_autofree char *home = realpath(g_get_home_dir(), NULL);
-    if (home && files_is_within(home, mount))
-        return fail_null(error, ERROR_INVALID,
-                         "--mount %s would show your home to patches; name the toolchain's own "
-                         "folder",
-                         named);
-    if (files_is_within(workshop->cache, mount) || files_is_within(mount, workshop->cache))
-        return fail_null(error, ERROR_INVALID, "--mount %s would show tare's own data to patches",
-                         named);
-    return g_steal_pointer(&mount);
-}
-
-static bool resolve_mounts(Workshop *workshop, GStrv named, GError **error)
-{
-    guint count = named ? g_strv_length(named) : 0;
-    GStrv mounts = workshop->sandbox.mounts = g_new0(char *, count + 1);
-
-    for (guint i = 0; i < count; i++)
-        if (!(mounts[i] = resolve_mount(workshop, named[i], error)))
-            return false;
-    return true;
-}
-
 Workshop *workshop_open(const WorkshopOptions *options, GError **error)
 {
     g_autoptr(Workshop) workshop = g_new0(Workshop, 1);
 
     if (!limits_parse(options->limits, &workshop->sandbox.limits, error) ||
         !(workshop->engine = engine_find(options->engine, error)) ||
-        !open_cache(workshop, options->cache, error) ||
-        !resolve_mounts(workshop, options->mounts, error))
+        !open_cache(workshop, options->cache, error) || !furnish_sandbox(workshop, options, error))
         return NULL;
+    workshop->allowed_submodules = g_strdupv(options->allowed_submodules);
 
     g_autoptr(CacheEntry) scratch = cache_scratch(workshop->cache, error);
     if (!scratch || !sandbox_probe(&workshop->sandbox, scratch->folder, error))
@@ -91,6 +72,10 @@ Workshop *workshop_open(const WorkshopOptions *options, GError **error)
 void workshop_free(Workshop *workshop)
 {
     g_strfreev(workshop->sandbox.mounts);
+    g_free(workshop->sandbox.root);
+    g_strfreev(workshop->sandbox.variables);
+    g_strfreev(workshop->sandbox.fetch_variables);
+    g_strfreev(workshop->allowed_submodules);
     g_free(workshop->cache);
     g_free(workshop);
 }

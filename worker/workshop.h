@@ -8,6 +8,7 @@ typedef struct Workshop {
     Sandbox sandbox;
     const Engine *engine;
     char *cache;
+    GStrv allowed_submodules; /* May be NULL. */
 } Workshop;
 
 /* As the operator typed them. NULL or 0 picks the default. */
@@ -15,12 +16,15 @@ typedef struct {
     char *cache;  /* The folder for mirrors, builds and compiler caches. */
     char *engine; /* auto, translator, perf or valgrind. */
     GStrv mounts; /* Folders that builds and benchmarks may read, beside the system's. */
-    GStrv limits; /* NAME=VALUE, such as memory=8G. */
+    char *root;   /* A root file system to show instead of this machine's. */
+    GStrv variables, fetch_variables; /* NAME=VALUE. */
+    GStrv allowed_submodules;         /* Addresses under which a patch may add one. */
+    GStrv limits;                     /* NAME=VALUE, such as memory=8G. */
 } WorkshopOptions;
 
 void workshop_options_clear(WorkshopOptions *options);
 
-/* --cache, --engine, --mount and --limit. */
+/* One for each member. */
 void workshop_add_options(GOptionContext *context, WorkshopOptions *options);
 
 /* Fails, saying how to fix it, if the sandbox or the engine cannot start. Any number of threads

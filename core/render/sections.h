@@ -32,6 +32,9 @@ const char *row_metric(Page *page, const json_t *row);
 /* functions.c */
 void render_functions(Page *page, const json_t *report);
 
+/* manifests.c */
+void render_manifests(Page *page, const json_t *report);
+
 /* loops.c */
 void render_loops(Page *page, const json_t *report);
 

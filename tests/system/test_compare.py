@@ -171,7 +171,7 @@ def test_a_deciding_metric_that_cannot_be_measured_is_inconclusive(project):
     assert "heap_bytes is to decide" in compare(project, "--engine", "valgrind")["reason"]
 
 
-def test_a_moved_submodule_is_inconclusive(project):
+def test_a_moved_submodule_that_stays_empty_is_inconclusive(project):
     project.git("checkout", "-q", "-b", "topic")
     project.git("update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},vendor/lib")
     project.git("commit", "-qm", "Add a submodule")

@@ -24,6 +24,8 @@
 typedef struct {
     Limits limits;
     GStrv mounts; /* Real paths of the operator's folders, shown beside the system. */
+    char *root;   /* The real path of an unpacked image that stands for the system, or NULL. */
+    GStrv variables, fetch_variables; /* The operator's, as NAME=VALUE. */
 } Sandbox;
 
 /* Where a build's compiler keeps its objects. Without either folder it keeps none. */
@@ -51,6 +53,7 @@ typedef struct {
     const char *const *watched;          /* Paths inside. */
     GHashTable *opened;                  /* Gets those of them that the command opens. */
     bool keeps_streams;                  /* Keeps stdout and stderr whole, and apart. */
+    bool is_fetch;                       /* Shares this machine's network. */
     bool has_timers;                     /* Turns on the timers of tare.h. */
     guint64 seconds;
     const atomic_bool *canceled;

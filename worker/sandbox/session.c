@@ -3,6 +3,7 @@
 #include "worker/files.h"
 #include "worker/sandbox/account.h"
 #include "worker/sandbox/disk_watch.h"
+#include "worker/sandbox/image.h"
 #include "worker/sandbox/world.h"
 
 #include <errno.h>
@@ -198,6 +199,8 @@ static int open_file(const Launcher *launcher, const char *path)
     g_autofree char *real = realpath(path, NULL);
     if (real && world_shows(session->sandbox, real))
         return files_open_within("/", real);
+    if (session->sandbox->root && image_shows(path))
+        return files_open_within(session->sandbox->root, path);
 
     int file = -1;
     for (int i = G_N_ELEMENTS(session->layers) - 1; file < 0 && i >= 0; i--)

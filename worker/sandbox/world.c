@@ -2,6 +2,7 @@
 
 #include "worker/files.h"
 #include "worker/sandbox/account.h"
+#include "worker/sandbox/image.h"
 
 #include <glob.h>
 #include <string.h>
@@ -17,6 +18,10 @@ static const char *const system_folders[] = { "/usr",   "/bin",   "/sbin",  "/li
 #define SYSTEM_SETTINGS                                                                 \
     "/etc/{alternatives,ld.so.cache,ld.so.conf,ld.so.conf.d,os-release,debian_version," \
     "java-*,python3*,perl,R,ocamlfind.conf,fpc*.cfg,fonts,protocols,services,ssl/openssl.cnf}"
+
+/* What the fetch step needs besides. */
+#define NAME_SETTINGS "/etc/{resolv.conf,hosts}"
+#define CERTIFICATES "/etc/{ssl/certs,ssl/cert.pem,pki/tls/certs,pki/ca-trust,ca-certificates}"
 
 static const char *const variables[][2] = {
     { "HOME", "/tare/home" },
@@ -75,22 +80,55 @@ static void add_file(World *world, const char *inside, const char *start, const 
     add(world, inside, NULL);
 }
 
-static void add_system(World *world, const Sandbox *sandbox)
+static void add_matches(World *world, const char *pattern)
+{
+    glob_t matches = { 0 };
+    glob(pattern, GLOB_BRACE, NULL, &matches);
+    for (size_t i = 0; i < matches.gl_pathc; i++)
+        add(world, "--ro-bind-try", matches.gl_pathv[i], matches.gl_pathv[i], NULL);
+    globfree(&matches);
+}
+
+static void add_host(World *world)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(system_folders); i++) {
         g_autofree char *target = g_file_read_link(system_folders[i], NULL);
         add(world, target ? "--symlink" : "--ro-bind-try", target ? target : system_folders[i],
             system_folders[i], NULL);
     }
+    add_matches(world, SYSTEM_SETTINGS);
+}
 
-    glob_t settings = { 0 };
-    glob(SYSTEM_SETTINGS, GLOB_BRACE, NULL, &settings);
-    for (size_t i = 0; i < settings.gl_pathc; i++)
-        add(world, "--ro-bind-try", settings.gl_pathv[i], settings.gl_pathv[i], NULL);
-    globfree(&settings);
+static void add_image(World *world, const Sandbox *sandbox)
+{
+    g_autofree char *staged = account_stage(world->staged, sandbox->root);
+    g_auto(GStrv) paths = image_list_paths(sandbox->root, sandbox->mounts);
+
+    for (GStrv path = paths; *path; path++) {
+        g_autofree char *real = g_strconcat(sandbox->root, *path, NULL);
+        g_autofree char *target = g_file_read_link(real, NULL);
+        g_autofree char *source = g_strconcat(staged, *path, NULL);
+        add(world, target ? "--symlink" : "--ro-bind", target ? target : source, *path, NULL);
+    }
+}
+
+static void add_system(World *world, const Session *session)
+{
+    const Sandbox *sandbox = session->sandbox;
+    if (sandbox->root)
+        add_image(world, sandbox);
+    else
+        add_host(world);
 
     for (size_t i = 0; i < G_N_ELEMENTS(identity_files); i++)
         add_file(world, identity_files[i][0], identity_files[i][1], NULL);
+
+    if (session->is_fetch) {
+        add(world, "--share-net", NULL);
+        add_matches(world, NAME_SETTINGS);
+        if (!sandbox->root)
+            add_matches(world, CERTIFICATES);
+    }
 
     add(world, "--proc", "/proc", "--dev", "/dev", "--size", NULL);
     add_number(world, sandbox->limits.memory);
@@ -152,6 +190,16 @@ static void add_compiler_cache(World *world, const CompilerCache *cache)
         bind_folder(world, "--bind", cache->layer, CCACHE_INSIDE "/layer");
 }
 
+/* The operator's PATH stands for the system's part of it. */
+static void add_named_variables(World *world, GStrv named)
+{
+    for (; named && *named; named++) {
+        g_auto(GStrv) parts = g_strsplit(*named, "=", 2);
+        if (!g_str_equal(parts[0], "PATH"))
+            add(world, "--setenv", parts[0], parts[1], NULL);
+    }
+}
+
 static void add_variables(World *world, const Session *session)
 {
     add(world, "--clearenv", NULL);
@@ -163,8 +211,9 @@ static void add_variables(World *world, const Session *session)
         g_string_append_printf(path, "%s/bin:", *mount);
     if (session->compiler_cache)
         g_string_append(path, "/usr/lib/ccache:");
-    add(world, "--setenv", "PATH", g_string_append(path, "/usr/local/bin:/usr/bin:/bin")->str,
-        NULL);
+    const char *named_path = g_environ_getenv(session->sandbox->variables, "PATH");
+    g_string_append(path, named_path ? named_path : "/usr/local/bin:/usr/bin:/bin");
+    add(world, "--setenv", "PATH", path->str, NULL);
 
     if (session->has_timers)
         add(world, "--setenv", "TARE_TIMERS", FOLDER_INSIDE "/" TIMERS_FILE, NULL);
@@ -172,6 +221,10 @@ static void add_variables(World *world, const Session *session)
         add(world, "--setenv", "TARE_JOBS", NULL);
         add_number(world, g_get_num_processors());
     }
+
+    add_named_variables(world, session->sandbox->variables);
+    if (session->is_fetch)
+        add_named_variables(world, session->sandbox->fetch_variables);
 }
 
 static void add_command(World *world, const Launch *launch, const Orders *orders)
@@ -201,7 +254,7 @@ World *world_new(const Session *session, const Launch *launch, const Orders *ord
     add(world, "bwrap", "--unshare-all", "--unshare-user", "--disable-userns", "--uid", "1000",
         "--gid", "1000", "--hostname", "tare", "--new-session", "--die-with-parent", "--as-pid-1",
         NULL);
-    add_system(world, session->sandbox);
+    add_system(world, session);
     add_layers(world, session, "tare", "/tare");
     add_layers(world, session, "tmp", SCRATCH_FOLDER);
     for (GStrv mount = session->sandbox->mounts; *mount; mount++)
@@ -231,7 +284,7 @@ void world_free(World *world)
 
 bool world_shows(const Sandbox *sandbox, const char *path)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(system_folders); i++)
+    for (size_t i = 0; !sandbox->root && i < G_N_ELEMENTS(system_folders); i++)
         if (files_is_within(path, system_folders[i]))
             return true;
     for (GStrv mount = sandbox->mounts; *mount; mount++)

@@ -2,7 +2,6 @@
 #include "worker/files.h"
 #include "worker/source/repository.h"
 
-#include <git2/sys/odb_backend.h>
 #include <git2/sys/repository.h>
 #include <string.h>
 
@@ -29,7 +28,6 @@ static bool open_repository(Source *source, const char *path, GError **error)
 
 static bool redirect_objects(Source *source, const char *scratch, GError **error)
 {
-    g_autofree char *theirs = g_build_filename(source->identity, "objects", NULL);
     g_autofree char *ours = g_build_filename(scratch, "objects", NULL);
     if (!files_make_folder(ours, error))
         return false;
@@ -38,15 +36,11 @@ static bool redirect_objects(Source *source, const char *scratch, GError **error
     if (git_odb_new(&source->objects) < 0 ||
         git_odb_backend_loose(&backend, ours, 1, false, 0, 0) < 0 ||
         git_odb_add_backend(source->objects, backend, PRIVATE_OBJECTS) < 0 ||
-        git_odb_add_disk_alternate(source->objects, theirs) < 0 ||
         git_repository_set_odb(source->repository, source->objects) < 0)
         return source_fail(source, "opening the repository's objects", error);
 
-    /* Writing an object that exists would otherwise touch the file that holds it. */
-    for (size_t i = 0; i < git_odb_num_backends(source->objects); i++)
-        if (git_odb_get_backend(&backend, source->objects, i) == 0)
-            backend->freshen = NULL;
-    return true;
+    source->scratch = g_strdup(scratch);
+    return source_borrow_objects(source, source->identity, error);
 }
 
 static char *find_origin_head(Source *source)
@@ -70,6 +64,16 @@ static char *find_configured_branch(Source *source)
     return source_find_ref(source, BRANCHES, name);
 }
 
+/* A clone of one branch, as CI makes, has the change's branch and may lack the default one. */
+static bool has_only_some_branches(Source *source)
+{
+    g_autoptr(git_config) config = NULL;
+    const char *refspec;
+    return git_repository_config_snapshot(&config, source->repository) == 0 &&
+           git_config_get_string(&refspec, config, "remote.origin.fetch") == 0 &&
+           (!strchr(refspec, '*') || git_repository_is_shallow(source->repository) == 1);
+}
+
 /* What the project's own remote says outranks the user's taste in new repositories. */
 static char *find_default_ref(Source *source)
 {
@@ -80,7 +84,7 @@ static char *find_default_ref(Source *source)
         ref = find_configured_branch(source);
     if (!ref)
         ref = source_find_usual_branch(source, BRANCHES);
-    return ref ? ref : source_find_only_branch(source);
+    return ref || has_only_some_branches(source) ? ref : source_find_only_branch(source);
 }
 
 static void find_default_branch(Source *source)

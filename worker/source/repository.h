@@ -25,6 +25,7 @@ struct Source {
     git_odb *objects;
     char *identity;       /* The git folder that all work trees share. */
     const Remote *remote; /* NULL for the user's repository. */
+    char *scratch;        /* Where a view of that writes its objects. */
 
     /* Full names of refs, or NULL. In a clone, the second is the first as its remote has it. */
     char *default_branch, *default_upstream;
@@ -53,6 +54,10 @@ bool source_has_ref(Source *source, const char *name);
 char *source_find_ref(Source *source, const char *prefix, const char *name);
 
 git_tree *source_find_tree(Source *source, const char *id, GError **error);
+git_tree *source_tree_of(Source *source, const git_oid *commit_id, GError **error);
+
+/* Lets the Source read another repository's objects, and never touch them. */
+bool source_borrow_objects(Source *source, const char *git_folder, GError **error);
 
 /* The full name of the first of main, master and the like that `prefix` has, or NULL. */
 char *source_find_usual_branch(Source *source, const char *prefix);
@@ -80,3 +85,7 @@ bool source_is_branch(Source *source, const char *name);
 /* work_tree.c */
 
 git_tree *source_read_work_tree(Source *source, git_tree *head, GError **error);
+
+/* A submodule with edits is linked by a commit of our own. If `link` is one, gives the real commit
+ * under it. */
+bool work_tree_commit_under(Source *source, const git_oid *link, git_oid *real);

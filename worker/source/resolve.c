@@ -28,19 +28,9 @@ void sides_free(Sides *sides)
     g_free(sides);
 }
 
-static git_tree *tree_of(Source *source, const git_oid *id, GError **error)
-{
-    g_autoptr(git_commit) commit = NULL;
-    git_tree *tree = NULL;
-    if (git_commit_lookup(&commit, source->repository, id) < 0 ||
-        git_commit_tree(&tree, commit) < 0)
-        source_fail(source, "reading a commit", error);
-    return tree;
-}
-
 static char *tree_id_of(Source *source, const git_oid *commit, GError **error)
 {
-    g_autoptr(git_tree) tree = tree_of(source, commit, error);
+    g_autoptr(git_tree) tree = source_tree_of(source, commit, error);
     return tree ? id_to_text(git_tree_id(tree)) : NULL;
 }
 
@@ -161,7 +151,7 @@ static bool resolve_work_tree(Source *source, const RevisionSpec *spec, Sides *s
     if (!read_ref(source, "HEAD", &head.commit))
         return fail(error, ERROR_INVALID, "this branch has no commit yet to serve as the base");
 
-    g_autoptr(git_tree) committed = tree_of(source, &head.commit, error);
+    g_autoptr(git_tree) committed = source_tree_of(source, &head.commit, error);
     g_autoptr(git_tree) edited = committed ? source_read_work_tree(source, committed, error) : NULL;
     if (!edited)
         return false;
@@ -199,7 +189,7 @@ static bool resolve_patch(Source *source, const RevisionSpec *spec, Sides *sides
     if (!patch || !find_patch_base(source, spec, patch, base, error))
         return false;
 
-    g_autoptr(git_tree) before = tree_of(source, base, error);
+    g_autoptr(git_tree) before = source_tree_of(source, base, error);
     g_autoptr(git_tree) after = before ? source_apply(source, before, patch, error) : NULL;
     if (!after) {
         g_prefix_error(error, "applying the patch to %.12s: ", git_oid_tostr_s(base));

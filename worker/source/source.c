@@ -2,6 +2,7 @@
 #include "core/text.h"
 #include "worker/source/repository.h"
 
+#include <git2/sys/odb_backend.h>
 #include <string.h>
 
 #ifdef __SANITIZE_ADDRESS__
@@ -40,6 +41,7 @@ void source_free(Source *source)
     git_odb_free(source->objects);
     git_repository_free(source->repository);
     g_free(source->identity);
+    g_free(source->scratch);
     g_free(source->default_branch);
     g_free(source->default_upstream);
     g_free(source);
@@ -119,6 +121,30 @@ git_tree *source_find_tree(Source *source, const char *id, GError **error)
     if (git_tree_lookup(&tree, source->repository, &parsed) < 0)
         source_fail(source, "reading a tree", error);
     return tree;
+}
+
+git_tree *source_tree_of(Source *source, const git_oid *commit_id, GError **error)
+{
+    g_autoptr(git_commit) commit = NULL;
+    git_tree *tree = NULL;
+    if (git_commit_lookup(&commit, source->repository, commit_id) < 0 ||
+        git_commit_tree(&tree, commit) < 0)
+        source_fail(source, "reading a commit", error);
+    return tree;
+}
+
+bool source_borrow_objects(Source *source, const char *git_folder, GError **error)
+{
+    g_autofree char *objects = g_build_filename(git_folder, "objects", NULL);
+    if (git_odb_add_disk_alternate(source->objects, objects) < 0)
+        return source_fail(source, "opening the repository's objects", error);
+
+    /* Writing an object that exists would otherwise touch the file that holds it. */
+    git_odb_backend *backend;
+    for (size_t i = 0; i < git_odb_num_backends(source->objects); i++)
+        if (git_odb_get_backend(&backend, source->objects, i) == 0)
+            backend->freshen = NULL;
+    return true;
 }
 
 char *source_find_usual_branch(Source *source, const char *prefix)

@@ -11,6 +11,9 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#define NOBODY "tare <> 0 +0000"
+#define EDITS "Uncommitted edits, as tare found them\n"
+
 static char *in_work_tree(Source *source, const char *path)
 {
     return g_build_filename(git_repository_workdir(source->repository), path, NULL);
@@ -28,27 +31,58 @@ static git_filemode_t mode_on_disk(Source *source, const char *path)
     return status.st_mode & S_IXUSR ? GIT_FILEMODE_BLOB_EXECUTABLE : GIT_FILEMODE_BLOB;
 }
 
-static int read_submodule_head(Source *source, const char *path, git_oid *id)
+/* The same edits always give the same commit. */
+static bool commit_edits(Source *source, const git_tree *tree, git_oid *id, GError **error)
+{
+    g_autofree char *tree_id = id_to_text(git_tree_id(tree)), *parent = id_to_text(id);
+    g_autofree char *commit = g_strdup_printf(
+        "tree %s\nparent %s\nauthor " NOBODY "\ncommitter " NOBODY "\n\n" EDITS, tree_id, parent);
+    return git_odb_write(id, source->objects, commit, strlen(commit), GIT_OBJECT_COMMIT) == 0 ||
+           source_fail(source, "noting a submodule's edits", error);
+}
+
+bool work_tree_commit_under(Source *source, const git_oid *link, git_oid *real)
+{
+    g_autoptr(git_commit) commit = NULL;
+    if (source->remote || git_commit_lookup(&commit, source->repository, link) < 0 ||
+        !g_str_equal(git_commit_message(commit), EDITS) || git_commit_parentcount(commit) != 1)
+        return false;
+
+    *real = *git_commit_parent_id(commit, 0);
+    return true;
+}
+
+static bool read_submodule(Source *source, const char *path, git_oid *id, GError **error)
 {
     g_autofree char *folder = in_work_tree(source, path);
-    g_autoptr(git_repository) submodule = NULL;
-    int status = git_repository_open(&submodule, folder);
-    return status < 0 ? status : git_reference_name_to_id(id, submodule, "HEAD");
+    g_autoptr(Source) inner = source_open_local(folder, source->scratch, error);
+    if (!inner)
+        return false;
+    if (g_str_equal(inner->identity, source->identity) ||
+        git_reference_name_to_id(id, inner->repository, "HEAD") < 0)
+        return fail(error, ERROR_INVALID, "it is a submodule with no commit checked out");
+
+    g_autoptr(git_tree) committed = source_tree_of(inner, id, error);
+    g_autoptr(git_tree) edited = committed ? source_read_work_tree(inner, committed, error) : NULL;
+    return edited && (git_oid_equal(git_tree_id(edited), git_tree_id(committed)) ||
+                      commit_edits(inner, edited, id, error));
 }
 
 static bool read_file(Source *source, const char *path, git_filemode_t mode, TreeEdits *edits,
                       GError **error)
 {
     git_oid id = { 0 };
-    int status = 0;
+    bool is_read = true;
     if (mode == GIT_FILEMODE_COMMIT)
-        status = read_submodule_head(source, path, &id);
-    else if (mode != GIT_FILEMODE_UNREADABLE)
-        status = git_blob_create_from_workdir(&id, source->repository, path);
+        is_read = read_submodule(source, path, &id, error);
+    else if (mode != GIT_FILEMODE_UNREADABLE &&
+             git_blob_create_from_workdir(&id, source->repository, path) < 0)
+        is_read = fail(error, ERROR_FAILED, "%s", libgit2_cause());
 
-    if (status < 0) {
+    if (!is_read) {
         g_autofree char *shown = shown_name(path);
-        return fail(error, ERROR_FAILED, "reading %s: %s", shown, libgit2_cause());
+        g_prefix_error(error, "reading %s: ", shown);
+        return false;
     }
     tree_edits_put(edits, path, &id, mode);
     return true;
@@ -118,7 +152,7 @@ static void ensure_readable_index(Source *source)
 git_tree *source_read_work_tree(Source *source, git_tree *head, GError **error)
 {
     const char *const *status = GIT_ARGUMENTS("status", "--porcelain=v2", "-z", "--no-renames",
-                                              "--untracked-files=all", "--ignore-submodules=dirty");
+                                              "--untracked-files=all", "--ignore-submodules=none");
     const char *const *listing = GIT_ARGUMENTS("ls-files", "-v", "-z");
 
     g_autoptr(TreeEdits) edits = tree_edits_new();

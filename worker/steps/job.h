@@ -5,11 +5,14 @@
 #include "core/verdict.h"
 #include "worker/cache.h"
 #include "worker/explain/blame/changes.h"
+#include "worker/source/submodules.h"
 #include "worker/weigh.h"
 
 typedef struct {
     const char *name; /* "base" or "head". */
-    const char *tree;
+    const char *tree; /* With its submodules inside, so it may not be git's own. */
+    const char *committed_tree;
+    Graft *graft;
     Recipe *recipe;
 
     CacheEntry *build; /* Its content is a layer. NULL until built, and if the build failed. */

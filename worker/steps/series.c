@@ -98,9 +98,9 @@ void series_keep(const Series *series)
     json_object_del(cases, name);
 
     g_autoptr(json_t) result = json_pack(
-        "{ss ss ss ss sb so so}", "key", series->key, "tree", trial->side->tree, "environment",
-        series->environment, "benchmark", name, "reusable", trial->side->is_reusable, "samples",
-        own ? json_incref(own) : json_object(), "cases", cases);
+        "{ss ss ss ss sb so so}", "key", series->key, "tree", trial->side->committed_tree,
+        "environment", series->environment, "benchmark", name, "reusable", trial->side->is_reusable,
+        "samples", own ? json_incref(own) : json_object(), "cases", cases);
 
     const Client *client = &trial->job->weighing->client;
     client->keep_result(client->data, result);

@@ -1,0 +1,21 @@
+/* paths.h - what a tree has at a path, as a text that differs whenever a program could tell. */
+#pragma once
+
+#include "worker/source/source.h"
+
+/* How closely a program looked. The values are the letters in the runner's record. */
+typedef enum {
+    LOOK_NAME = 'n',    /* Whether it is there, its kind, and where a link leads. */
+    LOOK_CONTENT = 'c', /* That, and a file's bytes. */
+    LOOK_LISTING = 'l', /* That, and the names in a folder. */
+    LOOK_ALL = 'a',     /* All that is under it. */
+} Look;
+
+/* The empty path is the root. No link is followed. NULL if nothing is there. */
+char *source_describe_path(Source *source, const char *tree, const char *path, Look look);
+
+/* The length of the shortest start of the path that the tree lacks; 0 if it has the path. */
+size_t source_find_missing_part(Source *source, const char *tree, const char *path);
+
+/* The files that match git's pathspecs. */
+GStrv source_match_paths(Source *source, const char *tree, GStrv patterns, GError **error);
