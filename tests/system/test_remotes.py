@@ -1,51 +1,15 @@
 """A worker fetches a private project over HTTP, from git's own server."""
 
-import base64
-import os
-import subprocess
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-
 import pytest
 
 from tests.service import Server
-from tests.support import GIT_VARIABLES
-
-LOGIN = "Basic " + base64.b64encode(b"bot:secret").decode()
-
-
-class GitHandler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        body = self.read_body()
-        if self.headers["Authorization"] != LOGIN:
-            self.send_response(401)
-            self.send_header("WWW-Authenticate", 'Basic realm="git"')
-            self.send_header("Content-Length", "0")
-            self.end_headers()
-            return
-
-        path, _, query = self.path.partition("?")
-        variables = {
-            **os.environ, **GIT_VARIABLES, "GIT_PROJECT_ROOT": self.server.root,
-            "GIT_HTTP_EXPORT_ALL": "1", "REQUEST_METHOD": self.command, "PATH_INFO": path,
-            "QUERY_STRING": query, "CONTENT_TYPE": self.headers.get("Content-Type", ""),
-        }
-        reply = subprocess.check_output(["git", "http-backend"], input=body, env=variables)
-        self.wfile.write(b"HTTP/1.0 200 OK\r\nConnection: close\r\n" + reply)
-
-    do_POST = do_GET
-
-    def read_body(self):
-        return self.rfile.read(int(self.headers.get("Content-Length", 0)))
+from tests.system.hosts import hosting
 
 
 @pytest.fixture
 def url(repository):
-    with ThreadingHTTPServer(("127.0.0.1", 0), GitHandler) as host:
-        host.root = str(repository.path.parent)
-        threading.Thread(target=host.serve_forever, args=[0.05]).start()
-        yield f"http://127.0.0.1:{host.server_port}/{repository.path.name}"
-        host.shutdown()
+    with hosting(repository.path.parent, is_private=True) as host:
+        yield f"{host.url}/{repository.path.name}"
 
 
 def test_refs_and_commits_of_a_private_repository(repository, url, tmp_path):
