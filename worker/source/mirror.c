@@ -135,7 +135,7 @@ static bool open_or_make(Source *source, GError **error)
 Source *source_open_mirror(const char *folder, const Remote *remote, GError **error)
 {
     g_autoptr(Source) source = source_new();
-    source->remote = remote;
+    source->remote = g_memdup2(remote, sizeof *remote);
     source->identity = g_canonicalize_filename(folder, NULL);
 
     g_autofree char *parent = g_path_get_dirname(source->identity);

@@ -23,9 +23,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(git_strarray, git_strarray_dispose)
 struct Source {
     git_repository *repository;
     git_odb *objects;
-    char *identity;       /* The git folder that all work trees share. */
-    const Remote *remote; /* NULL for the user's repository. */
-    char *scratch;        /* Where a view of that writes its objects. */
+    char *identity; /* The git folder that all work trees share. */
+    Remote *remote; /* NULL for the user's repository. */
+    char *scratch;  /* Where a view of that writes its objects. */
 
     /* Full names of refs, or NULL. In a clone, the second is the first as its remote has it. */
     char *default_branch, *default_upstream;

@@ -41,6 +41,7 @@ void source_free(Source *source)
     git_odb_free(source->objects);
     git_repository_free(source->repository);
     g_free(source->identity);
+    g_free(source->remote);
     g_free(source->scratch);
     g_free(source->default_branch);
     g_free(source->default_upstream);

@@ -20,7 +20,7 @@ typedef struct {
 } Remote;
 
 /* Creates the mirror in `folder` if need be, and brings it up to date. An unreachable repository is
- * ERROR_UNAVAILABLE. `remote` must outlive the Source. */
+ * ERROR_UNAVAILABLE. What `remote` points to must outlive the Source. */
 Source *source_open_mirror(const char *folder, const Remote *remote, GError **error);
 
 /* Opens the repository at or above `path`. New objects go to `scratch`, a folder of the caller's.
