@@ -136,13 +136,15 @@ def test_a_patch_cannot_choose_what_a_worker_fetches(family, tmp_path):
 
     with hosting(tmp_path) as host, Server(tmp_path) as server:
         server.add_project("demo", f"{host.url}/repository")
-        project.git("checkout", "-qb", "patch")
 
         for url in [tmp_path / "secret", f"file://{tmp_path}/secret", f"{host.url}/secret",
                     "../secret", "../lib/../secret", "../lib/%2e%2e/secret", "../../secret"]:
-            report = weigh(server, {"head": link(project, "vendor/lib", url, secret)})
-            assert report["failures"][0]["side"] == "head"
-            assert "submodule vendor/lib: its " in report["reason"], url
+            project.git("checkout", "-qB", "patch", "main")
+            link(project, "vendor/lib", url, secret)
+            project.git("checkout", "-q", "main")
+
+            reason = weigh(server, {"head": "patch"})["reason"]
+            assert "the head cannot be checked out: submodule vendor/lib: its " in reason, url
 
         assert not [path for path, _ in host.requests if "secret" in path]
 
