@@ -37,8 +37,8 @@ static bool parse(Options *options, int argc, char **argv, GError **error)
           "FILE" },
         { "fresh", 0, 0, G_OPTION_ARG_NONE, &options->fresh,
           "Reuse no result, build or compiled object", NULL },
-        { "format", 0, 0, G_OPTION_ARG_STRING, &options->format,
-          "text (the default), json or markdown", "NAME" },
+        { "format", 0, 0, G_OPTION_ARG_STRING, &options->format, REPORT_FORMATS " (default: text)",
+          "NAME" },
         G_OPTION_ENTRY_NULL,
     };
     g_autoptr(GOptionContext) context = cli_options(

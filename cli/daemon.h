@@ -3,5 +3,5 @@
 
 #include <stdatomic.h>
 
-/* Sends g_message to stderr, a dated line each. Returns the flag that SIGTERM and SIGINT set. */
+/* Begins the log. Returns the flag that SIGTERM and SIGINT set. */
 atomic_bool *daemon_begin(void);

@@ -3,6 +3,7 @@
 #include "cli/cli.h"
 
 #include "cli/daemon.h"
+#include "cli/journal.h"
 #include "core/url.h"
 #include "server/server.h"
 #include "worker/files.h"
@@ -15,6 +16,8 @@
 #define MAX_WORKERS 64
 #define MIN_LEASE_SECONDS 2
 #define MAX_LEASE_SECONDS 3600
+#define DEFAULT_KEEP_DAYS 90
+#define MAX_KEEP_DAYS 10000
 #define TICK (100 * G_TIME_SPAN_MILLISECOND)
 
 typedef struct {
@@ -22,6 +25,8 @@ typedef struct {
     WorkshopOptions workshop;
     char *listen, *url;
     int workers, lease_seconds;
+    int keep_days;
+    gboolean logs_requests;
 } Options;
 
 static void options_clear(Options *options)
@@ -47,17 +52,26 @@ static bool parse(Options *options, int argc, char **argv, GError **error)
           "How long a silent worker keeps its job (default: " G_STRINGIFY(
               DEFAULT_LEASE_SECONDS) ")",
           "SECONDS" },
+        { "keep-days", 0, 0, G_OPTION_ARG_INT, &options->keep_days,
+          "How long logs and profiles stay; 0 is for ever (default: " G_STRINGIFY(
+              DEFAULT_KEEP_DAYS) ")",
+          "N" },
+        { "log-requests", 0, 0, G_OPTION_ARG_NONE, &options->logs_requests,
+          "Log reads and workers' requests too", NULL },
         { 0 },
     };
     g_autoptr(GOptionContext) context =
         cli_options(NULL, "Runs the service until SIGTERM or SIGINT.", entries);
     data_options_add(&options->data, context);
+    journal_add_options(context);
     workshop_add_options(context, &options->workshop);
 
     if (!cli_parse(context, argc, argv, 0, error))
         return false;
     if (options->url && !url_is_site(options->url))
         return fail(error, ERROR_INVALID, "--url " URL_SITE_RULE);
+    if (options->keep_days < 0 || options->keep_days > MAX_KEEP_DAYS)
+        return fail(error, ERROR_INVALID, "--keep-days must be from 0 to %d", MAX_KEEP_DAYS);
     if (options->workers < 0 || options->workers > MAX_WORKERS)
         return fail(error, ERROR_INVALID, "--workers must be from 0 to %d", MAX_WORKERS);
     if (options->lease_seconds < MIN_LEASE_SECONDS || options->lease_seconds > MAX_LEASE_SECONDS)
@@ -165,7 +179,9 @@ static void serve(Server *server, Crew *crew, int workers, GError **error)
 
 int serve_command(int argc, char **argv, GError **error)
 {
-    g_auto(Options) options = { .workers = 1, .lease_seconds = DEFAULT_LEASE_SECONDS };
+    g_auto(Options) options = { .workers = 1,
+                                .lease_seconds = DEFAULT_LEASE_SECONDS,
+                                .keep_days = DEFAULT_KEEP_DAYS };
     if (!parse(&options, argc, argv, error))
         return EXIT_REFUSED;
 
@@ -179,6 +195,10 @@ int serve_command(int argc, char **argv, GError **error)
                      options.lease_seconds, error);
     if (!server)
         return EXIT_INCONCLUSIVE;
+
+    server_keep_for(server, options.keep_days);
+    if (options.logs_requests)
+        server_log_requests(server);
     announce(server, &options);
 
     Crew crew = { workshop, { server_address(server), server_worker_token(server), true }, stop };

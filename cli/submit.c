@@ -48,7 +48,7 @@ static bool parse(Options *options, int argc, char **argv, GError **error)
           "FILE" },
         { "wait", 0, 0, G_OPTION_ARG_NONE, &options->wait, "Wait, and print the report", NULL },
         { "format", 0, 0, G_OPTION_ARG_STRING, &options->format_name,
-          "text, json or markdown (default: text)", "FORMAT" },
+          REPORT_FORMATS " (default: text)", "FORMAT" },
         { 0 },
     };
     g_autoptr(GOptionContext) context = cli_options(

@@ -2,6 +2,7 @@
 #include "cli/cli.h"
 
 #include "cli/daemon.h"
+#include "cli/journal.h"
 #include "worker/worker.h"
 
 int worker_command(int argc, char **argv, GError **error)
@@ -12,6 +13,7 @@ int worker_command(int argc, char **argv, GError **error)
                     "Takes jobs from the server at TARE_SERVER, with the worker token in\n"
                     "TARE_TOKEN, until SIGTERM or SIGINT.",
                     (const GOptionEntry[]){ { 0 } });
+    journal_add_options(context);
     workshop_add_options(context, &options);
 
     Endpoint endpoint;

@@ -1,6 +1,7 @@
 #include "core/moment.h"
 
 #include <string.h>
+#include <time.h>
 
 gint64 moment_parse(const char *text)
 {
@@ -10,4 +11,14 @@ gint64 moment_parse(const char *text)
     g_autoptr(GDateTime) time = g_date_time_new_from_iso8601(whole, utc);
     return time ? g_date_time_to_unix(time) * G_USEC_PER_SEC + g_date_time_get_microsecond(time)
                 : 0;
+}
+
+char *moment_format(gint64 microseconds)
+{
+    struct tm parts;
+    gmtime_r(&(time_t){ microseconds / G_USEC_PER_SEC }, &parts);
+
+    char seconds[32];
+    strftime(seconds, sizeof seconds, "%FT%T", &parts);
+    return g_strdup_printf("%s.%03dZ", seconds, (int)(microseconds / 1000 % 1000));
 }

@@ -14,16 +14,21 @@ static const Section sections[] = {
 
 bool report_format_parse(const char *name, ReportFormat *format, GError **error)
 {
-    if (g_ascii_strcasecmp(name, "text") == 0)
-        *format = FORMAT_TEXT;
-    else if (g_ascii_strcasecmp(name, "markdown") == 0)
-        *format = FORMAT_MARKDOWN;
-    else if (g_ascii_strcasecmp(name, "json") == 0)
-        *format = FORMAT_JSON;
-    else
-        return fail(error, ERROR_INVALID, "unknown format '%s'; choose text, json or markdown",
-                    name);
-    return true;
+    static const struct {
+        const char *name;
+        ReportFormat format;
+    } formats[] = {
+        { "text", FORMAT_TEXT },   { "json", FORMAT_JSON }, { "markdown", FORMAT_MARKDOWN },
+        { "junit", FORMAT_JUNIT }, { "csv", FORMAT_CSV },
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
+        if (g_ascii_strcasecmp(name, formats[i].name) == 0) {
+            *format = formats[i].format;
+            return true;
+        }
+    }
+    return fail(error, ERROR_INVALID, "unknown format '%s'; choose " REPORT_FORMATS, name);
 }
 
 const json_t *report_find_row(const json_t *report, const char *benchmark, const char *metric)
@@ -69,6 +74,10 @@ char *report_render(const json_t *report, ReportFormat format)
         [FORMAT_MARKDOWN] = &markdown_markup,
     };
 
+    if (format == FORMAT_JUNIT)
+        return render_junit(report);
+    if (format == FORMAT_CSV)
+        return render_csv(report);
     if (format == FORMAT_JSON) {
         g_autofree char *text = json_print_indented(report);
         return g_strconcat(text, "\n", NULL);

@@ -9,9 +9,12 @@ typedef enum {
     FORMAT_COLOURED_TEXT,
     FORMAT_MARKDOWN,
     FORMAT_JSON,
+    FORMAT_JUNIT,
+    FORMAT_CSV,
 } ReportFormat;
 
-/* Reads "text", "markdown" or "json". */
+#define REPORT_FORMATS "text, json, markdown, junit or csv"
+
 bool report_format_parse(const char *name, ReportFormat *format, GError **error);
 
 char *report_render(const json_t *report, ReportFormat format);

@@ -3,8 +3,10 @@
 #include "core/url.h"
 #include "server/http/http.h"
 #include "server/http/listener.h"
+#include "server/http/meter.h"
 #include "server/outbox/outbox.h"
 #include "server/resident.h"
+#include "server/retention.h"
 #include "server/store/queue.h"
 #include "server/store/replies.h"
 #include "server/store/sessions.h"
@@ -23,6 +25,7 @@ struct Server {
     char *address, *worker_token;
     bool has_tokens;
 
+    int keep_days;
     gint64 next_upkeep;
     guint64 requests; /* As of the last upkeep. */
     bool was_idle;
@@ -69,6 +72,7 @@ Server *server_start(const DataOptions *data, const char *listen, const char *ur
     g_autoptr(Server) server = g_new0(Server, 1);
     server->folder_lock = -1;
     server->service.lease_seconds = lease_seconds;
+    server->service.meter = meter_new();
 
     if (!open_data(server, data, error))
         return NULL;
@@ -94,6 +98,7 @@ void server_free(Server *server)
     if (server->folder_lock >= 0)
         close(server->folder_lock);
 
+    g_free(server->service.meter);
     g_free(server->service.url);
     g_free(server->folder);
     g_free(server->address);
@@ -132,10 +137,22 @@ void server_tick(Server *server)
 
     http_end_abandoned_waits(server->http);
     shrink_if_idle(server);
+    if (server->keep_days > 0)
+        retention_sweep(server->service.database, server->keep_days);
 
     g_autoptr(GError) error = NULL;
     if (!database_transact(server->service.database, TO_WRITE, keep_up, NULL, &error))
         g_message("cannot check for expired leases: %s", error->message);
+}
+
+void server_keep_for(Server *server, int days)
+{
+    server->keep_days = days;
+}
+
+void server_log_requests(Server *server)
+{
+    server->service.meter->logs_all = true;
 }
 
 const char *server_address(const Server *server)

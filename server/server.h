@@ -16,6 +16,12 @@ Server *server_start(const DataOptions *data, const char *listen, const char *ur
 /* Answers those who wait, and stops. */
 void server_free(Server *server);
 
+/* After how many days logs and profiles expire. Until this is called, or with 0, they stay. */
+void server_keep_for(Server *server, int days);
+
+/* Logs every request, not only changes, refused tokens and faults. */
+void server_log_requests(Server *server);
+
 /* Ends waits and leases whose time is up. Call it about ten times a second. */
 void server_tick(Server *server);
 

@@ -27,13 +27,13 @@ ALTER TABLE revisions ADD COLUMN expired_at TIMESTAMPTZ;
 
 CREATE INDEX revisions_to_expire ON revisions (ended_at) WHERE expired_at IS NULL;
 
--- Addresses that hear of each report.
+-- Addresses that hear of each report. One that is removed keeps its row, emptied: SQLite would
+-- give its id to the next, and with that its undelivered messages.
 CREATE TABLE hooks (
     id         BIGSERIAL PRIMARY KEY,
     project_id BIGINT NOT NULL REFERENCES projects,
-    origin     TEXT NOT NULL,
-    url        TEXT NOT NULL, -- Sealed by the vault, since a chat service's address is its secret.
-    secret     TEXT NOT NULL, -- Sealed too.
+    url        TEXT, -- Sealed by the vault, since a chat service's address is its secret.
+    secret     TEXT, -- Sealed too.
     created_at TIMESTAMPTZ NOT NULL
 );
 

@@ -70,7 +70,7 @@ class Client:
             body, sent["Content-Type"] = json.dumps(body), "application/json"
 
         connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=300)
-        prefix = "" if path == "/healthz" else "/api/v1"
+        prefix = "" if path in ("/healthz", "/metrics") else "/api/v1"
         connection.request(method, prefix + path, body, {**sent, **(headers or {})})
 
         def read() -> Reply:
@@ -100,6 +100,10 @@ class Client:
         lease = new_lease()
         self.call("PUT", f"{lease}?wait=60").expect(200)
         return lease
+
+    def finish(self, report: Mapping[str, Any]) -> None:
+        """Ends the next job with that report."""
+        self.call("PUT", f"{self.take()}/outcome", {"report": report}).expect(204)
 
 
 def new_lease() -> str:

@@ -51,6 +51,10 @@ bool loop_has_run(const json_t *loop);
 void render_pipeline(Page *page, const json_t *loop);
 void render_resources(Page *page, const json_t *report, const json_t *loop);
 
+/* junit.c and csv.c: whole documents, for programs. */
+char *render_junit(const json_t *report);
+char *render_csv(const json_t *report);
+
 /* report.c: a member's number as people read it, or "-" if it is null. */
 const char *render_number(Page *page, const json_t *object, const char *key, const char *unit);
 

@@ -9,6 +9,18 @@ Handler health_show;
 /* openapi.c */
 Handler openapi_show;
 
+/* metrics.c */
+Handler metrics_show;
+
+/* revision_list.c */
+Handler revision_list;
+
+/* reports.c */
+Handler report_show;
+
+/* hooks.c */
+Handler hook_list, hook_add, hook_remove;
+
 /* logs.c */
 Handler log_show, lease_add_to_log;
 
@@ -26,7 +38,7 @@ Handler revision_submit;
 
 /* revisions.c */
 Handler review_list, review_show;
-Handler revision_list, revision_show, revision_cancel, report_show, patch_show;
+Handler revision_show, revision_cancel, patch_show;
 
 /* deliveries.c */
 Handler delivery_list;

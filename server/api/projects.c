@@ -158,5 +158,6 @@ Reply *project_list(Request *request, GError **error)
     bool sees_private = access_sees_private(token);
     return page_reply(page, "projects",
                       store_list_projects(request->transaction, sees_private && !token->project_id,
-                                          sees_private ? token->project_id : 0, page));
+                                          sees_private ? token->project_id : 0,
+                                          request_parameter(request, "q"), page));
 }

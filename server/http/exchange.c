@@ -7,6 +7,7 @@
 #include "server/http/exchange.h"
 
 #include "server/http/dispatch.h"
+#include "server/http/meter.h"
 #include "server/http/representation.h"
 #include "server/http/routes.h"
 
@@ -19,6 +20,7 @@ typedef struct {
     GByteArray *body; /* While it arrives. */
     guint64 received;
     GError *refusal;
+    gint64 resumed;  /* When it last began to be worked on. */
     gint64 deadline; /* Of its wait. */
     bool was_parked;
 } Exchange;
@@ -42,6 +44,8 @@ static void release_body(void *body)
 static enum MHD_Result send_reply(const Exchange *exchange, Reply *reply)
 {
     representation_choose(&exchange->request, reply);
+    meter_add(&exchange->request, reply->status, g_get_monotonic_time() - exchange->resumed,
+              exchange->refusal);
 
     struct MHD_Response *response = MHD_create_response_from_buffer_with_free_callback_cls(
         g_bytes_get_size(reply->body), (void *)g_bytes_get_data(reply->body, NULL), release_body,
@@ -71,9 +75,6 @@ static enum MHD_Result send_refusal(const Exchange *exchange)
         g_autofree char *methods = route_list_methods(request->path);
         reply_with(reply, "Allow", methods);
     }
-    if (reply->status >= 500)
-        g_message("%s %s: %s", request->method, request->route->pattern,
-                  exchange->refusal->message);
     return send_reply(exchange, reply);
 }
 
@@ -146,6 +147,7 @@ static enum MHD_Result answer(Exchange *exchange)
         if (parked == PARKING_CLOSED)
             return send_reply(exchange, reply);
         if (parked == PARKED) {
+            exchange->request.service->meter->waiting += !exchange->was_parked;
             exchange->was_parked = true;
             return MHD_YES;
         }
@@ -160,6 +162,7 @@ static Exchange *exchange_new(Exchanges *shared, struct MHD_Connection *connecti
     exchange->shared = shared;
     exchange->connection = connection;
     exchange->body = g_byte_array_new();
+    exchange->resumed = g_get_monotonic_time();
     request_init(&exchange->request, shared->service, method, path);
     exchange->request.headers = (Headers){ find_header, connection };
 
@@ -181,10 +184,11 @@ enum MHD_Result exchange_continue(void *exchanges, struct MHD_Connection *connec
     if (size > 0)
         return take_piece(exchange, piece, size);
 
+    exchange->resumed = g_get_monotonic_time();
     if (exchange->body) {
         Request *request = &exchange->request;
         request->body = g_byte_array_free_to_bytes(g_steal_pointer(&exchange->body));
-        exchange->deadline = g_get_monotonic_time() + request->wait_seconds * G_TIME_SPAN_SECOND;
+        exchange->deadline = exchange->resumed + request->wait_seconds * G_TIME_SPAN_SECOND;
     }
     return answer(exchange);
 }
@@ -196,6 +200,7 @@ void exchange_end(void *exchanges G_GNUC_UNUSED, struct MHD_Connection *connecti
     if (!exchange)
         return;
 
+    exchange->request.service->meter->waiting -= exchange->was_parked;
     request_clear(&exchange->request);
     g_clear_pointer(&exchange->body, g_byte_array_unref);
     g_clear_error(&exchange->refusal);

@@ -6,10 +6,13 @@
 #include "server/store/projects.h"
 #include "server/store/tokens.h"
 
+typedef struct Meter Meter;
+
 /* What lasts from one request to the next. */
 typedef struct {
     Database *database;
     Vault *vault;
+    Meter *meter;
     int lease_seconds;
     char *url; /* By which people and review systems reach it, with no final slash. */
 } Service;

@@ -32,6 +32,7 @@
 const Route routes[] = {
     /* The service */
     { "GET",    "/healthz",                 health_show,        ANYONE,     NOTHING },
+    { "GET",    "/metrics",                 metrics_show,       ANYONE,     NOTHING },
     { "GET",    API_PREFIX "/openapi.json", openapi_show,       ANYONE,     PAGE },
 
     /* Tokens and sessions */
@@ -45,23 +46,29 @@ const Route routes[] = {
 
     /* Revisions */
     { "GET",    REVISION,                   revision_show,      ANYONE,     TAKES(WAITS) },
-    { "GET",    REVISION "/report",         report_show,        ANYONE,     TAKES("format") },
+    { "GET",    REVISION "/report",         report_show,        ANYONE,
+      TAKES("format", "wait") },
     { "GET",    REVISION "/log",            log_show,           ANYONE,
       TAKES(WAITS, "format") },
     { "GET",    REVISION "/patch",          patch_show,         ANYONE,     NOTHING },
     { "POST",   REVISION "/cancel",         revision_cancel,    SUBMITTERS, NOTHING },
 
     /* Projects */
-    { "GET",    PROJECTS,                   project_list,       ANYONE,     TAKES(PAGES) },
+    { "GET",    PROJECTS,                   project_list,       ANYONE,     TAKES(PAGES, "q") },
     { "POST",   PROJECTS,                   project_add,        ADMINS,     JSON_UP_TO(2 * MIB) },
     { "GET",    PROJECT,                    project_show,       ANYONE,     NOTHING },
     { "PATCH",  PROJECT,                    project_change,     ADMINS,     JSON_UP_TO(2 * MIB) },
     { "GET",    PROJECT "/reviews",         review_list,        ANYONE,     TAKES(PAGES) },
     { "GET",    PROJECT "/reviews/:review", review_show,        ANYONE,     NOTHING },
     { "GET",    PROJECT "/revisions",       revision_list,      ANYONE,
-      TAKES(PAGES, "review") },
+      TAKES(PAGES, "review", "state", "verdict", "commit", "since") },
     { "POST",   PROJECT "/revisions",       revision_submit,    SUBMITTERS,
       TAKES("review", "base", "head"), .body = BODY_JSON_IF_SAID, .max_body = PATCH_MAX_SIZE },
+
+    /* Outgoing webhooks */
+    { "GET",    PROJECT "/hooks",           hook_list,          ADMINS,     TAKES(PAGES) },
+    { "POST",   PROJECT "/hooks",           hook_add,           ADMINS,     JSON_UP_TO(16 * KIB) },
+    { "DELETE", PROJECT "/hooks/:hook",     hook_remove,        ADMINS,     NOTHING },
 
     /* Review systems */
     { "GET",    PROJECT "/deliveries",      delivery_list,      ANYONE,     TAKES(PAGES, "state") },

@@ -22,6 +22,17 @@ paths:
           description: It is
           content: {application/json: {schema: {properties: {status: {type: string}}}}}
 
+  /metrics:
+    servers: [{url: /}]
+    get:
+      operationId: showMetrics
+      tags: [service]
+      summary: Metrics of this server, and of the projects that the token may see
+      responses:
+        200:
+          description: In Prometheus's text format
+          content: {text/plain: {schema: {type: string}}}
+
   /openapi.json:
     get:
       operationId: showDescription

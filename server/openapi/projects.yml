@@ -5,6 +5,8 @@ paths:
       operationId: listProjects
       tags: [projects]
       summary: List the projects that the token may see
+      parameters:
+        - {name: q, in: query, description: A part of the name in any case, schema: {type: string}}
       responses:
         200:
           description: A page, newest first

@@ -43,6 +43,9 @@ components:
         rows: {type: array, items: {$ref: '#/components/schemas/Row'}}
         failures: {type: array, items: {$ref: '#/components/schemas/Failure'}}
         blame: {type: array, items: {$ref: '#/components/schemas/Blame'}}
+        expired_at:
+          $ref: '#/components/schemas/Time'
+          description: When its logs and profiles were removed
         notes: {type: array, items: {type: string}}
 
     Side:

@@ -7,6 +7,16 @@ paths:
       summary: List revisions
       parameters:
         - {name: review, in: query, description: Only this review's, schema: {type: string}}
+        - {name: state, in: query, schema: {$ref: '#/components/schemas/RevisionState'}}
+        - {name: verdict, in: query, schema: {enum: [regressed, inconclusive, improved, unchanged]}}
+        - name: commit
+          in: query
+          description: The head commit, by 7 or more digits
+          schema: {type: string}
+        - name: since
+          in: query
+          description: Only those submitted from this date or time on
+          schema: {type: string}
       responses:
         200:
           description: A page, newest first

@@ -1,10 +1,12 @@
 /* kinds.c - who delivers each kind of message. */
+#include "server/outbox/hooks.h"
 #include "server/outbox/outbox.h"
 
 static const struct {
     const char *kind;
     Courier *deliver;
 } kinds[] = {
+    { "hook", deliver_to_hook },
     { 0 },
 };
 

@@ -24,6 +24,7 @@ void store_set_credentials(Transaction *transaction, gint64 id, const char *seal
 /* As the API shows it, without its credentials. */
 json_t *store_read_project(Transaction *transaction, gint64 id);
 
-/* The public projects, and either every private one or just that with `private_id`. */
+/* The public projects, and either every private one or just that with `private_id`. With a
+ * `part`, only those whose name holds it. */
 json_t *store_list_projects(Transaction *transaction, bool all_private, gint64 private_id,
-                            Page page);
+                            const char *part, Page page);

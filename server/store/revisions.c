@@ -1,5 +1,6 @@
 #include "server/store/revisions.h"
 
+#include "server/store/hooks.h"
 #include "server/store/logs.h"
 #include "server/store/query.h"
 
@@ -13,6 +14,16 @@
     "SELECT reviews.id, key, reviews.title, reviews.revisions, latest.id AS latest_revision," \
     " state, verdict, reviews.created_at FROM reviews"                                        \
     " JOIN revisions AS latest ON review_id = reviews.id AND number = reviews.revisions"
+
+#define FILTERED                                                                   \
+    " AND revisions.id < $2 AND ($4 IS NULL OR revisions.state = $4)"              \
+    " AND ($5 IS NULL OR verdict = $5) AND ($6 IS NULL OR head LIKE $6 || '%' OR " \
+    "lower(requested_head) LIKE $6 || '%')"                                        \
+    " AND revisions.created_at >= $7"
+
+#define FILTER(filter, page)                                                                       \
+    INTEGER((page).before), INTEGER((page).limit), TEXT((filter)->state), TEXT((filter)->verdict), \
+        TEXT((filter)->commit), AT((filter)->since)
 
 gint64 store_add_revision(Transaction *transaction, const Submission *submission)
 {
@@ -81,6 +92,8 @@ void store_end_revision(Transaction *transaction, gint64 id, const Outcome *outc
     if (outcome->report)
         query_run(transaction, SQL("INSERT INTO reports (revision_id, document) VALUES ($1, $2)",
                                    INTEGER(id), JSON(outcome->report)));
+    if (outcome->report)
+        store_tell_hooks(transaction, id);
 
     transaction_announce(transaction, TOPIC_STEP, id);
     transaction_announce(transaction, TOPIC_LOG, id);
@@ -118,18 +131,16 @@ json_t *store_list_reviews(Transaction *transaction, gint64 project_id, Page pag
                           INTEGER(project_id), INTEGER(page.before), INTEGER(page.limit)));
 }
 
-json_t *store_list_revisions(Transaction *transaction, gint64 project_id, const char *review,
-                             Page page)
+json_t *store_list_revisions(Transaction *transaction, gint64 project_id,
+                             const RevisionFilter *filter, Page page)
 {
-    if (review)
-        return query_rows(transaction, SQL(SELECT_REVISIONS
-                                           " WHERE reviews.project_id = $1 AND key = $2"
-                                           " AND revisions.id < $3 ORDER BY number DESC LIMIT $4",
-                                           INTEGER(project_id), TEXT(review), INTEGER(page.before),
-                                           INTEGER(page.limit)));
+    if (filter->review)
+        return query_rows(
+            transaction, SQL(SELECT_REVISIONS " WHERE reviews.project_id = $1 AND key = $8" FILTERED
+                                              " ORDER BY number DESC LIMIT $3",
+                             INTEGER(project_id), FILTER(filter, page), TEXT(filter->review)));
 
-    return query_rows(transaction,
-                      SQL(SELECT_REVISIONS " WHERE revisions.project_id = $1 AND revisions.id < $2"
-                                           " ORDER BY revisions.id DESC LIMIT $3",
-                          INTEGER(project_id), INTEGER(page.before), INTEGER(page.limit)));
+    return query_rows(transaction, SQL(SELECT_REVISIONS " WHERE revisions.project_id = $1" FILTERED
+                                                        " ORDER BY revisions.id DESC LIMIT $3",
+                                       INTEGER(project_id), FILTER(filter, page)));
 }

@@ -53,6 +53,12 @@ GBytes *store_read_report(Transaction *transaction, gint64 revision_id);
 
 json_t *store_list_reviews(Transaction *transaction, gint64 project_id, Page page);
 
-/* Those of one review, or of all if `review` is NULL. */
-json_t *store_list_revisions(Transaction *transaction, gint64 project_id, const char *review,
-                             Page page);
+/* What is NULL or 0 lets every revision pass. */
+typedef struct {
+    const char *review, *state, *verdict;
+    const char *commit; /* The start of the head's hash, in lower case. */
+    gint64 since;
+} RevisionFilter;
+
+json_t *store_list_revisions(Transaction *transaction, gint64 project_id,
+                             const RevisionFilter *filter, Page page);

@@ -243,7 +243,7 @@ def test_wrong_addresses_and_methods(server):
         (f"{revision}?wait=soon", 400, "'wait' must be"),
         (f"{revision}?wait=-1", 400, "'wait' must be"),
         (f"{revision}/report", 409, "queued"),
-        (f"{revision}/report?format=pdf", 400, "json, markdown or text"),
+        (f"{revision}/report?format=pdf", 400, "markdown, junit or csv"),
         ("/projects?limit=0", 400, "'limit' must be"),
         ("/projects/demo/results", 400, "'commit' must be"),
         ("/projects/demo/results?commit=" + "0" * 40, 404, "no results"),

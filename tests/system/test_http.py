@@ -1,6 +1,8 @@
-"""What holds for every route: ETags and gzip."""
+"""ETags, gzip and filters."""
 
 import gzip
+
+from tests.system.reports import REGRESSED, UNCHANGED, add_report
 
 
 def test_a_reply_that_the_client_has_is_not_sent_again(server):
@@ -33,3 +35,31 @@ def test_gzip_goes_to_those_who_ask_for_it(server):
     for codings in ("br", "gzip;q=0", "gzip ; q=0.0, br"):
         reply = server.admin.call("GET", path, headers={"Accept-Encoding": codings})
         assert reply.body == plain.body
+
+
+def test_revisions_are_filtered_across_pages(server):
+    for number in range(5):
+        add_report(server, REGRESSED if number % 2 == 0 else UNCHANGED, f"review=r{number % 2}")
+    server.admin.submit(body={"head": "ABCDEF0123" * 4})
+
+    def ids(query):
+        found, cursor = [], ""
+        while cursor is not None:
+            page = server.admin.get(f"/projects/demo/revisions?limit=2&{query}{cursor}")
+            found += [revision["id"] for revision in page["revisions"]]
+            cursor = page["next"] and f"&cursor={page['next']}"
+        return found
+
+    assert ids("verdict=regressed") == [5, 3, 1]
+    assert ids("review=r1&state=done&since=2001-01-01") == [4, 2]
+    assert ids("review=r1&verdict=regressed") == ids("since=2100-01-01T00:00:00Z") == []
+    assert ids("state=queued") == ids("commit=abcdef0") == [6]
+    for bad in ("state=lost", "verdict=", "commit=%25", "since=yesterday"):
+        server.admin.call("GET", f"/projects/demo/revisions?{bad}").problem(400)
+
+
+def test_projects_are_found_by_a_part_of_their_name(server):
+    server.add_project("My_Lua", "/srv/lua")
+
+    for part, names in [("lua", ["My_Lua"]), ("_", ["My_Lua"]), ("", ["My_Lua", "demo"]), ("z", [])]:
+        assert [item["name"] for item in server.admin.get(f"/projects?q={part}")["projects"]] == names

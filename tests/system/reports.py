@@ -1,0 +1,23 @@
+"""Reports as a worker would send them, for tests of what becomes of one."""
+
+
+def row(benchmark, status, **more):
+    percent = {"regressed": 50.0, "improved": -50.0, "unchanged": 0.0}.get(status)
+    return {"benchmark": benchmark, "metric": "instructions", "unit": "count", "better": "lower",
+            "decides": True, "base": 1000, "head": 1000 + int(10 * (percent or 0)),
+            "percent": percent, "threshold": 0.2, "status": status, "reason": None, **more}
+
+
+def report(verdict, *rows, **more):
+    return {"verdict": verdict, "reason": None, "rows": list(rows), **more}
+
+
+REGRESSED = report("regressed", row("parse", "regressed"), row("print", "unchanged"))
+UNCHANGED = report("unchanged", row("parse", "unchanged"))
+
+
+def add_report(server, content, query=""):
+    """Returns the path of a revision that ended with it."""
+    revision = server.admin.submit(query)
+    server.admin.finish(content)
+    return revision
