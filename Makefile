@@ -8,7 +8,7 @@ MAKEFLAGS += --no-print-directory -j$(shell nproc)
 
 BUILD := build$(if $(SANITIZE),/sanitize)
 PYTHON := /usr/bin/python3
-LIBRARIES := glib-2.0 jansson libmicrohttpd libgit2 sqlite3 libcurl libsodium yaml-0.1 libdw libelf
+LIBRARIES := glib-2.0 jansson libmicrohttpd libgit2 sqlite3 libpq libcurl libsodium yaml-0.1 libdw libelf
 
 CC := gcc
 CFLAGS ?= -O2 -g

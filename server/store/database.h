@@ -13,17 +13,19 @@ typedef struct Transaction Transaction;
 
 typedef enum {
     TO_READ,
-    TO_WRITE,
+    TO_WRITE,       /* As if no other transaction ran meanwhile. */
+    TO_CLAIM,       /* Never starts again, but others may change any row that it has not locked. */
+    TO_WRITE_ALONE, /* Every other writer waits, for as long as it takes. */
 } Purpose;
 
-/* Returns false, with the error set, to roll back. It may be called again if another process held
- * the database, so it should have no effect outside the transaction. */
+/* Returns false, with the error set, to roll back. It is called again if it collided with another
+ * transaction, so it should have no effect outside the transaction. */
 typedef bool (*Work)(Transaction *transaction, void *data, GError **error);
 
 typedef void (*Listener)(void *data, const char *topic);
 
-/* `url` is sqlite:PATH or a path. Creates or migrates the database; one from a newer tare is
- * refused untouched. */
+/* `url` is postgresql://…, sqlite:PATH or a path. Creates or migrates the database; one from a
+ * newer tare is refused untouched. */
 Database *database_open(const char *url, GError **error);
 void database_free(Database *database);
 
@@ -33,7 +35,13 @@ bool database_transact(Database *database, Purpose purpose, Work work, void *dat
 /* Gives back the memory of connections that are not in use. */
 void database_shrink(Database *database);
 
-/* The listener hears each topic that a transaction announced, after it has committed. */
+/* Whether a transaction waits on the network, and so may take any time. */
+bool database_is_remote(const Database *database);
+
+#define TOPIC_ANY "*" /* News may have been missed. */
+
+/* The listener hears each topic that a transaction of any server announced, after it has
+ * committed. */
 void database_listen(Database *database, Listener listener, void *data);
 void database_stop_listening(Database *database, Listener listener);
 

@@ -1,33 +1,69 @@
-/* driver.h - what database.c needs from a kind of database, beside query.h.
+/* driver.h - what database.c and query.c need from a kind of database.
  *
- * One thread uses a Connection at a time. A failure that may pass, because another process held the
- * database, is ERROR_UNAVAILABLE.
+ * One thread uses a Connection at a time. A failure that may pass is ERROR_UNAVAILABLE.
  */
 #pragma once
 
-#include "server/store/database.h"
+#include "server/store/query.h"
 
-typedef struct Connection Connection;
+typedef struct Driver Driver;
+
+/* Each driver's connection starts with this. */
+typedef struct {
+    const Driver *driver;
+} Connection;
+
+/* A statement that is running, and its current row. */
+typedef struct Cursor Cursor;
 
 struct Transaction {
     Connection *connection;
+    Purpose purpose;
+    bool is_alone;     /* Every other writer is to wait for it. */
     GError *failure;   /* Of the first statement that failed. */
+    bool may_retry;    /* That failure left nothing behind, and another try may pass. */
     GPtrArray *topics; /* To announce after the commit, or NULL. */
 };
 
-/* Refuses, before it writes anything, a database that is not tare's or is past `newest_version`. */
-Connection *driver_connect(const char *path, int newest_version, GError **error);
-void driver_disconnect(Connection *connection);
+struct Driver {
+    bool is_remote;
+    int tries; /* For one transaction. The last is made alone. */
 
-/* Drops what the connection has cached. */
-void driver_shrink(Connection *connection);
+    /* Refuses, before it writes anything, a database that is not tare's. */
+    Connection *(*connect)(const char *address, GError **error);
+    void (*disconnect)(Connection *connection);
+    bool (*is_usable)(Connection *connection); /* NULL: always. */
+    void (*shrink)(Connection *connection);    /* Drops what it has cached. May be NULL. */
 
-void driver_begin(Transaction *transaction, Purpose purpose);
-void driver_commit(Transaction *transaction);
-void driver_roll_back(Connection *connection);
+    void (*begin)(Transaction *transaction);
+    void (*commit)(Transaction *transaction);
+    void (*roll_back)(Connection *connection);
 
-/* The number of the last migration that was applied, or 0. */
-int driver_version(Transaction *transaction);
-void driver_migrate(Transaction *transaction, const char *script, int version);
+    /* The number of the last migration that was applied, or 0. */
+    int (*version)(Transaction *transaction);
+    void (*migrate)(Transaction *transaction, const char *script, int version);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Connection, driver_disconnect)
+    /* These two are not called in a spoiled transaction. `open` gives NULL if it spoils it. */
+    void (*send)(Transaction *transaction, Query query);
+    Cursor *(*open)(Transaction *transaction, Query query);
+
+    bool (*next)(Transaction *transaction, Cursor *cursor);
+    int (*changes)(Cursor *cursor);
+    void (*close)(Cursor *cursor);
+
+    int (*width)(Cursor *cursor);
+    const char *(*name)(Cursor *cursor, int column);
+    Value (*view)(Cursor *cursor, int column);        /* As query_each gives it. */
+    ValueType (*meaning)(Cursor *cursor, int column); /* VALUE_FLAG, VALUE_JSON or neither. */
+};
+
+extern const Driver sqlite_driver, postgres_driver;
+
+/* Records the failure, unless the transaction has failed already. */
+void transaction_spoil(Transaction *transaction, ErrorKind kind, bool may_retry, const char *format,
+                       ...) G_GNUC_PRINTF(4, 5);
+
+#define TIME_SIZE sizeof "2027-01-02T12:00:00.000Z"
+
+/* Of one width, so that times sort as text. */
+void time_format(gint64 microseconds, char text[TIME_SIZE]);

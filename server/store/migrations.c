@@ -12,7 +12,7 @@ static const char *script_after(const char *script)
     return script + strlen(script) + 1;
 }
 
-int migrations_count(void)
+static int migrations_count(void)
 {
     int count = 0;
     for (const char *script = migrations; *script; script = script_after(script))
@@ -20,14 +20,39 @@ int migrations_count(void)
     return count;
 }
 
-bool migrations_apply(Transaction *transaction, void *unused G_GNUC_UNUSED,
-                      GError **error G_GNUC_UNUSED)
+void migrations_check_version(Transaction *transaction, int version)
 {
-    int version = driver_version(transaction);
+    if (version > migrations_count())
+        transaction_spoil(
+            transaction, ERROR_FAILED, false,
+            "a newer tare wrote it (format %d, and this one knows up to %d); upgrade tare", version,
+            migrations_count());
+}
+
+static bool read_version(Transaction *transaction, void *data, GError **error G_GNUC_UNUSED)
+{
+    int *version = data;
+    *version = transaction->connection->driver->version(transaction);
+    migrations_check_version(transaction, *version);
+    return true;
+}
+
+static bool apply(Transaction *transaction, void *data, GError **error)
+{
+    const int *version = data;
+    read_version(transaction, data, error);
 
     int number = 0;
     for (const char *script = migrations; *script; script = script_after(script))
-        if (++number > version)
-            driver_migrate(transaction, script, number);
+        if (++number > *version)
+            transaction->connection->driver->migrate(transaction, script, number);
     return true;
+}
+
+bool migrations_apply(Database *database, GError **error)
+{
+    int version = 0;
+    return database_transact(database, TO_READ, read_version, &version, error) &&
+           (version == migrations_count() ||
+            database_transact(database, TO_WRITE_ALONE, apply, &version, error));
 }

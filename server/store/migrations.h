@@ -1,9 +1,9 @@
-/* migrations.h - the scripts of sql/, which the binary embeds. They are numbered from 1. */
+/* migrations.h - bring a database up to the schema in sql/. */
 #pragma once
 
 #include "server/store/database.h"
 
-int migrations_count(void);
+/* Spoils the transaction if a newer tare wrote the database. */
+void migrations_check_version(Transaction *transaction, int version);
 
-/* A Work that applies those that the database lacks. */
-bool migrations_apply(Transaction *transaction, void *unused, GError **error);
+bool migrations_apply(Database *database, GError **error);

@@ -3,7 +3,8 @@
  *     query_row(transaction, SQL("SELECT id, public FROM projects WHERE name = $1", TEXT(name)))
  *
  * The SQL is a string literal in PostgreSQL's dialect, and is prepared once for each connection.
- * A row is a JSON object, by column name; BOOLEAN and JSON columns come as what they hold.
+ * A row is a JSON object, by column name; BOOLEAN and JSON columns come as what they hold. A
+ * parameter has the type of its macro, so a statement must always be given the same ones.
  */
 #pragma once
 
@@ -18,7 +19,8 @@ typedef enum {
     VALUE_BYTES,
     VALUE_JSON,
     VALUE_TIME,
-    VALUE_SPAN, /* Only read, by query_each. */
+    VALUE_SPAN,
+    VALUE_NULL,
 } ValueType;
 
 typedef struct {
@@ -52,6 +54,7 @@ typedef struct {
 #define FROM_NOW(seconds) \
     ((Value){ VALUE_TIME, .integer = g_get_real_time() + (gint64)(seconds) * G_USEC_PER_SEC })
 #define AT(microseconds) ((Value){ VALUE_TIME, .integer = (microseconds) })
+#define NO_VALUE ((Value){ VALUE_END, .span = { 0 } })
 #define NOW FROM_NOW(0)
 
 /* Returns how many rows changed. */
@@ -65,7 +68,7 @@ json_t *query_rows(Transaction *transaction, Query query);
 
 /* For rows too many to make JSON of. A column is an integer, a real, a text, a span of bytes or,
  * for NULL, all zeros. It lasts until `visit` returns, which must not run the same query. */
-#define MAX_VISITED_COLUMNS 16
+#define MAX_VISITED_COLUMNS 48
 typedef void (*Visitor)(const Value *columns, void *data);
 void query_each(Transaction *transaction, Query query, Visitor visit, void *data);
 

@@ -1,7 +1,7 @@
 /* sqlite.c - connections to a SQLite file, in WAL mode and synced at each commit. */
 #include "server/store/sqlite.h"
 
-#include "server/store/query.h"
+#include "server/store/migrations.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -15,6 +15,7 @@ static const struct {
     { "BIGSERIAL", "INTEGER" },
     { "/* clustered */", "WITHOUT ROWID" },
     { "FOR UPDATE SKIP LOCKED", "" }, /* There is one writer at a time. */
+    { "FOR UPDATE OF jobs SKIP LOCKED", "" },
 };
 
 char *sqlite_translate(const char *sql)
@@ -25,35 +26,37 @@ char *sqlite_translate(const char *sql)
     return g_string_free(text, FALSE);
 }
 
+static sqlite3 *handle_of(Connection *connection)
+{
+    return ((Sqlite *)connection)->handle;
+}
+
 void sqlite_spoil(Transaction *transaction)
 {
-    sqlite3 *handle = transaction->connection->handle;
-    ErrorKind kind = sqlite3_errcode(handle) == SQLITE_BUSY ? ERROR_UNAVAILABLE : ERROR_FAILED;
+    sqlite3 *handle = handle_of(transaction->connection);
+    bool is_busy = sqlite3_errcode(handle) == SQLITE_BUSY;
 
-    if (!transaction->failure)
-        error_set(&transaction->failure, kind, "SQLite: %s", sqlite3_errmsg(handle));
+    transaction_spoil(transaction, is_busy ? ERROR_UNAVAILABLE : ERROR_FAILED, is_busy,
+                      "SQLite: %s", sqlite3_errmsg(handle));
 }
 
 static void run_script(Transaction *transaction, const char *script)
 {
     if (!transaction->failure &&
-        sqlite3_exec(transaction->connection->handle, script, NULL, NULL, NULL) != SQLITE_OK)
+        sqlite3_exec(handle_of(transaction->connection), script, NULL, NULL, NULL) != SQLITE_OK)
         sqlite_spoil(transaction);
 }
 
-static void check_version(Transaction *setup, int newest_version)
+static void check_version(Transaction *setup)
 {
     g_autoptr(json_t) found =
         query_row(setup, SQL("SELECT user_version, (SELECT count(*) FROM sqlite_schema) AS tables"
                              " FROM pragma_user_version"));
     int version = json_get_integer(found, "user_version");
 
-    if (version > newest_version)
-        error_set(&setup->failure, ERROR_FAILED,
-                  "a newer tare wrote it (format %d, and this one knows up to %d); upgrade tare",
-                  version, newest_version);
-    else if (version == 0 && json_get_integer(found, "tables") > 0)
-        error_set(&setup->failure, ERROR_INVALID, "it is another program's database");
+    migrations_check_version(setup, version);
+    if (version == 0 && json_get_integer(found, "tables") > 0)
+        transaction_spoil(setup, ERROR_INVALID, false, "it is another program's database");
 }
 
 /* Two processes that create the database at once both ask for this, and SQLite's busy handler does
@@ -76,67 +79,69 @@ static void finalize(void *statement)
     sqlite3_finalize(statement);
 }
 
-Connection *driver_connect(const char *path, int newest_version, GError **error)
+static void disconnect(Connection *connection)
+{
+    g_hash_table_unref(((Sqlite *)connection)->statements);
+    sqlite3_close(handle_of(connection));
+    g_free(connection);
+}
+
+static Connection *connect_to(const char *path, GError **error)
 {
     /* SQLite would let everyone read a new file. Closing a descriptor of our own would drop the
      * locks of this process's other connections, so make it without one. */
     mknod(path, S_IFREG | 0600, 0);
 
-    g_autoptr(Connection) connection = g_new0(Connection, 1);
-    connection->statements = g_hash_table_new_full(NULL, NULL, NULL, finalize);
-    Transaction setup = { .connection = connection };
+    Sqlite *sqlite = g_new0(Sqlite, 1);
+    sqlite->base.driver = &sqlite_driver;
+    sqlite->statements = g_hash_table_new_full(NULL, NULL, NULL, finalize);
+    Transaction setup = { .connection = &sqlite->base };
 
-    if (sqlite3_open_v2(path, &connection->handle, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX,
-                        NULL) != SQLITE_OK)
+    if (sqlite3_open_v2(path, &sqlite->handle, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL) !=
+        SQLITE_OK)
         sqlite_spoil(&setup);
-    sqlite3_busy_timeout(connection->handle, BUSY_MILLISECONDS);
+    sqlite3_busy_timeout(sqlite->handle, BUSY_MILLISECONDS);
 
-    check_version(&setup, newest_version);
+    check_version(&setup);
     use_write_ahead_log(&setup);
     run_script(&setup, "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
                        "PRAGMA cache_size = -512; PRAGMA journal_size_limit = 8388608");
     if (!setup.failure)
-        return g_steal_pointer(&connection);
+        return &sqlite->base;
 
+    disconnect(&sqlite->base);
     g_propagate_error(error, setup.failure);
     return NULL;
 }
 
-void driver_disconnect(Connection *connection)
+static void shrink(Connection *connection)
 {
-    g_hash_table_unref(connection->statements);
-    sqlite3_close(connection->handle);
-    g_free(connection);
+    g_hash_table_remove_all(((Sqlite *)connection)->statements);
+    sqlite3_db_release_memory(handle_of(connection));
 }
 
-void driver_shrink(Connection *connection)
+static void begin(Transaction *transaction)
 {
-    g_hash_table_remove_all(connection->statements);
-    sqlite3_db_release_memory(connection->handle);
+    query_run(transaction, transaction->purpose == TO_READ ? SQL("BEGIN") : SQL("BEGIN IMMEDIATE"));
 }
 
-void driver_begin(Transaction *transaction, Purpose purpose)
-{
-    query_run(transaction, purpose == TO_WRITE ? SQL("BEGIN IMMEDIATE") : SQL("BEGIN"));
-}
-
-void driver_commit(Transaction *transaction)
+static void commit(Transaction *transaction)
 {
     query_run(transaction, SQL("COMMIT"));
 }
 
-void driver_roll_back(Connection *connection)
+static void roll_back(Connection *connection)
 {
     /* This fails if an error has rolled back already, which is as good. */
-    sqlite3_exec(connection->handle, "ROLLBACK", NULL, NULL, NULL);
+    sqlite3_exec(handle_of(connection), "ROLLBACK", NULL, NULL, NULL);
 }
 
-int driver_version(Transaction *transaction)
+static int read_version(Transaction *transaction)
 {
     return query_integer(transaction, SQL("PRAGMA user_version"));
 }
 
-void driver_migrate(Transaction *transaction, const char *script, int version)
+static void migrate(Transaction *transaction, const char *script, int version)
 {
     g_autofree char *translated = sqlite_translate(script);
     g_autofree char *stamp = g_strdup_printf("PRAGMA user_version = %d", version);
@@ -144,3 +149,24 @@ void driver_migrate(Transaction *transaction, const char *script, int version)
     run_script(transaction, translated);
     run_script(transaction, stamp);
 }
+
+const Driver sqlite_driver = {
+    .tries = 3,
+    .connect = connect_to,
+    .disconnect = disconnect,
+    .shrink = shrink,
+    .begin = begin,
+    .commit = commit,
+    .roll_back = roll_back,
+    .version = read_version,
+    .migrate = migrate,
+    .send = sqlite_send,
+    .open = sqlite_open,
+    .next = sqlite_next,
+    .changes = sqlite_changes,
+    .close = sqlite_close,
+    .width = sqlite_width,
+    .name = sqlite_name,
+    .view = sqlite_view,
+    .meaning = sqlite_meaning,
+};

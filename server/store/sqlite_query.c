@@ -1,149 +1,109 @@
-/* sqlite_query.c - query.h on SQLite. */
-#include "server/store/query.h"
-
+/* sqlite_query.c - bind and fetch on SQLite. A Cursor is a cached statement while it is in use. */
 #include "server/store/sqlite.h"
 
-#include <string.h>
-
-/* A cached statement while it is in use. */
-typedef sqlite3_stmt Cursor;
-
-static void cursor_close(Cursor *cursor)
+static sqlite3_stmt *statement_of(Cursor *cursor)
 {
-    sqlite3_reset(cursor);
-    sqlite3_clear_bindings(cursor);
+    return (sqlite3_stmt *)cursor;
 }
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cursor, cursor_close)
-
-/* Of one width, so that times sort as text. */
-static char *format_time(gint64 microseconds)
+static int bind_bytes(sqlite3_stmt *statement, int number, const void *data, size_t size)
 {
-    g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc(microseconds / G_USEC_PER_SEC);
-    g_autofree char *seconds = g_date_time_format(time, "%FT%T");
-    return g_strdup_printf("%s.%03dZ", seconds, (int)(microseconds / 1000 % 1000));
+    return sqlite3_bind_blob64(statement, number, data ? data : "", size, SQLITE_STATIC);
 }
 
-static int bind_value(Cursor *cursor, int number, const Value *value)
+static int bind_value(sqlite3_stmt *statement, int number, const Value *value)
 {
+    char time[TIME_SIZE];
+
     switch (value->type) {
+    case VALUE_NULL:
+        return SQLITE_OK;
     case VALUE_REAL:
-        return sqlite3_bind_double(cursor, number, value->real);
+        return sqlite3_bind_double(statement, number, value->real);
     case VALUE_TEXT:
-        return sqlite3_bind_text(cursor, number, value->text, -1, SQLITE_STATIC);
+        return sqlite3_bind_text(statement, number, value->text, -1, SQLITE_STATIC);
     case VALUE_BYTES:
-        return sqlite3_bind_blob64(cursor, number, g_bytes_get_data(value->bytes, NULL),
-                                   g_bytes_get_size(value->bytes), SQLITE_STATIC);
+        return !value->bytes ? SQLITE_OK
+                             : bind_bytes(statement, number, g_bytes_get_data(value->bytes, NULL),
+                                          g_bytes_get_size(value->bytes));
+    case VALUE_SPAN:
+        return bind_bytes(statement, number, value->span.data, value->span.size);
     case VALUE_JSON:
-        return sqlite3_bind_text(cursor, number, json_print(value->json), -1, g_free);
+        return sqlite3_bind_text(statement, number, json_print(value->json), -1, g_free);
     case VALUE_TIME:
-        return sqlite3_bind_text(cursor, number, format_time(value->integer), -1, g_free);
+        time_format(value->integer, time);
+        return sqlite3_bind_text(statement, number, time, -1, SQLITE_TRANSIENT);
     default:
-        return sqlite3_bind_int64(cursor, number, value->integer);
+        return sqlite3_bind_int64(statement, number, value->integer);
     }
 }
 
-static Cursor *prepare(Connection *connection, const char *sql)
+static sqlite3_stmt *prepare(Sqlite *sqlite, const char *sql)
 {
-    Cursor *cursor = g_hash_table_lookup(connection->statements, sql);
-    if (cursor)
-        return cursor;
+    sqlite3_stmt *statement = g_hash_table_lookup(sqlite->statements, sql);
+    if (statement)
+        return statement;
 
     g_autofree char *translated = sqlite_translate(sql);
-    if (sqlite3_prepare_v3(connection->handle, translated, -1, SQLITE_PREPARE_PERSISTENT, &cursor,
+    if (sqlite3_prepare_v3(sqlite->handle, translated, -1, SQLITE_PREPARE_PERSISTENT, &statement,
                            NULL) == SQLITE_OK)
-        g_hash_table_insert(connection->statements, (void *)sql, cursor);
-    return cursor;
+        g_hash_table_insert(sqlite->statements, (void *)sql, statement);
+    return statement;
 }
 
-/* NULL if the transaction is spoiled. */
-static Cursor *cursor_open(Transaction *transaction, Query query)
+Cursor *sqlite_open(Transaction *transaction, Query query)
 {
-    if (transaction->failure)
-        return NULL;
+    sqlite3_stmt *statement = prepare((Sqlite *)transaction->connection, query.sql);
 
-    g_autoptr(Cursor) cursor = prepare(transaction->connection, query.sql);
-    bool is_ready = cursor;
+    bool is_ready = statement;
     for (int i = 0; is_ready && query.values[i].type != VALUE_END; i++)
-        is_ready = bind_value(cursor, i + 1, &query.values[i]) == SQLITE_OK;
-
+        is_ready = bind_value(statement, i + 1, &query.values[i]) == SQLITE_OK;
     if (is_ready)
-        return g_steal_pointer(&cursor);
+        return (Cursor *)statement;
+
     sqlite_spoil(transaction);
+    if (statement)
+        sqlite3_clear_bindings(statement);
     return NULL;
 }
 
-static bool cursor_next(Transaction *transaction, Cursor *cursor)
+void sqlite_send(Transaction *transaction, Query query)
 {
-    int status = cursor ? sqlite3_step(cursor) : SQLITE_DONE;
+    query_run(transaction, query);
+}
+
+bool sqlite_next(Transaction *transaction, Cursor *cursor)
+{
+    int status = sqlite3_step(statement_of(cursor));
     if (status != SQLITE_ROW && status != SQLITE_DONE)
         sqlite_spoil(transaction);
     return status == SQLITE_ROW;
 }
 
-static bool is_declared(Cursor *cursor, int column, const char *type)
+int sqlite_changes(Cursor *cursor)
 {
-    return g_strcmp0(sqlite3_column_decltype(cursor, column), type) == 0;
+    return sqlite3_changes(sqlite3_db_handle(statement_of(cursor)));
 }
 
-static json_t *read_column(Cursor *cursor, int column)
+void sqlite_close(Cursor *cursor)
 {
-    switch (sqlite3_column_type(cursor, column)) {
-    case SQLITE_INTEGER: {
-        gint64 integer = sqlite3_column_int64(cursor, column);
-        return is_declared(cursor, column, "BOOLEAN") ? json_boolean(integer)
-                                                      : json_integer(integer);
-    }
-    case SQLITE_FLOAT:
-        return json_real(sqlite3_column_double(cursor, column));
-    case SQLITE_TEXT: {
-        const char *text = (const char *)sqlite3_column_text(cursor, column);
-        return is_declared(cursor, column, "JSON") ? json_parse(text, strlen(text), NULL)
-                                                   : json_string(text);
-    }
-    default:
-        return json_null();
-    }
+    sqlite3_reset(statement_of(cursor));
+    sqlite3_clear_bindings(statement_of(cursor));
 }
 
-static json_t *read_row(Transaction *transaction, Cursor *cursor)
+int sqlite_width(Cursor *cursor)
 {
-    json_t *row = json_object();
-
-    for (int column = 0; column < sqlite3_column_count(cursor); column++) {
-        const char *name = sqlite3_column_name(cursor, column);
-        if (json_object_set_new_nocheck(row, name, read_column(cursor, column)) < 0 &&
-            !transaction->failure)
-            error_set(&transaction->failure, ERROR_FAILED, "a stored %s is damaged", name);
-    }
-    return row;
+    return sqlite3_column_count(statement_of(cursor));
 }
 
-int query_run(Transaction *transaction, Query query)
+const char *sqlite_name(Cursor *cursor, int column)
 {
-    g_autoptr(Cursor) cursor = cursor_open(transaction, query);
-    cursor_next(transaction, cursor);
-    return transaction->failure ? 0 : sqlite3_changes(transaction->connection->handle);
+    return sqlite3_column_name(statement_of(cursor), column);
 }
 
-void query_send(Transaction *transaction, Query query)
+Value sqlite_view(Cursor *cursor, int column)
 {
-    query_run(transaction, query);
-}
-
-json_t *query_rows(Transaction *transaction, Query query)
-{
-    g_autoptr(Cursor) cursor = cursor_open(transaction, query);
-
-    json_t *rows = json_array();
-    while (cursor_next(transaction, cursor))
-        json_array_append_new(rows, read_row(transaction, cursor));
-    return rows;
-}
-
-static Value view_column(Cursor *cursor, int column)
-{
-    sqlite3_value *value = sqlite3_column_value(cursor, column);
+    sqlite3_value *value = sqlite3_column_value(statement_of(cursor), column);
 
     switch (sqlite3_value_type(value)) {
     case SQLITE_INTEGER:
@@ -156,48 +116,15 @@ static Value view_column(Cursor *cursor, int column)
         return (Value){ VALUE_SPAN,
                         .span = { sqlite3_value_blob(value), sqlite3_value_bytes(value) } };
     default:
-        return (Value){ VALUE_END, .span = { 0 } };
+        return NO_VALUE;
     }
 }
 
-void query_each(Transaction *transaction, Query query, Visitor visit, void *data)
+ValueType sqlite_meaning(Cursor *cursor, int column)
 {
-    g_autoptr(Cursor) cursor = cursor_open(transaction, query);
+    const char *declared = sqlite3_column_decltype(statement_of(cursor), column);
 
-    Value columns[MAX_VISITED_COLUMNS];
-    while (cursor_next(transaction, cursor)) {
-        for (int i = MIN(sqlite3_column_count(cursor), MAX_VISITED_COLUMNS); i-- > 0;)
-            columns[i] = view_column(cursor, i);
-        visit(columns, data);
-    }
-}
-
-json_t *query_row(Transaction *transaction, Query query)
-{
-    g_autoptr(Cursor) cursor = cursor_open(transaction, query);
-    return cursor_next(transaction, cursor) ? read_row(transaction, cursor) : NULL;
-}
-
-gint64 query_integer(Transaction *transaction, Query query)
-{
-    g_autoptr(Cursor) cursor = cursor_open(transaction, query);
-    return cursor_next(transaction, cursor) ? sqlite3_column_int64(cursor, 0) : 0;
-}
-
-char *query_text(Transaction *transaction, Query query)
-{
-    g_autoptr(Cursor) cursor = cursor_open(transaction, query);
-    if (!cursor_next(transaction, cursor))
-        return NULL;
-    return g_strdup((const char *)sqlite3_column_text(cursor, 0));
-}
-
-GBytes *query_bytes(Transaction *transaction, Query query)
-{
-    g_autoptr(Cursor) cursor = cursor_open(transaction, query);
-    if (!cursor_next(transaction, cursor))
-        return NULL;
-
-    const void *data = sqlite3_column_blob(cursor, 0);
-    return g_bytes_new(data, sqlite3_column_bytes(cursor, 0));
+    if (g_strcmp0(declared, "BOOLEAN") == 0)
+        return VALUE_FLAG;
+    return g_strcmp0(declared, "JSON") == 0 ? VALUE_JSON : VALUE_END;
 }
