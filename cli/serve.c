@@ -135,7 +135,8 @@ static void announce(const Server *server, const Options *options)
     if (!server_has_tokens(server)) {
         printf("There is no token yet. This makes one:\n  tare token create --role admin");
         print_option("data", data->folder);
-        print_option("database", data->database);
+        bool may_hold_password = data->database && g_str_has_prefix(data->database, "postgres");
+        print_option("database", may_hold_password ? "URL" : data->database);
         putchar('\n');
     }
     fflush(stdout);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #define KEY_VARIABLE "TARE_SECRET_KEY"
+#define DATABASE_VARIABLE "TARE_DATABASE"
 #define MIN_KEY_LENGTH 16
 
 /* The setting that holds a word sealed with the right key. */
@@ -22,7 +23,8 @@ void data_options_add(DataOptions *options, GOptionContext *context)
         { "data", 0, 0, G_OPTION_ARG_FILENAME, &options->folder,
           "The server's folder (default: $XDG_DATA_HOME/tare)", "DIR" },
         { "database", 0, 0, G_OPTION_ARG_FILENAME, &options->database,
-          "sqlite:PATH or a path (default: tare.db in that folder)", "URL" },
+          "postgresql://... or a SQLite file (default: $" DATABASE_VARIABLE ", else tare.db there)",
+          "URL" },
         { 0 },
     };
     g_option_context_add_main_entries(context, entries, NULL);
@@ -45,15 +47,17 @@ char *data_make_folder(const DataOptions *options, GError **error)
 
 Database *data_open_database(const DataOptions *options, GError **error)
 {
-    if (options->database && !options->folder)
-        return database_open(options->database, error);
+    /* Unlike an argument, a variable keeps its password from the machine's other users. */
+    const char *url = options->database ? options->database : g_getenv(DATABASE_VARIABLE);
+    if (url && !options->folder)
+        return database_open(url, error);
 
     g_autofree char *folder = data_make_folder(options, error);
     if (!folder)
         return NULL;
 
     g_autofree char *standard = g_build_filename(folder, "tare.db", NULL);
-    return database_open(options->database ? options->database : standard, error);
+    return database_open(url ? url : standard, error);
 }
 
 static char *read_key_file(const char *path, bool may_create, GError **error)
@@ -64,7 +68,8 @@ static char *read_key_file(const char *path, bool may_create, GError **error)
         return g_file_get_contents(path, &key, NULL, error) ? key : NULL;
     if (!may_create)
         return fail_null(error, ERROR_INVALID,
-                         "the database's secret key is missing; restore %s or set " KEY_VARIABLE,
+                         "the database's secret key is missing; restore %s, copy it from the"
+                         " server that first used the database, or set " KEY_VARIABLE,
                          path);
 
     key = secret_random(32);
@@ -111,7 +116,7 @@ Vault *data_open_vault(const char *folder, Database *database, GError **error)
     g_autofree char *key_file = g_build_filename(folder, "secret.key", NULL);
     Unlocking unlocking = { .key_file = key_file };
 
-    if (!database_transact(database, TO_WRITE, unlock, &unlocking, error))
+    if (!database_transact(database, TO_WRITE_ALONE, unlock, &unlocking, error))
         g_clear_pointer(&unlocking.vault, vault_free);
     return unlocking.vault;
 }

@@ -6,6 +6,7 @@ import os
 import pytest
 
 from tests import description
+from tests.postgres import Postgres
 from tests.service import Client, Server
 from tests.support import SAMPLES, Repository
 
@@ -24,8 +25,37 @@ def repository(tmp_path):
     return Repository(tmp_path / "repository")
 
 
+def pytest_generate_tests(metafunc):
+    """A test with a server runs on each database, unless it is slow or a mark says otherwise."""
+    if "database" not in metafunc.fixturenames:
+        return
+
+    marks = {mark.name for mark in metafunc.definition.iter_markers()}
+    if "postgres_only" in marks:
+        metafunc.parametrize("database", ["postgres"], indirect=True)
+    elif "both_databases" in marks or not marks & {"slow", "sqlite_only"}:
+        metafunc.parametrize("database", ["sqlite", "postgres"], indirect=True)
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as server:
+        yield server
+
+
 @pytest.fixture
-def serve(tmp_path):
+def database(request, monkeypatch, private_folders):
+    """Points every tare that the test runs at an empty database. None is the default SQLite."""
+    if getattr(request, "param", "sqlite") == "sqlite":
+        return None
+
+    url = request.getfixturevalue("postgres").new_database()
+    monkeypatch.setenv("TARE_DATABASE", url)
+    return url
+
+
+@pytest.fixture
+def serve(tmp_path, database):
     """Starts servers on one data folder. Each that still runs at the end must stop cleanly."""
     with contextlib.ExitStack() as stack:
         yield lambda *options, **more: stack.enter_context(Server(tmp_path, *options, **more))

@@ -106,6 +106,12 @@ class Client:
         self.call("PUT", f"{self.take()}/outcome", {"report": report}).expect(204)
 
 
+def psql(url: str, statement: str) -> str:
+    done = subprocess.run(["psql", "-XAtq", "-c", statement, url], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout.strip()
+
+
 def new_lease() -> str:
     return f"/leases/{uuid.uuid4()}"
 
@@ -150,13 +156,16 @@ class Daemon:
 
 
 class Server(Daemon):
-    """`tare serve` with its data in `folder`/server. Another on that folder is a restart."""
+    """`tare serve` with its data in `folder`/server. Another on that folder is a restart.
+
+    Its database is the one that TARE_DATABASE names, if that is set."""
 
     def __init__(
         self, folder: Path, *options: Argument, port: int = 0,
         env: Optional[Mapping[str, Argument]] = None,
     ) -> None:
         self.folder, self.data = folder, folder / "server"
+        self.database = str({**os.environ, **(env or {})}.get("TARE_DATABASE", ""))
         super().__init__(
             folder / f"serve-{uuid.uuid4()}.log",
             "serve", "--data", self.data, "--listen", f"127.0.0.1:{port}", *options, env=env or {},
@@ -168,7 +177,8 @@ class Server(Daemon):
 
     def client(self, role: str, project: Optional[str] = None) -> Client:
         scope = ["--project", project] if project else []
-        done = tare("token", "create", "--data", self.data, "--role", role, *scope)
+        done = tare("token", "create", "--data", self.data, "--role", role, *scope,
+                    env={"TARE_DATABASE": self.database} if self.database else {})
         assert done.returncode == 0, done.stderr
         return Client(self.port, done.stdout.strip())
 
@@ -188,9 +198,12 @@ class Server(Daemon):
         return Daemon(log, "worker", "--cache", self.folder / "worker",
                       env=self.variables(self.client("worker")))
 
-    def sql(self, statement: str) -> None:
+    def sql(self, statement: str) -> str:
+        """Returns any rows on lines, with | between their columns."""
+        if self.database:
+            return psql(self.database, statement)
         with contextlib.closing(sqlite3.connect(self.data / "tare.db")) as database, database:
-            database.execute(statement)
+            return "\n".join("|".join(map(str, row)) for row in database.execute(statement))
 
     def resident_megabytes(self) -> float:
         status = Path(f"/proc/{self.process.pid}/status").read_text()

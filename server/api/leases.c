@@ -56,7 +56,8 @@ Reply *lease_take(Request *request, GError **error)
         queue_renew(request->transaction, job, seconds);
 
     if (job.state == JOB_NONE)
-        return reply_for_now(reply_empty(), TOPIC_QUEUE);
+        return reply_for_now(reply_empty(), TOPIC_QUEUE IN_LINE "%" G_GINT64_FORMAT,
+                             request->token.project_id);
     return check_running(job, error) ? describe(request, job) : NULL;
 }
 

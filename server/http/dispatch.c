@@ -107,6 +107,8 @@ static bool handle(Transaction *transaction, void *data, GError **error)
 Reply *dispatch_run(Request *request, GError **error)
 {
     Purpose purpose = g_str_equal(request->route->method, "GET") ? TO_READ : TO_WRITE;
+    if (request->route->only_claims)
+        purpose = TO_CLAIM;
     Handling handling = { .request = request };
 
     if (request->route->guard == GUARD_NONE)

@@ -23,6 +23,11 @@ typedef struct {
     gint64 resumed;  /* When it last began to be worked on. */
     gint64 deadline; /* Of its wait. */
     bool was_parked;
+
+    bool is_admitted; /* Or refused: its headers are done with. */
+    bool is_away;     /* On an errand, or just back from one. */
+    Reply *reply;     /* What the handler last gave, and the parking's mark from before it ran. */
+    guint64 mark;
 } Exchange;
 
 static const char *find_header(void *connection, const char *name)
@@ -86,18 +91,63 @@ static enum MHD_Result add_parameter(void *data, enum MHD_ValueKind kind G_GNUC_
                                                                                       : MHD_NO;
 }
 
+static bool check_in_time(bool is_late, GError **error)
+{
+    return !is_late || fail(error, ERROR_UNAVAILABLE, "the database is not keeping up");
+}
+
+static void admit(void *data, bool is_late)
+{
+    Exchange *exchange = data;
+    if (check_in_time(is_late, &exchange->refusal))
+        dispatch_admit(&exchange->request, &exchange->refusal);
+}
+
+static void run(void *data, bool is_late)
+{
+    Exchange *exchange = data;
+    exchange->mark = parking_mark(exchange->shared->parking);
+    if (check_in_time(is_late, &exchange->refusal))
+        exchange->reply = dispatch_run(&exchange->request, &exchange->refusal);
+}
+
+/* Does it here if `errands` is NULL. Returns false if the handler must return, to be called again
+ * when the errand is done. */
+static bool see_done(Exchange *exchange, Errands *errands, Errand *errand)
+{
+    exchange->is_away = !exchange->is_away;
+    if (!exchange->is_away)
+        return true;
+
+    bool uses_database = exchange->request.route->guard != GUARD_NONE;
+    if (errands && uses_database && errands_send(errands, exchange->connection, errand, exchange))
+        return false;
+
+    exchange->is_away = false;
+    errand(exchange, false);
+    return true;
+}
+
+static bool find_route(Exchange *exchange)
+{
+    MHD_get_connection_values(exchange->connection, MHD_GET_ARGUMENT_KIND, add_parameter, exchange);
+    return !exchange->refusal && dispatch_route(&exchange->request, &exchange->refusal);
+}
+
 static enum MHD_Result take_headers(Exchange *exchange)
 {
     Request *request = &exchange->request;
-    MHD_get_connection_values(exchange->connection, MHD_GET_ARGUMENT_KIND, add_parameter, exchange);
-
     const char *length = request_header(request, "Content-Length");
     guint64 size = length ? g_ascii_strtoull(length, NULL, 10) : 0;
     bool has_body = size > 0 || request_header(request, "Transfer-Encoding");
 
+    if ((exchange->is_away || find_route(exchange)) && has_body &&
+        !see_done(exchange, exchange->shared->readers, admit))
+        return MHD_YES;
+    exchange->is_admitted = true;
+
     GError **refusal = &exchange->refusal;
-    if (!*refusal && dispatch_route(request, refusal) &&
-        (!has_body || dispatch_admit(request, refusal)))
+    if (!*refusal)
         dispatch_check_size(request, size, refusal);
 
     if (*refusal && (request_header(request, "Expect") || size > MAX_DROPPED_BODY))
@@ -126,15 +176,19 @@ static bool check_room_to_wait(const Exchange *exchange, GError **error)
 
 static enum MHD_Result answer(Exchange *exchange)
 {
-    Parking *parking = exchange->shared->parking;
+    const Exchanges *shared = exchange->shared;
+    bool only_reads = g_str_equal(exchange->request.method, "GET") ||
+                      g_str_equal(exchange->request.method, "HEAD");
 
     /* Above all, a worker that has gone must not be given a job. */
     if (exchange->was_parked && connection_is_abandoned(exchange->connection))
         return MHD_NO;
 
-    while (!exchange->refusal) {
-        guint64 mark = parking_mark(parking);
-        g_autoptr(Reply) reply = dispatch_run(&exchange->request, &exchange->refusal);
+    while (exchange->is_away || !exchange->refusal) {
+        if (!see_done(exchange, only_reads ? shared->readers : shared->writers, run))
+            return MHD_YES;
+
+        g_autoptr(Reply) reply = g_steal_pointer(&exchange->reply);
         if (!reply)
             break;
         if (!reply->topic || g_get_monotonic_time() >= exchange->deadline)
@@ -142,8 +196,8 @@ static enum MHD_Result answer(Exchange *exchange)
         if (!check_room_to_wait(exchange, &exchange->refusal))
             break;
 
-        ParkingAnswer parked =
-            parking_park(parking, exchange->connection, reply->topic, mark, exchange->deadline);
+        ParkingAnswer parked = parking_park(shared->parking, exchange->connection, reply->topic,
+                                            exchange->mark, exchange->deadline);
         if (parked == PARKING_CLOSED)
             return send_reply(exchange, reply);
         if (parked == PARKED) {
@@ -177,7 +231,9 @@ enum MHD_Result exchange_continue(void *exchanges, struct MHD_Connection *connec
 {
     Exchange *exchange = *state;
     if (!exchange)
-        return take_headers(*state = exchange_new(exchanges, connection, method, path));
+        exchange = *state = exchange_new(exchanges, connection, method, path);
+    if (!exchange->is_admitted)
+        return take_headers(exchange);
 
     size_t size = *piece_size;
     *piece_size = 0;
@@ -203,6 +259,7 @@ void exchange_end(void *exchanges G_GNUC_UNUSED, struct MHD_Connection *connecti
     exchange->request.service->meter->waiting -= exchange->was_parked;
     request_clear(&exchange->request);
     g_clear_pointer(&exchange->body, g_byte_array_unref);
+    g_clear_pointer(&exchange->reply, reply_free);
     g_clear_error(&exchange->refusal);
     exchange->shared->ended++;
 }

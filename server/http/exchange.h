@@ -1,6 +1,7 @@
 /* exchange.h - one request and its reply, as libmicrohttpd's callbacks see them. */
 #pragma once
 
+#include "server/http/errands.h"
 #include "server/http/parking.h"
 #include "server/http/request.h"
 
@@ -10,6 +11,7 @@
 typedef struct {
     const Service *service;
     Parking *parking;
+    Errands *readers, *writers; /* Apart, so that a lock that stops writers lets readers by. */
     guint max_waiters;
     _Atomic guint64 begun, ended;
 } Exchanges;

@@ -8,6 +8,11 @@
 /* A thread that syncs a commit holds up its other connections, so have a few even on one core. */
 #define THREADS 4
 
+/* Each has a connection to the database. SQLite takes one writer at a time. */
+#define REMOTE_READERS 6
+#define REMOTE_WRITERS 6
+#define LOCAL_WRITERS 2
+
 #define MAX_OPEN_FILES 16384
 #define OTHER_FILES 256 /* For the database and the built-in workers. */
 #define IDLE_SECONDS 60
@@ -44,6 +49,10 @@ Http *http_start(const Service *service, int listener, GError **error)
     http->exchanges.service = service;
     http->exchanges.parking = parking_new();
     http->exchanges.max_waiters = max_connections / 4 * 3;
+
+    bool is_remote = database_is_remote(service->database);
+    http->exchanges.readers = is_remote ? errands_new(REMOTE_READERS) : NULL;
+    http->exchanges.writers = errands_new(is_remote ? REMOTE_WRITERS : LOCAL_WRITERS);
     database_listen(service->database, parking_announce, http->exchanges.parking);
 
     /* clang-format off */
@@ -76,7 +85,13 @@ void http_stop(Http *http)
     while (http->exchanges.ended < http->exchanges.begun && g_get_monotonic_time() < deadline)
         g_usleep(G_TIME_SPAN_MILLISECOND);
 
+    if (http->exchanges.readers)
+        errands_close(http->exchanges.readers);
+    errands_close(http->exchanges.writers);
+
     g_clear_pointer(&http->daemon, MHD_stop_daemon);
+    g_clear_pointer(&http->exchanges.readers, errands_free);
+    errands_free(http->exchanges.writers);
     database_stop_listening(http->exchanges.service->database, parking_announce);
     parking_free(http->exchanges.parking);
     g_free(http);

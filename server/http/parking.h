@@ -13,7 +13,7 @@ typedef struct Parking Parking;
 
 typedef enum {
     PARKED,
-    PARKING_STALE,  /* Something was announced since the mark, so look again first. */
+    PARKING_STALE,  /* The topic may have been announced since the mark, so look again first. */
     PARKING_CLOSED, /* The server is stopping. */
 } ParkingAnswer;
 
@@ -23,8 +23,9 @@ void parking_free(Parking *parking);
 /* Take a mark before reading what is waited for, so that no news is missed in between. */
 guint64 parking_mark(Parking *parking);
 
-/* Call it from the connection's handler. The deadline is in monotonic time. */
-ParkingAnswer parking_park(Parking *parking, struct MHD_Connection *connection, const char *topic,
+/* Call it from the connection's handler. `wish` is as reply_for_now takes it, and the
+ * deadline is in monotonic time. */
+ParkingAnswer parking_park(Parking *parking, struct MHD_Connection *connection, const char *wish,
                            guint64 mark, gint64 deadline);
 
 guint parking_count(Parking *parking);

@@ -42,6 +42,10 @@ Reply *reply_at(Reply *reply, const char *format, ...) G_GNUC_PRINTF(2, 3);
  * before that, the handler runs again. */
 Reply *reply_for_now(Reply *reply, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* For news that is of use to one waiter only: TOPIC IN_LINE "name". Each announcement wakes one of
+ * those whose lines have the same name. */
+#define IN_LINE "\t"
+
 void reply_free(Reply *reply);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reply, reply_free)

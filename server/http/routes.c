@@ -15,6 +15,7 @@
 #define TAKES(...) .parameters = ((const char *const[]){ __VA_ARGS__, NULL })
 #define JSON_UP_TO(size) .body = BODY_JSON, .max_body = (size)
 #define BYTES_UP_TO(size) .body = BODY_BYTES, .max_body = (size)
+#define CLAIMS .only_claims = true
 #define NOTHING .body = BODY_NONE
 #define CHECKS_SENDER .guard = GUARD_IN_HANDLER
 #define PAGE .guard = GUARD_NONE
@@ -78,9 +79,9 @@ const Route routes[] = {
       TAKES("commit", "environment") },
 
     /* Workers */
-    { "PUT",    LEASE,                      lease_take,         WORKERS,    TAKES("wait") },
+    { "PUT",    LEASE,                      lease_take,         WORKERS,    TAKES("wait"), CLAIMS },
     { "DELETE", LEASE,                      lease_give_back,    WORKERS,    NOTHING },
-    { "PUT",    LEASE "/renewal",           lease_renew,        WORKERS,    TAKES("wait") },
+    { "PUT",    LEASE "/renewal",           lease_renew,        WORKERS,    TAKES("wait"), CLAIMS },
     { "GET",    LEASE "/patch",             lease_show_patch,   WORKERS,    NOTHING },
     { "PUT",    LEASE "/sides",             lease_set_sides,    WORKERS,    JSON_UP_TO(64 * KIB) },
     { "PUT",    LEASE "/progress",          lease_set_progress, WORKERS,    JSON_UP_TO(64 * KIB) },

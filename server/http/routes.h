@@ -32,6 +32,7 @@ struct Route {
     const char *const *parameters; /* NULL-terminated, or NULL. Any other is refused. */
     BodyKind body;
     size_t max_body;
+    bool only_claims; /* Its transaction is TO_CLAIM. */
     Guard guard;
 };
 

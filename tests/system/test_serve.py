@@ -18,6 +18,7 @@ def refused_start(folder, *options, **variables):
     return done.stderr
 
 
+@pytest.mark.sqlite_only
 def test_a_new_server_keeps_its_data_private_and_says_how_to_get_a_token(serve):
     server = serve("--workers", 0)
 
@@ -65,7 +66,7 @@ def test_bad_options_are_refused(tmp_path):
         (["--listen", "127.0.0.1:65536"], "HOST:PORT"),
         (["--workers", "-1"], "--workers"),
         (["--lease", "0"], "--lease"),
-        (["--database", "postgresql://me:hunter2@localhost/x"], "PostgreSQL is not supported yet"),
+        (["--database", "postgresql://me:hunter2@[::1/x"], "URL is malformed"),
         (["--database", "mysql://me:hunter2@localhost/x"], "sqlite:PATH"),
         (["--database", tmp_path / "absent" / "x.db"], "cannot open"),
     ]:
@@ -73,6 +74,7 @@ def test_bad_options_are_refused(tmp_path):
         assert cause in message and "hunter2" not in message
 
 
+@pytest.mark.sqlite_only
 def test_a_taken_port_or_folder_is_refused(server, tmp_path):
     assert "in use" in refused_start(tmp_path / "second", "--listen", f"127.0.0.1:{server.port}")
     assert "another tare serve" in refused_start(tmp_path)
@@ -133,14 +135,15 @@ def test_what_was_accepted_survives_a_kill(serve, server):
         assert server.admin.call("PUT", new_lease()).status == 200
 
 
-def test_a_write_that_fails_half_way_changes_nothing(server):
+def test_a_write_that_fails_half_way_changes_nothing(server, database):
     older = server.admin.submit("review=a")
-    server.sql("CREATE TRIGGER t BEFORE INSERT ON jobs BEGIN SELECT raise(ABORT, 'no room'); END")
+    server.sql('ALTER TABLE jobs ADD CONSTRAINT "no room" CHECK (id < 2)' if database else
+               "CREATE TRIGGER t BEFORE INSERT ON jobs BEGIN SELECT raise(ABORT, 'no room'); END")
 
     assert "no room" in server.admin.call(
         "POST", "/projects/demo/revisions?review=a", PATCH).problem(500)
     assert "no room" in server.log
     assert server.admin.get(older)["state"] == "queued"
 
-    server.sql("DROP TRIGGER t")
+    server.sql('ALTER TABLE jobs DROP CONSTRAINT "no room"' if database else "DROP TRIGGER t")
     assert server.admin.get(server.admin.submit("review=a"))["number"] == 2
