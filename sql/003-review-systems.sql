@@ -26,3 +26,42 @@ CREATE INDEX outbox_due ON outbox (due_at) WHERE ended_at IS NULL;
 CREATE INDEX outbox_by_subject ON outbox (lane, kind, subject) WHERE ended_at IS NULL;
 CREATE INDEX outbox_by_project ON outbox (project_id, id);
 CREATE INDEX outbox_by_age ON outbox (ended_at) WHERE ended_at IS NOT NULL;
+
+CREATE TABLE review_systems (
+    project_id BIGINT PRIMARY KEY REFERENCES projects,
+    stamp      TEXT NOT NULL, -- Random, and new with each change of the settings.
+    settings   JSON NOT NULL,
+    secrets    TEXT NOT NULL, -- Sealed by the vault, like the next.
+    memory     TEXT,          -- What the system has told us: our account, passing tokens.
+    checked    JSON,          -- What the check of the settings found.
+    polled_at  BIGINT NOT NULL DEFAULT 0 -- By the system's clock, in seconds.
+);
+
+ALTER TABLE reviews ADD COLUMN review_state TEXT NOT NULL DEFAULT 'open'; -- Or merged, or closed.
+ALTER TABLE reviews ADD COLUMN review_url TEXT;
+ALTER TABLE reviews ADD COLUMN review_author TEXT;
+ALTER TABLE reviews ADD COLUMN change_id TEXT;
+ALTER TABLE reviews ADD COLUMN landed_commit TEXT;
+ALTER TABLE reviews ADD COLUMN landed_with TEXT; -- Or ongoing, or failed.
+
+CREATE INDEX reviews_by_change_id ON reviews (project_id, change_id) WHERE change_id IS NOT NULL;
+CREATE INDEX reviews_by_landing ON reviews (project_id, landed_commit)
+    WHERE landed_commit IS NOT NULL;
+
+-- What has been read from a review in its system, and what has been posted there.
+CREATE TABLE threads (
+    project_id BIGINT NOT NULL REFERENCES projects,
+    review     TEXT NOT NULL,
+    document   JSON NOT NULL,
+    PRIMARY KEY (project_id, review)
+);
+
+ALTER TABLE revisions ADD COLUMN receiver TEXT; -- What takes its status: a commit, or a diff's id.
+ALTER TABLE revisions ADD COLUMN head_ref TEXT; -- Must hold the requested head.
+ALTER TABLE revisions ADD COLUMN approved BOOLEAN NOT NULL DEFAULT FALSE;
+ALTER TABLE revisions ADD COLUMN awaits_approval BOOLEAN NOT NULL DEFAULT FALSE;
+ALTER TABLE revisions ADD COLUMN accepted JSON;
+ALTER TABLE revisions ADD COLUMN pending_since TIMESTAMPTZ; -- NULL if it never had a job.
+
+CREATE INDEX revisions_by_receiver ON revisions (project_id, receiver) WHERE receiver IS NOT NULL;
+CREATE INDEX revisions_queued ON revisions (project_id) WHERE state = 'queued';

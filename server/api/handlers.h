@@ -39,6 +39,8 @@ Handler revision_submit;
 /* revisions.c */
 Handler review_list, review_show;
 Handler revision_show, revision_cancel, patch_show;
+Handler revision_rerun, revision_accept;
+Handler revision_list, revision_show, revision_cancel, report_show, patch_show;
 
 /* deliveries.c */
 Handler delivery_list;

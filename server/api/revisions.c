@@ -1,17 +1,23 @@
-/* revisions.c - read reviews and revisions; wait for a revision, or cancel it. */
+/* revisions.c - read reviews and revisions; wait for, cancel, rerun or accept a revision. */
 #include "core/protocol.h"
+#include "server/api/fields.h"
 #include "server/api/handlers.h"
 #include "server/api/paging.h"
+#include "server/store/approval.h"
 #include "server/store/queue.h"
+#include "server/store/reviews.h"
 
 Reply *review_list(Request *request, GError **error)
 {
+    static const char *const states[] = { "open", "merged", "closed", NULL };
     Page page;
-    if (!page_read(request, &page, error))
+    const char *state;
+    if (!page_read(request, &page, error) ||
+        !request_choice(request, "state", states, &state, error))
         return NULL;
 
     return page_reply(page, "reviews",
-                      store_list_reviews(request->transaction, request->project_id, page));
+                      store_list_reviews(request->transaction, request->project_id, state, page));
 }
 
 Reply *review_show(Request *request, GError **error)
@@ -37,6 +43,34 @@ Reply *revision_show(Request *request, GError **error)
     if (is_news)
         return reply;
     return reply_for_now(reply, seen == G_MAXINT64 ? TOPIC_END : TOPIC_STEP, request->revision_id);
+}
+
+Reply *revision_rerun(Request *request, GError **error)
+{
+    gint64 id = store_rerun_revision(request->transaction, request->revision_id, NULL, error);
+    if (!id)
+        return NULL;
+
+    return reply_at(reply_json(202, store_read_revision(request->transaction, id)),
+                    "/revisions/%" G_GINT64_FORMAT, id);
+}
+
+static bool check_reason(const json_t *value, GError **error)
+{
+    return field_matches(value, "(?s)\\s*\\S.*") || fail(error, ERROR_INVALID, "must say why");
+}
+
+Reply *revision_accept(Request *request, GError **error)
+{
+    static const Field fields[] = { { "reason", check_reason, REQUIRED }, { 0 } };
+    if (!fields_check(request->json, fields, error))
+        return NULL;
+
+    g_autofree char *by = store_token_name(request->transaction, request->token.id);
+    g_autofree char *reason = field_caption(json_get_text(request->json, "reason"));
+    if (!store_accept_revision(request->transaction, request->revision_id, by, reason, error))
+        return NULL;
+    return reply_json(200, store_read_revision(request->transaction, request->revision_id));
 }
 
 Reply *revision_cancel(Request *request, GError **error)

@@ -59,7 +59,7 @@ const Route routes[] = {
     { "POST",   PROJECTS,                   project_add,        ADMINS,     JSON_UP_TO(2 * MIB) },
     { "GET",    PROJECT,                    project_show,       ANYONE,     NOTHING },
     { "PATCH",  PROJECT,                    project_change,     ADMINS,     JSON_UP_TO(2 * MIB) },
-    { "GET",    PROJECT "/reviews",         review_list,        ANYONE,     TAKES(PAGES) },
+    { "GET",    PROJECT "/reviews",         review_list,        ANYONE,     TAKES(PAGES, "state") },
     { "GET",    PROJECT "/reviews/:review", review_show,        ANYONE,     NOTHING },
     { "GET",    PROJECT "/revisions",       revision_list,      ANYONE,
       TAKES(PAGES, "review", "state", "verdict", "commit", "since") },
@@ -72,6 +72,8 @@ const Route routes[] = {
     { "DELETE", PROJECT "/hooks/:hook",     hook_remove,        ADMINS,     NOTHING },
 
     /* Review systems */
+    { "POST",   REVISION "/rerun",          revision_rerun,     ADMINS,     NOTHING },
+    { "POST",   REVISION "/accept",         revision_accept,    ADMINS,     JSON_UP_TO(64 * KIB) },
     { "GET",    PROJECT "/deliveries",      delivery_list,      ANYONE,     TAKES(PAGES, "state") },
 
     /* Results and history */

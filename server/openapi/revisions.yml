@@ -83,11 +83,35 @@ paths:
       responses:
         200: {$ref: '#/components/responses/Revision'}
 
+  /revisions/{revision}/rerun:
+    post:
+      operationId: rerunRevision
+      tags: [revisions]
+      summary: Approve a review's latest revision, and run it
+      description: One that awaits approval is released. Any other runs as a new revision.
+      responses:
+        202: {$ref: '#/components/responses/Revision'}
+
+  /revisions/{revision}/accept:
+    post:
+      operationId: acceptRevision
+      tags: [revisions]
+      summary: Accept a regressed or inconclusive report, which turns its status green
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {required: [reason], properties: {reason: {type: string}}}
+      responses:
+        200: {$ref: '#/components/responses/Revision'}
+
   /projects/{project}/reviews:
     get:
       operationId: listReviews
       tags: [revisions]
       summary: List reviews
+      parameters:
+        - {name: state, in: query, schema: {$ref: '#/components/schemas/ReviewState'}}
       responses:
         200:
           description: A page, newest first
@@ -121,6 +145,15 @@ components:
   schemas:
     RevisionState: {enum: [queued, running, done, refused, canceled]}
     VerdictOrNull: {enum: [regressed, inconclusive, improved, unchanged, null]}
+    ReviewState: {enum: [open, merged, closed]}
+
+    Acceptance:
+      type: [object, 'null']
+      required: [by, reason, at]
+      properties:
+        by: {type: string}
+        reason: {type: string}
+        at: {$ref: '#/components/schemas/Time'}
 
     Revision:
       type: object
@@ -141,6 +174,8 @@ components:
         tree: {$ref: '#/components/schemas/HashOrNull'}
         verdict: {$ref: '#/components/schemas/VerdictOrNull'}
         error: {type: [string, 'null'], description: Why it was refused or canceled}
+        accepted: {$ref: '#/components/schemas/Acceptance'}
+        awaits_approval: {type: boolean}
         created_at: {$ref: '#/components/schemas/Time'}
         ended_at: {$ref: '#/components/schemas/TimeOrNull'}
 
@@ -153,6 +188,15 @@ components:
         title: {type: [string, 'null']}
         revisions: {type: integer}
         latest_revision: {type: integer}
-        state: {type: string}
+        latest_state: {$ref: '#/components/schemas/RevisionState'}
+        accepted: {$ref: '#/components/schemas/Acceptance'}
+        awaits_approval: {type: boolean}
+        state: {$ref: '#/components/schemas/ReviewState'}
+        url: {type: [string, 'null'], description: Its page in the review system}
+        author: {type: [string, 'null']}
+        landed_commit: {$ref: '#/components/schemas/HashOrNull'}
+        landed_with:
+          description: Set if it was merged before its benchmarks had passed
+          enum: [ongoing, failed, null]
         verdict: {$ref: '#/components/schemas/VerdictOrNull'}
         created_at: {$ref: '#/components/schemas/Time'}

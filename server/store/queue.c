@@ -186,6 +186,7 @@ json_t *queue_describe(Transaction *transaction, Job job)
         transaction,
         SQL("SELECT jobs.id AS job, jobs.kind, jobs.details, revisions.id AS revision,"
             " reviews.key AS review, requested_base AS base, requested_head AS head,"
+            " head_ref AS ref, approved,"
             " projects.name AS project, identity AS project_identity, projects.repository,"
             " credentials, trusted_branches, recipe FROM jobs"
             " JOIN projects ON projects.id = jobs.project_id"

@@ -3,17 +3,22 @@
 #include "server/store/hooks.h"
 #include "server/store/logs.h"
 #include "server/store/query.h"
+#include "server/store/review_systems.h"
 
 #define SELECT_REVISIONS                                                                    \
     "SELECT revisions.id, name AS project, key AS review, number, revisions.title, state,"  \
     " step, progress, requested_base, requested_head, base, head, tree, verdict, error,"    \
+    " accepted, awaits_approval,"                                                           \
     " revisions.created_at, ended_at FROM revisions JOIN reviews ON reviews.id = review_id" \
     " JOIN projects ON projects.id = revisions.project_id"
 
-#define SELECT_REVIEWS                                                                        \
-    "SELECT reviews.id, key, reviews.title, reviews.revisions, latest.id AS latest_revision," \
-    " state, verdict, reviews.created_at FROM reviews"                                        \
-    " JOIN revisions AS latest ON review_id = reviews.id AND number = reviews.revisions"
+/* The commit behind a branch's name is known only when a worker has found it. */
+static const char *find_receiver(const Submission *submission)
+{
+    bool is_commit =
+        submission->head && g_regex_match_simple("\\A[0-9a-f]{40}\\z", submission->head, 0, 0);
+    return !submission->receiver && is_commit ? submission->head : submission->receiver;
+}
 
 #define FILTERED                                                                   \
     " AND revisions.id < $2 AND ($4 IS NULL OR revisions.state = $4)"              \
@@ -39,11 +44,13 @@ gint64 store_add_revision(Transaction *transaction, const Submission *submission
     gint64 id = query_integer(
         transaction,
         SQL("INSERT INTO revisions"
-            " (project_id, review_id, number, title, requested_base, requested_head, created_at)"
-            " SELECT project_id, id, revisions, $2, $3, $4, $5 FROM reviews WHERE id = $1"
-            " RETURNING id",
+            " (project_id, review_id, number, title, requested_base, requested_head, created_at,"
+            " receiver, head_ref, approved, awaits_approval)"
+            " SELECT project_id, id, revisions, $2, $3, $4, $5, $6, $7, $8, $9 FROM reviews"
+            " WHERE id = $1 RETURNING id",
             INTEGER(review_id), TEXT(submission->title), TEXT(submission->base),
-            TEXT(submission->head), NOW));
+            TEXT(submission->head), NOW, TEXT(find_receiver(submission)), TEXT(submission->ref),
+            FLAG(submission->is_approved), FLAG(submission->is_held)));
 
     if (submission->patch)
         query_run(transaction, SQL("INSERT INTO patches (revision_id, content) VALUES ($1, $2)",
@@ -63,6 +70,11 @@ gint64 store_find_previous_revision(Transaction *transaction, gint64 id)
 void store_set_progress(Transaction *transaction, gint64 id, const char *state,
                         const char *progress)
 {
+    if (query_run(transaction, SQL("UPDATE revisions SET pending_since = $3 WHERE id = $1"
+                                   " AND (state <> $2 OR pending_since IS NULL)",
+                                   INTEGER(id), TEXT(state), NOW)))
+        store_publish_revision(transaction, id);
+
     query_run(transaction,
               SQL("UPDATE revisions SET state = $2, progress = $3, step = step + 1 WHERE id = $1",
                   INTEGER(id), TEXT(state), TEXT(progress)));
@@ -76,8 +88,13 @@ void store_set_sides(Transaction *transaction, gint64 id, const char *base, cons
                                " title = COALESCE(title, $5), step = step + 1 WHERE id = $1",
                                INTEGER(id), TEXT(base), TEXT(head), TEXT(tree), TEXT(title)));
     query_run(transaction, SQL("UPDATE reviews SET title = COALESCE($2, title)"
-                               " WHERE id = (SELECT review_id FROM revisions WHERE id = $1)",
+                               " WHERE id = (SELECT review_id FROM revisions WHERE id = $1)"
+                               " AND review_url IS NULL",
                                INTEGER(id), TEXT(title)));
+    if (head && query_run(transaction, SQL("UPDATE revisions SET receiver = $2"
+                                           " WHERE id = $1 AND receiver IS NULL",
+                                           INTEGER(id), TEXT(head))))
+        store_publish_revision(transaction, id);
     transaction_announce(transaction, TOPIC_STEP, id);
 }
 
@@ -85,7 +102,7 @@ void store_end_revision(Transaction *transaction, gint64 id, const Outcome *outc
 {
     query_run(transaction,
               SQL("UPDATE revisions SET state = $2, verdict = $3, error = $4, ended_at = $5,"
-                  " progress = NULL, step = step + 1 WHERE id = $1",
+                  " progress = NULL, awaits_approval = FALSE, step = step + 1 WHERE id = $1",
                   INTEGER(id), TEXT(outcome->state),
                   TEXT(json_get_text(outcome->report, "verdict")), TEXT(outcome->error), NOW));
 
@@ -95,20 +112,31 @@ void store_end_revision(Transaction *transaction, gint64 id, const Outcome *outc
     if (outcome->report)
         store_tell_hooks(transaction, id);
 
+    store_publish_revision(transaction, id);
     transaction_announce(transaction, TOPIC_STEP, id);
     transaction_announce(transaction, TOPIC_LOG, id);
     transaction_announce(transaction, TOPIC_END, id);
 }
 
+gint64 store_find_previous_report(Transaction *transaction, gint64 id)
+{
+    return query_integer(transaction,
+                         SQL("SELECT older.id FROM revisions AS newer JOIN revisions AS older"
+                             " ON older.review_id = newer.review_id AND older.number < newer.number"
+                             " WHERE newer.id = $1 AND older.state = 'done'"
+                             " ORDER BY older.number DESC LIMIT 1",
+                             INTEGER(id)));
+}
+
+json_t *store_read_origin(Transaction *transaction, gint64 id)
+{
+    return query_row(transaction,
+                     SQL("SELECT receiver, approved FROM revisions WHERE id = $1", INTEGER(id)));
+}
+
 json_t *store_read_revision(Transaction *transaction, gint64 id)
 {
     return query_row(transaction, SQL(SELECT_REVISIONS " WHERE revisions.id = $1", INTEGER(id)));
-}
-
-json_t *store_read_review(Transaction *transaction, gint64 project_id, const char *key)
-{
-    return query_row(transaction, SQL(SELECT_REVIEWS " WHERE reviews.project_id = $1 AND key = $2",
-                                      INTEGER(project_id), TEXT(key)));
 }
 
 GBytes *store_read_patch(Transaction *transaction, gint64 revision_id)
@@ -121,14 +149,6 @@ GBytes *store_read_report(Transaction *transaction, gint64 revision_id)
 {
     return query_bytes(transaction, SQL("SELECT document FROM reports WHERE revision_id = $1",
                                         INTEGER(revision_id)));
-}
-
-json_t *store_list_reviews(Transaction *transaction, gint64 project_id, Page page)
-{
-    return query_rows(transaction,
-                      SQL(SELECT_REVIEWS " WHERE reviews.project_id = $1 AND reviews.id < $2"
-                                         " ORDER BY reviews.id DESC LIMIT $3",
-                          INTEGER(project_id), INTEGER(page.before), INTEGER(page.limit)));
 }
 
 json_t *store_list_revisions(Transaction *transaction, gint64 project_id,

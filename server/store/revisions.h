@@ -1,6 +1,7 @@
-/* revisions.h - reviews and their revisions, with each one's patch and report.
+/* revisions.h - the revisions of reviews, with each one's patch and report.
  *
- * A revision's state follows its job's, so only queue.c changes it.
+ * A revision's state follows its job's, so only queue.c changes it. Each change is published to
+ * the review system in the same transaction.
  */
 #pragma once
 
@@ -19,6 +20,9 @@ typedef struct {
     GBytes *patch;
     const json_t *groups; /* The names of the benchmark groups to run too, or NULL. */
     bool is_held;         /* It waits for queue_release. */
+    bool is_approved;     /* A maintainer wrote it, or asked for it to run. */
+    const char *ref;      /* Where the review system keeps the head. May be NULL, like the next. */
+    const char *receiver; /* What takes its status, if not the head commit. */
     bool is_background;   /* Nobody waits for it, so it goes with the history. */
 } Submission;
 
@@ -35,6 +39,9 @@ gint64 store_add_revision(Transaction *transaction, const Submission *submission
 /* The revision before this one in its review, or 0. */
 gint64 store_find_previous_revision(Transaction *transaction, gint64 id);
 
+/* The last one before it that has a report, or 0. */
+gint64 store_find_previous_report(Transaction *transaction, gint64 id);
+
 /* `state` is queued or running. */
 void store_set_progress(Transaction *transaction, gint64 id, const char *state,
                         const char *progress);
@@ -47,11 +54,11 @@ void store_end_revision(Transaction *transaction, gint64 id, const Outcome *outc
 
 /* As the API shows them; NULL if there is none. */
 json_t *store_read_revision(Transaction *transaction, gint64 id);
-json_t *store_read_review(Transaction *transaction, gint64 project_id, const char *key);
 GBytes *store_read_patch(Transaction *transaction, gint64 revision_id);
 GBytes *store_read_report(Transaction *transaction, gint64 revision_id);
 
-json_t *store_list_reviews(Transaction *transaction, gint64 project_id, Page page);
+/* Its `receiver`, and whether it is `approved`. */
+json_t *store_read_origin(Transaction *transaction, gint64 id);
 
 /* What is NULL or 0 lets every revision pass. */
 typedef struct {
