@@ -3,13 +3,21 @@
 #include "core/render/sections.h"
 #include "core/units.h"
 
-typedef void (*Section)(Page *page, const json_t *report);
-
 /* Whether to act, then why, then the rest. */
-static const Section sections[] = {
-    render_headline, render_sides,      render_failures, render_moved_rows,
-    render_blame,    render_functions,  render_loops,    render_manifests,
-    render_notes,    render_unexecuted, render_overview, render_events,
+const Section report_sections[] = {
+    render_headline,
+    render_sides,
+    render_failures,
+    render_moved_rows,
+    render_blame,
+    render_functions,
+    render_loops,
+    render_manifests,
+    render_notes,
+    render_unexecuted,
+    render_overview,
+    render_events,
+    NULL,
 };
 
 bool report_format_parse(const char *name, ReportFormat *format, GError **error)
@@ -84,7 +92,7 @@ char *report_render(const json_t *report, ReportFormat format)
     }
 
     Page *page = page_new(markups[format]);
-    for (size_t i = 0; i < G_N_ELEMENTS(sections); i++)
-        sections[i](page, report);
+    for (const Section *section = report_sections; *section; section++)
+        (*section)(page, report);
     return page_finish(page);
 }

@@ -3,13 +3,10 @@
 
 #include <string.h>
 
-/* Review systems look for mentions, references and links after escapes are undone, so only an
- * invisible character in them keeps them text. */
-#define WORD_JOINER "\u2060"
-
 static bool starts_reference(const char *at)
 {
-    return (strchr("@#!", *at) && g_ascii_isalnum(at[1])) || g_str_has_prefix(at, "://");
+    return (*at == '@' && at[1] > ' ') || (strchr("#!", *at) && g_ascii_isalnum(at[1])) ||
+           g_str_has_prefix(at, "://");
 }
 
 static const char *escape(Page *page, const char *text)
@@ -57,22 +54,24 @@ static const char *code_cell(Page *page, const char *text)
     return code_span(page, page_keep(page, g_string_free(safe, FALSE)));
 }
 
-static void write_table(Page *page, const Table *table)
+void write_pipe_table(Page *page, const Table *table, const char *number_rule,
+                      const char *(*code)(Page *page, const char *text))
 {
     GString *text = page->text;
 
     for (guint i = 0; i < table->width; i++)
-        g_string_append_printf(text, "| %s ", escape(page, table->columns[i].title));
+        g_string_append_printf(text, "| %s ", page->markup->plain(page, table->columns[i].title));
     g_string_append(text, "|\n");
     for (guint i = 0; i < table->width; i++)
-        g_string_append(text, table->columns[i].kind == COLUMN_NUMBER ? "|--:" : "|---");
+        g_string_append(text, table->columns[i].kind == COLUMN_NUMBER ? number_rule : "|---");
     g_string_append(text, "|\n");
 
     for (guint row = 0; row < table->cells->len; row += table->width) {
         for (guint i = 0; i < table->width; i++) {
             const Cell *cell = &g_array_index(table->cells, Cell, row + i);
             bool is_code = table->columns[i].kind == COLUMN_CODE;
-            const char *content = is_code ? code_cell(page, cell->text) : escape(page, cell->text);
+            const char *content =
+                is_code ? code(page, cell->text) : page->markup->plain(page, cell->text);
             g_string_append_printf(text, "| %s ", page_toned(page, content, cell->tone));
         }
         g_string_append(text, "|\n");
@@ -80,10 +79,23 @@ static void write_table(Page *page, const Table *table)
     g_string_append_c(text, '\n');
 }
 
+static void write_table(Page *page, const Table *table)
+{
+    write_pipe_table(page, table, "|--:", code_cell);
+}
+
+/* GitLab runs a line such as /close, and does not see every kind of fence around it. */
+static const char *indent_slashes(Page *page, const char *text)
+{
+    GString *safe = g_string_prepend(g_string_new(text), *text == '/' ? " " : "");
+    g_string_replace(safe, "\n/", "\n /", 0);
+    return page_keep(page, g_string_free(safe, FALSE));
+}
+
 static void write_block(Page *page, const char *text)
 {
     const char *fence = fence_for(page, text, 3);
-    page_paragraph(page, "%stext\n%s\n%s", fence, text, fence);
+    page_paragraph(page, "%stext\n%s\n%s", fence, indent_slashes(page, text), fence);
 }
 
 static void start_section(Page *page, const char *title, bool is_folded)
@@ -99,4 +111,8 @@ static void end_section(Page *page, bool is_folded)
 
 const Markup markdown_markup = {
     escape, code_span, bold, write_table, write_block, start_section, end_section, true,
+};
+
+const Markup unfolded_markdown_markup = {
+    escape, code_span, bold, write_table, write_block, start_bold_section, end_plain_section, false,
 };

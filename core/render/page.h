@@ -1,4 +1,4 @@
-/* page.h - a document being written, in terminal text or in Markdown.
+/* page.h - a document being written, in terminal text, Markdown or Remarkup.
  *
  * Sections say what to show, and a Markup says how. Other people's text goes through page_code or
  * page_plain, or into a table's cell or a block, which all keep it text.
@@ -52,7 +52,18 @@ typedef struct {
     bool can_fold;
 } Markup;
 
-extern const Markup text_markup, coloured_markup, markdown_markup;
+extern const Markup text_markup, coloured_markup, markdown_markup, remarkup_markup;
+extern const Markup unfolded_markdown_markup; /* For where HTML shows as text. */
+
+/* Review systems look for mentions, references and links after escapes are undone, so only an
+ * invisible character in them keeps them text. */
+#define WORD_JOINER "\u2060"
+
+/* Parts that markups share. `number_rule` underlines a column of numbers. */
+void write_pipe_table(Page *page, const Table *table, const char *number_rule,
+                      const char *(*code)(Page *page, const char *text));
+void start_bold_section(Page *page, const char *title, bool is_folded);
+void end_plain_section(Page *page, bool is_folded);
 
 struct Page {
     const Markup *markup;

@@ -4,6 +4,11 @@
 #include "core/render/page.h"
 #include "core/report.h"
 
+typedef void (*Section)(Page *page, const json_t *report);
+
+/* report.c: all of them in order, and then NULL. */
+extern const Section report_sections[];
+
 /* headline.c */
 void render_headline(Page *page, const json_t *report);
 void render_sides(Page *page, const json_t *report);

@@ -80,19 +80,21 @@ static void write_block(Page *page, const char *text)
     g_string_append_c(page->text, '\n');
 }
 
-static void start_section(Page *page, const char *title, bool is_folded G_GNUC_UNUSED)
+void start_bold_section(Page *page, const char *title, bool is_folded G_GNUC_UNUSED)
 {
     page_paragraph(page, "%s", page_toned(page, title, TONE_STRONG));
 }
 
-static void end_section(Page *page G_GNUC_UNUSED, bool is_folded G_GNUC_UNUSED)
+void end_plain_section(Page *page G_GNUC_UNUSED, bool is_folded G_GNUC_UNUSED)
 {
 }
 
 const Markup text_markup = {
-    as_it_is, as_it_is, without_tone, write_table, write_block, start_section, end_section, false,
+    as_it_is,    as_it_is,           without_tone,      write_table,
+    write_block, start_bold_section, end_plain_section, false,
 };
 
 const Markup coloured_markup = {
-    as_it_is, as_it_is, in_colour, write_table, write_block, start_section, end_section, false,
+    as_it_is,    as_it_is,           in_colour,         write_table,
+    write_block, start_bold_section, end_plain_section, false,
 };

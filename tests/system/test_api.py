@@ -119,7 +119,8 @@ def test_a_review_is_named_by_the_query_else_the_trailer_else_anew(server):
     assert submit("", PATCH)[0] != submit("", PATCH)[0]
 
     review = server.admin.get("/projects/demo/reviews/D123")
-    assert (review["title"], review["revisions"], review["state"]) == ("Second", 3, "queued")
+    assert (review["title"], review["revisions"]) == ("Second", 3)
+    assert (review["state"], review["latest_state"]) == ("open", "queued")
 
 
 def test_a_reviews_key_stays_text(server):
