@@ -107,3 +107,11 @@ GBytes *cli_read_input(const char *path, size_t limit, GError **error)
                          limit >> 20);
     return g_byte_array_free_to_bytes(g_steal_pointer(&content));
 }
+
+bool cli_write_output(const char *path, const char *mode, const char *text, GError **error)
+{
+    FILE *file = fopen(path, mode);
+    bool is_written = file && fputs(text, file) >= 0;
+
+    return (file && fclose(file) == 0 && is_written) || fail_errno(error, "cannot write %s", path);
+}

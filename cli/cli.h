@@ -22,6 +22,8 @@ int token_list_command(int argc, char **argv, GError **error);
 int token_revoke_command(int argc, char **argv, GError **error);
 int project_add_command(int argc, char **argv, GError **error);
 int submit_command(int argc, char **argv, GError **error);
+int report_command(int argc, char **argv, GError **error);
+int list_command(int argc, char **argv, GError **error);
 
 /* `usage` follows the command's name in --help, and `summary` stands under it. */
 GOptionContext *cli_options(const char *usage, const char *summary, const GOptionEntry *entries);
@@ -42,3 +44,6 @@ void cli_progress(const char *step);
 
 /* Reads a file that the user named, or stdin for "-". Past `limit` bytes it is ERROR_TOO_LARGE. */
 GBytes *cli_read_input(const char *path, size_t limit, GError **error);
+
+/* Writes to a file that the user named, in place, so it may be a pipe. `mode` is fopen's. */
+bool cli_write_output(const char *path, const char *mode, const char *text, GError **error);

@@ -26,6 +26,8 @@ static const Command commands[] = {
     { "token revoke", "end a token, and its sessions", token_revoke_command },
     { "project add", "add a repository to a server", project_add_command },
     { "submit", "send a patch or a ref to a server", submit_command },
+    { "report", "print a revision's report or log", report_command },
+    { "list", "list projects, reviews or revisions", list_command },
 };
 
 static void print_usage(FILE *stream)

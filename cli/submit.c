@@ -1,22 +1,20 @@
 /* submit.c - tare submit: send a revision to a server, and perhaps wait for its report. */
-#include "cli/cli.h"
-
+#include "cli/ci.h"
+#include "cli/find_project.h"
+#include "cli/outcome.h"
 #include "core/patch.h"
-#include "core/protocol.h"
-#include "worker/client/api.h"
 
 #include <stdio.h>
 
-#define POLL_SECONDS 25
-#define POLL_PAUSE (20 * G_TIME_SPAN_MILLISECOND)
-
-/* In seconds. A wrong address should fail soon; a revision that was accepted is worth a restart. */
-#define SUBMIT_PATIENCE 1
-#define WAIT_PATIENCE 120
+/* In seconds. A person should soon hear of a wrong address; a job, or a revision that was accepted,
+ * is worth a slow restart. */
+#define SHORT_PATIENCE 15
+#define LONG_PATIENCE 120
 
 typedef struct {
-    char *project, *review, *base, *head, *patch, *format_name;
+    char *project, *review, *base, *head, *patch, *format_name, *junit;
     gboolean wait;
+    int retry; /* Negative if it was not given. */
     ReportFormat format;
 } Options;
 
@@ -28,6 +26,7 @@ static void options_clear(Options *options)
     g_free(options->head);
     g_free(options->patch);
     g_free(options->format_name);
+    g_free(options->junit);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
@@ -35,7 +34,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 static bool parse(Options *options, int argc, char **argv, GError **error)
 {
     const GOptionEntry entries[] = {
-        { "project", 0, 0, G_OPTION_ARG_STRING, &options->project, "The project", "NAME" },
+        { "project", 0, 0, G_OPTION_ARG_STRING, &options->project,
+          "The project (default: the token's, else that of the CI job's repository)", "NAME" },
         { "review", 0, 0, G_OPTION_ARG_STRING, &options->review,
           "The review that this revises (default: the patch's trailer, else a new one)", "KEY" },
         { "base", 0, 0, G_OPTION_ARG_STRING, &options->base,
@@ -49,135 +49,116 @@ static bool parse(Options *options, int argc, char **argv, GError **error)
         { "wait", 0, 0, G_OPTION_ARG_NONE, &options->wait, "Wait, and print the report", NULL },
         { "format", 0, 0, G_OPTION_ARG_STRING, &options->format_name,
           REPORT_FORMATS " (default: text)", "FORMAT" },
+        { "junit", 0, 0, G_OPTION_ARG_FILENAME, &options->junit,
+          "With --wait, also write the report there as JUnit XML", "FILE" },
+        { "retry", 0, 0, G_OPTION_ARG_INT, &options->retry,
+          "How long the server may be out of reach (default: 15, and 120 in CI or once it has the "
+          "revision)",
+          "SECONDS" },
         { 0 },
     };
     g_autoptr(GOptionContext) context = cli_options(
         "--project NAME (--head REV | --patch FILE)",
         "Sends a revision to the server at TARE_SERVER, with the token in TARE_TOKEN, and\n"
         "prints its id and address. With --wait it prints the report, and exits with\n"
-        "0 unchanged or improved, 1 regressed, 2 refused, 3 inconclusive or could not run.",
+        "0 unchanged or improved, 1 regressed, 2 refused, 3 inconclusive or could not run.\n\n"
+        "In GitHub Actions, GitLab CI, Gitea Actions and Jenkins, it finds the project,\n"
+        "review, base and head by itself.",
         entries);
 
     if (!cli_parse(context, argc, argv, 0, error))
         return false;
-    if (!options->project || !*options->project)
-        return fail(error, ERROR_INVALID, "--project is missing");
-    if (!options->head == !options->patch)
-        return fail(error, ERROR_INVALID, "give either --head or --patch");
+    if (options->project && !*options->project)
+        return fail(error, ERROR_INVALID, "--project is missing its name");
+    if (options->junit && !options->wait)
+        return fail(error, ERROR_INVALID, "--junit needs --wait");
     return cli_report_format(options->format_name, &options->format, error);
 }
 
-/* A script must not take another kind of server's 200 for an accepted revision. */
-static json_t *call_for_revision(Api *api, const Call *call, GError **error)
+static void fill(char **option, const char *value)
 {
-    g_autoptr(json_t) revision = api_call(api, call, error);
-    if (revision && !json_get_text(revision, "state"))
-        return fail_null(error, ERROR_UNAVAILABLE, "TARE_SERVER is not a tare server");
-    return g_steal_pointer(&revision);
+    if (!*option)
+        *option = g_strdup(value);
 }
 
-static json_t *send_revision(Api *api, const Options *options, GError **error)
+/* A push's base and name go only with its own head, and a patch knows its base best. */
+static bool complete(Options *options, const CiJob *job, GError **error)
+{
+    bool is_named = options->head || options->patch;
+    if (job->is_review || !is_named) {
+        fill(&options->review, job->review);
+        fill(&options->base, options->patch ? NULL : job->base);
+        fill(&options->head, options->patch ? NULL : job->head);
+    }
+
+    if (job->system && !options->head && !options->patch)
+        return fail(error, ERROR_INVALID,
+                    "this %s job is for no pull request or branch; give --head or --patch",
+                    job->system);
+    return !options->head != !options->patch ||
+           fail(error, ERROR_INVALID, "give either --head or --patch");
+}
+
+static json_t *send_revision(Api *api, Options *options, const CiJob *job, GError **error)
 {
     g_autoptr(GBytes) patch = NULL;
     if (options->patch && !(patch = cli_read_input(options->patch, PATCH_MAX_SIZE, error)))
         return NULL;
+    if (!options->project && !(options->project = find_project(api, job->repository, error)))
+        return NULL;
 
-    g_autoptr(GString) path = g_string_new("/projects/");
-    g_string_append_uri_escaped(path, options->project, NULL, FALSE);
-    g_string_append(path, "/revisions");
+    g_autoptr(GString) path = project_path(options->project, "/revisions");
     api_add_parameter(path, "review", options->review);
     api_add_parameter(path, "base", options->base);
     api_add_parameter(path, "head", options->head);
-
-    return call_for_revision(
-        api, &(Call){ "POST", path->str, .patch = patch, .patience = SUBMIT_PATIENCE }, error);
-}
-
-static char *path_of(const json_t *revision, const char *rest)
-{
-    return g_strdup_printf("/revisions/%lld%s", json_get_integer(revision, "id"), rest);
+    return outcome_call(api, &(Call){ "POST", path->str, .patch = patch }, error);
 }
 
 static void print_revision(const Api *api, const json_t *revision, ReportFormat format)
 {
-    g_autofree char *path = path_of(revision, "");
+    g_autofree char *path = revision_path(revision, "");
     g_autofree char *url = api_url(api, path);
     g_autofree char *text = format == FORMAT_JSON
                                 ? json_print_indented(revision)
                                 : g_strdup_printf("%lld %s", json_get_integer(revision, "id"), url);
     puts(text);
+
+    g_autofree char *link = revision_link(api, revision);
+    ci_summarise(link);
 }
 
-static json_t *await_step(Api *api, const json_t *revision, GError **error)
+static ExitStatus see_through(Api *api, json_t *revision, const Options *options, GError **error)
 {
-    g_autofree char *query = g_strdup_printf("?after=%lld", json_get_integer(revision, "step"));
-    g_autofree char *path = path_of(revision, query);
+    g_autofree char *page = revision_path(revision, "");
+    fprintf(stderr, "tare: waiting for %s%s\n", api_server(api), page);
 
-    return call_for_revision(
-        api, &(Call){ "GET", path, .wait = POLL_SECONDS, .patience = WAIT_PATIENCE }, error);
-}
-
-/* Shows each step, and returns the revision as it ended. */
-static json_t *await_end(Api *api, json_t *accepted, GError **error)
-{
-    json_t *revision = json_incref(accepted);
-    g_autofree char *shown = NULL;
-
-    while (revision && !state_is_final(json_get_text(revision, "state"))) {
-        g_autoptr(json_t) last = revision;
-        const char *progress = json_get_text(last, "progress");
-
-        if (g_strcmp0(progress, shown) != 0) {
-            cli_progress(progress);
-            g_free(shown);
-            shown = g_strdup(progress);
-        } else {
-            g_usleep(POLL_PAUSE); /* A server that is stopping holds no reply. */
-        }
-        revision = await_step(api, last, error);
-    }
-
-    cli_progress(NULL);
-    return revision;
-}
-
-static json_t *await_report(Api *api, json_t *accepted, GError **error)
-{
-    json_int_t id = json_get_integer(accepted, "id");
-
-    g_autoptr(json_t) revision = await_end(api, accepted, error);
-    if (!revision) {
-        g_prefix_error(error, "revision %lld was accepted, but waiting for it failed: ", id);
-        return NULL;
-    }
-
-    const char *state = json_get_text(revision, "state"), *cause = json_get_text(revision, "error");
-    if (g_strcmp0(state, "refused") == 0)
-        return fail_null(error, ERROR_INVALID, "%s", cause);
-    if (g_strcmp0(state, "canceled") == 0)
-        return fail_null(error, ERROR_CANCELED, "revision %lld was canceled: %s", id, cause);
-
-    g_autofree char *path = path_of(revision, "/report");
-    return api_call(api, &(Call){ "GET", path, .patience = WAIT_PATIENCE }, error);
+    api_set_patience(api, options->retry < 0 ? LONG_PATIENCE : options->retry);
+    g_autoptr(json_t) ended = outcome_await(api, revision, error);
+    return ended ? outcome_tell(api, ended, options->format, options->junit, error)
+                 : EXIT_INCONCLUSIVE;
 }
 
 int submit_command(int argc, char **argv, GError **error)
 {
-    g_auto(Options) options = { 0 };
-    Endpoint endpoint;
-    if (!parse(&options, argc, argv, error) || !endpoint_from_environment(&endpoint, error))
+    g_auto(Options) options = { .retry = -1 };
+    if (!parse(&options, argc, argv, error))
         return EXIT_REFUSED;
 
-    g_autoptr(Api) api = api_new(&endpoint, NULL, error);
-    g_autoptr(json_t) revision = api ? send_revision(api, &options, error) : NULL;
+    g_auto(CiJob) job = ci_detect();
+    Endpoint endpoint;
+    g_autoptr(Api) api = NULL;
+    if (!complete(&options, &job, error) || !endpoint_from_environment(&endpoint, error) ||
+        !(api = api_new(&endpoint, NULL, error)))
+        return EXIT_REFUSED;
+
+    int usual_patience = job.system ? LONG_PATIENCE : SHORT_PATIENCE;
+    api_set_patience(api, options.retry < 0 ? usual_patience : options.retry);
+    g_autoptr(json_t) revision = send_revision(api, &options, &job, error);
     if (!revision)
         return EXIT_INCONCLUSIVE;
+    if (options.wait)
+        return see_through(api, revision, &options, error);
 
-    if (!options.wait) {
-        print_revision(api, revision, options.format);
-        return EXIT_PASSED;
-    }
-
-    g_autoptr(json_t) report = await_report(api, revision, error);
-    return report ? cli_print_report(report, options.format) : EXIT_INCONCLUSIVE;
+    print_revision(api, revision, options.format);
+    return EXIT_PASSED;
 }

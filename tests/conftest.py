@@ -71,10 +71,11 @@ def server(serve):
 
 @pytest.fixture(autouse=True)
 def private_folders(tmp_path, monkeypatch):
-    """Keeps each test away from the user's own caches, data and server."""
+    """Keeps each test away from the user's own caches, data and server, and from a CI job."""
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
-    for name in [name for name in os.environ if name.startswith("TARE_")]:
+    ours_or_a_cis = ("TARE_", "GITHUB_", "GITEA_", "GITLAB_CI", "JENKINS_")
+    for name in [name for name in os.environ if name.startswith(ours_or_a_cis)]:
         monkeypatch.delenv(name)
 
 

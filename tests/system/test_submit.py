@@ -197,7 +197,7 @@ def test_waiting_outlasts_a_restart_and_ends_with_a_cancellation(serve, server):
 
 
 def test_mistakes_get_a_message_and_a_status(server, closed_port):
-    head = [*SUBMIT, "--head", "main"]
+    head = [*SUBMIT, "--head", "main", "--retry", 0]
 
     for arguments, variables, status, cause in [
         (head, {"TARE_SERVER": ""}, 2, "TARE_SERVER is not set"),
@@ -234,7 +234,7 @@ def test_another_kind_of_server_is_never_a_pass(status, body):
     with HTTPServer(("127.0.0.1", 0), Other) as other:
         threading.Thread(target=other.serve_forever, daemon=True).start()
         variables = {"TARE_SERVER": f"http://127.0.0.1:{other.server_port}", "TARE_TOKEN": "t"}
-        done = tare(*SUBMIT, "--head", "main", env=variables)
+        done = tare(*SUBMIT, "--head", "main", "--retry", 0, env=variables)
         other.shutdown()
 
     assert (done.returncode, done.stdout) == (3, "") and "tare server" in done.stderr

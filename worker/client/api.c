@@ -1,6 +1,7 @@
 #include "worker/client/api.h"
 
 #include "core/protocol.h"
+#include "core/text.h"
 #include "core/url.h"
 #include "worker/client/transfer.h"
 #include "worker/pause.h"
@@ -19,6 +20,7 @@ struct Api {
     bool is_local;
     Link *link;
     const atomic_bool *stop;
+    int patience;
 };
 
 bool endpoint_for_reading(Endpoint *endpoint, GError **error)
@@ -74,9 +76,23 @@ Api *api_new(const Endpoint *endpoint, const atomic_bool *stop, GError **error)
 Api *api_copy(const Api *api, const atomic_bool *stop)
 {
     Api *copy = g_new(Api, 1);
-    *copy = (Api){ g_strdup(api->server), g_strdup(api->token), api->is_local,
-                   link_new(api->token, api->is_local), stop };
+    *copy = (Api){ g_strdup(api->server),
+                   g_strdup(api->token),
+                   api->is_local,
+                   link_new(api->token, api->is_local),
+                   stop,
+                   api->patience };
     return copy;
+}
+
+void api_set_patience(Api *api, int seconds)
+{
+    api->patience = seconds;
+}
+
+const char *api_server(const Api *api)
+{
+    return api->server;
 }
 
 const char *api_token(const Api *api)
@@ -145,8 +161,11 @@ static GBytes *try_patiently(Api *api, const Transfer *transfer, int patience, G
             return NULL;
         }
 
+        g_autofree char *shown = text_one_line(cause->message);
         if (!first_failure && patience == FOR_EVER)
             g_message("%s; trying until it works", cause->message);
+        else if (!first_failure && api->patience)
+            g_printerr("tare: %s; trying for %d seconds\n", shown, patience);
         first_failure = first_failure ? first_failure : now;
 
         if (!pause_unless(api->stop, pause))
@@ -189,7 +208,7 @@ GBytes *api_fetch(Api *api, const Call *call, GError **error)
         .stop = api->stop,
         .grace = call->wait ? 0 : GRACE,
     };
-    return try_patiently(api, &transfer, call->patience, error);
+    return try_patiently(api, &transfer, call->patience ? call->patience : api->patience, error);
 }
 
 json_t *api_call(Api *api, const Call *call, GError **error)

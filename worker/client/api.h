@@ -34,6 +34,10 @@ void api_free(Api *api);
 /* The same server and token, for another thread. */
 Api *api_copy(const Api *api, const atomic_bool *stop);
 
+/* The patience of calls that name none. */
+void api_set_patience(Api *api, int seconds);
+
+const char *api_server(const Api *api);
 const char *api_token(const Api *api);
 
 typedef struct {

@@ -1,0 +1,217 @@
+"""`tare submit` in CI jobs, and the recipes of docs/ci.md."""
+
+import json
+import os
+import re
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from xml.etree import ElementTree
+
+import pytest
+import yaml
+
+from tests.service import eventually
+from tests.support import ROOT, TARE, tare
+from tests.system.loops import turns
+from tests.system.reports import REGRESSED, UNCHANGED
+
+HEAD, MERGE, BEFORE = "1" * 40, "2" * 40, "3" * 40
+SITE = "https://git.example"
+
+ACTIONS = {"GITHUB_ACTIONS": "true", "GITHUB_SERVER_URL": SITE, "GITHUB_REPOSITORY": "Team/App",
+           "GITHUB_BASE_REF": ""}
+PULL = {**ACTIONS, "GITHUB_EVENT_NAME": "pull_request", "GITHUB_REF": "refs/pull/12/merge",
+        "GITHUB_SHA": MERGE, "GITHUB_BASE_REF": "stable",
+        "event": {"number": 12, "pull_request": {
+            "number": 12, "base": {"ref": "stable", "sha": BEFORE},
+            "head": {"ref": "main", "sha": HEAD, "repo": {"full_name": "fork/app"}}}}}
+GITEA = {**PULL, "GITEA_ACTIONS": "true", "GITHUB_REF": "refs/pull/12/head", "GITHUB_SHA": HEAD}
+PUSH = {**ACTIONS, "GITHUB_EVENT_NAME": "push", "GITHUB_REF": "refs/heads/main", "GITHUB_SHA": HEAD,
+        "event": {"before": BEFORE, "repository": {"default_branch": "main"}}}
+
+GITLAB = {"GITLAB_CI": "true", "CI_PROJECT_URL": f"{SITE}/team/app", "CI_COMMIT_SHA": HEAD,
+          "CI_DEFAULT_BRANCH": "main", "CI_COMMIT_BEFORE_SHA": "0" * 40}
+MERGE_REQUEST = {**GITLAB, "CI_PROJECT_URL": f"{SITE}/fork/app", "CI_MERGE_REQUEST_IID": "12",
+                 "CI_MERGE_REQUEST_PROJECT_URL": f"{SITE}/team/app",
+                 "CI_MERGE_REQUEST_TARGET_BRANCH_NAME": "stable",
+                 "CI_MERGE_REQUEST_SOURCE_BRANCH_SHA": ""}
+
+JENKINS = {"JENKINS_URL": "https://ci.example/", "GIT_COMMIT": HEAD,
+           "GIT_URL": "ssh://git@git.example:2222/team/app.git/"}
+CHANGE = {**JENKINS, "BRANCH_NAME": "PR-12", "CHANGE_ID": "12", "CHANGE_TARGET": "stable"}
+
+OF_THE_REVIEW = ("12", "stable", HEAD)
+JOBS = [
+    (PULL, OF_THE_REVIEW),
+    ({**PULL, "GITHUB_EVENT_NAME": "pull_request_target", "GITHUB_REF": "refs/heads/main"},
+     OF_THE_REVIEW),
+    ({**PULL, "event": None}, ("12", "stable", "refs/pull/12/head")),
+    (GITEA, OF_THE_REVIEW),
+    ({**ACTIONS, "event": {"merge_group": {"head_ref": "q", "base_sha": BEFORE, "head_sha": HEAD}}},
+     ("q", BEFORE, HEAD)),
+    (PUSH, (f"push/{HEAD[:12]}", BEFORE, HEAD)),
+    ({**PUSH, "GITHUB_REF": "refs/heads/fix/12"}, ("branch/fix/12", None, HEAD)),
+    (MERGE_REQUEST, OF_THE_REVIEW),
+    ({**MERGE_REQUEST, "CI_COMMIT_SHA": MERGE, "CI_MERGE_REQUEST_SOURCE_BRANCH_SHA": HEAD},
+     OF_THE_REVIEW),
+    ({**GITLAB, "CI_COMMIT_BRANCH": "main"}, (f"push/{HEAD[:12]}", f"{HEAD}~1", HEAD)),
+    (CHANGE, OF_THE_REVIEW),
+    ({**CHANGE, "GIT_URL": f"{SITE}/fork/app", "CHANGE_URL": f"{SITE}/team/app/-/merge_requests/12"},
+     OF_THE_REVIEW),
+    ({**JENKINS, "GIT_BRANCH": "origin/fix"}, ("branch/fix", None, HEAD)),
+    ({**JENKINS, "BRANCH_NAME": "main", "BRANCH_IS_PRIMARY": "true", "GIT_PREVIOUS_COMMIT": HEAD},
+     (f"push/{HEAD[:12]}", f"{HEAD}~1", HEAD)),
+]
+
+
+@pytest.fixture
+def variables_of(server, tmp_path):
+    """What a job has. Its `event` goes in the file that Actions would write."""
+    server.add_project("app", "git@git.example:team/app.git")
+    server.add_project("apple", f"{SITE}/team/apple")
+    common = {**server.variables(server.client("submitter")), "GITHUB_EVENT_PATH": tmp_path / "event"}
+
+    def variables(job):
+        (tmp_path / "event").write_text(json.dumps(job.get("event")))
+        return {name: str(value) for name, value in {**common, **job}.items() if name != "event"}
+
+    return variables
+
+
+def submit(variables, cwd, *options):
+    done = tare("submit", "--format", "json", *options, env=variables, cwd=cwd)
+    assert done.returncode == 0, done.stderr
+    revision = json.loads(done.stdout)
+    assert revision["project"] == "app"
+    return revision["review"], revision["requested_base"], revision["requested_head"]
+
+
+def test_each_kind_of_job_is_understood(variables_of, tmp_path):
+    for job, expected in JOBS:
+        assert submit(variables_of(job), tmp_path) == expected, job
+
+
+def test_options_win(variables_of, tmp_path):
+    assert submit(variables_of(PULL), tmp_path, "--review", "a", "--base", "b") == ("a", "b", HEAD)
+    assert submit(variables_of(PULL), tmp_path, "--head", "c") == ("12", "stable", "c")
+    assert submit(variables_of(PUSH), tmp_path, "--head", "c")[1:] == (None, "c")
+
+
+def test_what_is_unclear_is_refused(server, variables_of, tmp_path):
+    def refusal(job):
+        done = tare("submit", env=variables_of(job), cwd=tmp_path)
+        assert done.returncode == 2
+        return done.stderr
+
+    for job in [{**PUSH, "GITHUB_EVENT_NAME": "issue_comment"}, GITLAB,
+                {**PUSH, "GITHUB_REF": "refs/tags/v1"}]:
+        assert "give --head" in refusal(job)
+
+    unknown = refusal({**CHANGE, "GIT_URL": "https://bot:hunter2@git.example/team/other.git"})
+    assert "git.example/team/other;" in unknown and "hunter2" not in unknown
+
+    server.add_project("twin", f"{SITE}/team/app")
+    assert "both 'twin' and 'app'" in refusal(PULL)
+    assert submit(variables_of({**PULL, "TARE_TOKEN": server.client("submitter", "app").token}),
+                  tmp_path) == OF_THE_REVIEW
+
+
+def test_the_merge_in_a_jenkins_workspace_is_not_the_head(variables_of, repository):
+    repository.commit({"a": "1"})
+    repository.git("checkout", "-q", "--detach")
+    head = repository.commit({"b": "2"})
+    repository.git("checkout", "-q", "main")
+    repository.commit({"c": "3"})
+    repository.git("checkout", "-q", "--detach", head)
+    subprocess.run(["git", "-c", "user.name=Jenkins", "-c", "user.email=nobody@nowhere", "merge",
+                    "-q", "--no-edit", "main"], cwd=repository.path, check=True)
+    repository.git("remote", "add", "origin", f"{SITE}/team/app")
+
+    declarative = {**CHANGE, "GIT_COMMIT": repository.id_of("HEAD")}
+    scripted = {**CHANGE, "GIT_COMMIT": "", "GIT_URL": ""}
+    for job in (declarative, scripted):
+        assert submit(variables_of(job), repository.path)[2] == head
+
+    # This time the author made the merge.
+    repository.git("update-ref", "refs/remotes/origin/PR-12", "HEAD")
+    assert submit(variables_of(declarative), repository.path)[2] == repository.id_of("HEAD")
+
+
+def recipe(title):
+    page = (ROOT / "docs" / "ci.md").read_text()
+    return re.search(rf"## {title}\n.*?```\w+\n(.*?)```", page, re.DOTALL)[1]
+
+
+def run_job(server, script, variables, cwd, report):
+    """Runs the script while a stand-in for a worker answers with the report."""
+    with ThreadPoolExecutor() as pool:
+        worker = pool.submit(server.admin.finish, report)
+        done = subprocess.run(
+            ["sh", "-c", script], cwd=cwd, capture_output=True, text=True, timeout=100,
+            env={**os.environ, **variables, "PATH": f"{TARE.parent}:{os.environ['PATH']}"})
+        assert re.match("Regressed|Unchanged", done.stdout), done.stderr
+        worker.result()
+    return done.returncode
+
+
+@pytest.mark.parametrize("title, job", [("GitHub Actions", PULL), ("Gitea Actions", GITEA)])
+def test_the_recipes_for_actions(server, variables_of, tmp_path, title, job):
+    [step] = yaml.safe_load(recipe(title))["jobs"]["tare"]["steps"]
+    assert set(step["env"]) == set(server.variables())
+
+    summary = tmp_path / "summary"
+    summary.write_text("Before\n")
+    variables = variables_of({**job, "GITHUB_STEP_SUMMARY": summary})
+
+    assert run_job(server, step["run"], variables, tmp_path, REGRESSED) == 1
+    assert summary.read_text().startswith("Before\n") and "| `parse`" in summary.read_text()
+    assert f"{server.url}/revisions/1" in summary.read_text()
+
+
+def test_the_recipes_for_gitlab_and_jenkins(server, variables_of, tmp_path):
+    gitlab, jenkins = yaml.safe_load(recipe("GitLab CI"))["tare"], recipe("Jenkins")
+
+    for job, script, file in [
+        (MERGE_REQUEST, gitlab["script"], gitlab["artifacts"]["reports"]["junit"]),
+        (CHANGE, re.search("sh '(.*)'", jenkins)[1], re.search("junit '(.*)'", jenkins)[1]),
+    ]:
+        assert run_job(server, script, variables_of(job), tmp_path, REGRESSED) == 1
+        assert ElementTree.parse(tmp_path / file).getroot().get("failures") == "1"
+        (tmp_path / file).unlink()
+
+
+def test_the_recipe_for_curl(server, tmp_path):
+    variables = {**server.variables(), "PROJECT": "demo", "REVIEW": "12", "BASE": "a", "HEAD": HEAD}
+
+    assert run_job(server, recipe("curl alone"), variables, tmp_path, REGRESSED) == 1
+    assert run_job(server, recipe("curl alone"), variables, tmp_path, UNCHANGED) == 0
+    assert server.admin.get("/revisions/2")["requested_head"] == HEAD
+
+
+def test_a_job_that_is_run_twice_shares_the_report(server, variables_of, tmp_path):
+    with ThreadPoolExecutor() as pool:
+        first = pool.submit(tare, "submit", "--wait", env=variables_of(MERGE_REQUEST))
+        eventually(lambda: server.admin.get("/projects/app/revisions")["revisions"])
+        server.admin.submit(f"review=12&base=stable&head={HEAD}", None, "app")
+        server.admin.finish(REGRESSED)
+        assert first.result().returncode == 1
+
+
+@pytest.mark.slow
+def test_a_forks_commit_is_weighed_against_its_own_base(serve, project, tmp_path):
+    base = project.id_of("main")
+    project.git("checkout", "-q", "--detach")
+    head = project.commit(turns(2_000_000))
+    project.git("update-ref", "refs/merge-requests/12/head", head)
+    project.git("checkout", "-q", "main")
+    project.commit({"README": "The target has moved on.\n"})
+
+    server = serve()
+    server.add_project("app", project.path)
+    job = {**MERGE_REQUEST, "CI_MERGE_REQUEST_TARGET_BRANCH_NAME": "main", "CI_COMMIT_SHA": MERGE,
+           "CI_MERGE_REQUEST_SOURCE_BRANCH_SHA": head}
+    done = tare("submit", "--wait", "--format", "json",
+                env=job | server.variables(server.client("submitter", "app")))
+
+    assert done.returncode == 1, done.stderr
+    assert [json.loads(done.stdout)[side]["commit"] for side in ("base", "head")] == [base, head]
