@@ -70,8 +70,7 @@ class Client:
             body, sent["Content-Type"] = json.dumps(body), "application/json"
 
         connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=300)
-        prefix = "" if path in ("/healthz", "/metrics") else "/api/v1"
-        connection.request(method, prefix + path, body, {**sent, **(headers or {})})
+        connection.request(method, whole_path(path), body, {**sent, **(headers or {})})
 
         def read() -> Reply:
             response = connection.getresponse()
@@ -110,6 +109,10 @@ def psql(url: str, statement: str) -> str:
     done = subprocess.run(["psql", "-XAtq", "-c", statement, url], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return done.stdout.strip()
+
+
+def whole_path(path: str) -> str:
+    return path if path in ("/healthz", "/metrics") else "/api/v1" + path
 
 
 def new_lease() -> str:
