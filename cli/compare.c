@@ -5,10 +5,12 @@
 #include "worker/local.h"
 #include "worker/toolchains.h"
 
+#include <errno.h>
 #include <signal.h>
+#include <unistd.h>
 
 typedef struct {
-    char *repository, *base, *head, *patch, *format;
+    char *repository, *base, *head, *patch, *format, *html;
     gboolean fresh;
     WorkshopOptions workshop;
 } Options;
@@ -20,10 +22,22 @@ static void options_clear(Options *options)
     g_free(options->head);
     g_free(options->patch);
     g_free(options->format);
+    g_free(options->html);
     workshop_options_clear(&options->workshop);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
+
+/* Before the long work. The file is not made yet, or it would be part of the work tree. */
+static bool check_writable(const char *path, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+
+    if (g_file_test(path, G_FILE_TEST_IS_DIR))
+        return fail(error, ERROR_INVALID, "cannot write %s: it is a folder", path);
+    return access(path, W_OK) == 0 || (errno == ENOENT && access(folder, W_OK) == 0) ||
+           fail(error, ERROR_INVALID, "cannot write %s: %s", path, g_strerror(errno));
+}
 
 static bool parse(Options *options, int argc, char **argv, GError **error)
 {
@@ -39,6 +53,8 @@ static bool parse(Options *options, int argc, char **argv, GError **error)
           "Reuse no result, build or compiled object", NULL },
         { "format", 0, 0, G_OPTION_ARG_STRING, &options->format, REPORT_FORMATS " (default: text)",
           "NAME" },
+        { "html", 0, 0, G_OPTION_ARG_FILENAME, &options->html,
+          "Also write the report as a web page that needs no server", "FILE" },
         G_OPTION_ENTRY_NULL,
     };
     g_autoptr(GOptionContext) context = cli_options(
@@ -50,6 +66,8 @@ static bool parse(Options *options, int argc, char **argv, GError **error)
     workshop_add_options(context, &options->workshop);
 
     if (!cli_parse(context, argc, argv, 0, error))
+        return false;
+    if (options->html && !check_writable(options->html, error))
         return false;
     return !(options->head && options->patch) ||
            fail(error, ERROR_INVALID, "give --head or --patch, not both");
@@ -83,6 +101,17 @@ static void catch_interrupts(void)
     sigaction(SIGTERM, &action, NULL);
 }
 
+static ExitStatus publish(const Options *options, const json_t *report, ReportFormat format,
+                          GError **error)
+{
+    ExitStatus status = cli_print_report(report, format);
+    if (!options->html)
+        return status;
+
+    g_autofree char *page = report_render_html(report);
+    return cli_write_output(options->html, "we", page, error) ? status : EXIT_INCONCLUSIVE;
+}
+
 int compare_command(int argc, char **argv, GError **error)
 {
     g_auto(Options) options = { 0 };
@@ -109,5 +138,5 @@ int compare_command(int argc, char **argv, GError **error)
     catch_interrupts();
     g_autoptr(json_t) report = weigh_locally(workshop, &request, error);
     cli_progress(NULL);
-    return report ? cli_print_report(report, format) : EXIT_INCONCLUSIVE;
+    return report ? publish(&options, report, format, error) : EXIT_INCONCLUSIVE;
 }

@@ -19,6 +19,9 @@ bool report_format_parse(const char *name, ReportFormat *format, GError **error)
 
 char *report_render(const json_t *report, ReportFormat format);
 
+/* The dashboard's page for the report, with its script and style. */
+char *report_render_html(const json_t *report);
+
 const json_t *report_find_row(const json_t *report, const char *benchmark, const char *metric);
 
 /* The rows that are not unchanged: those that decide first, and of those the worst. */

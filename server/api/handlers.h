@@ -3,6 +3,9 @@
 
 #include "server/http/routes.h"
 
+/* ../pages.c */
+Handler page_show, asset_show;
+
 /* health.c */
 Handler health_show;
 

@@ -93,6 +93,13 @@ const Route routes[] = {
     { "PUT",    LEASE "/outcome",           lease_end,          WORKERS,    JSON_UP_TO(32 * MIB) },
 
     /* Pages */
+    { "GET",    "/",                        page_show,          ANYONE,     PAGE },
+    { "GET",    "/projects/*",              page_show,          ANYONE,     PAGE },
+    { "GET",    "/revisions/*",             page_show,          ANYONE,     PAGE },
+    { "GET",    "/queue",                   page_show,          ANYONE,     PAGE },
+    { "GET",    "/settings",                page_show,          ANYONE,     PAGE },
+    { "GET",    "/sign-in",                 page_show,          ANYONE,     PAGE },
+    { "GET",    "/assets/:name",            asset_show,         ANYONE,     PAGE },
 
     { 0 },
 };
