@@ -58,6 +58,7 @@ class Writer:
         self.random = random.Random(seed)
         self.labels = 0
         self.tables: list[str] = []
+        self.helpers: list[str] = []
         self.function = 0
 
     def label(self) -> str:
@@ -142,14 +143,51 @@ class Writer:
         callees = self.random.choices(later, k=4)
         return self.random.choice([f"call {callees[0]}", f"{self.table(callees)}\ncall r14"])
 
+    def rarely(self, action: str) -> str:
+        """Does it never, now and then, or from some turn on."""
+        end = self.label()
+        test = self.random.choice([self.biased_flags(), "cmp r15d, 200"])
+        return f"{test}; jae {end}\n{action}\n{end}: cmp rax, rbp"
+
+    def helper(self, depth: int) -> str:
+        """Adds a function that is short enough to inline, and that may return two bytes on."""
+        name, saved = self.label(), self.register()
+        opening, closing, size = self.random.choice([
+            ("", "", 0),
+            (f"push {saved}", f"pop {saved}", 8),
+            (f"push {saved}; sub rsp, 200", f"add rsp, 200; pop {saved}; cmp rax, rbp", 208),
+        ])
+        work = self.random.choice([
+            lambda: self.plain(0),
+            lambda: self.rarely(self.plain(0)),
+            lambda: (f"{self.biased_flags()}; setb r14b; movzx r14d, r14b\n"
+                     f"mov r13, [rsp + {size}]; lea r13, [r13 + r14 * 2]; mov [rsp + {size}], r13"),
+            lambda: self.fault(0),
+            lambda: self.short_call(depth - 1) if depth else "cmc",
+        ])()
+        self.helpers.append(f"{name}:\n{opening}\ncmp rcx, rbp\n{work}\n{closing}\nret")
+        return name
+
+    def short_call(self, depth: int) -> str:
+        """Directly, through a variable that may change, or through a stub that jumps by one."""
+        first, second = self.helper(depth), self.helper(depth)
+        variable, stub = self.label(), self.label()
+        self.tables.append(f"{variable}: .quad {first}")
+        self.helpers.append(f"{stub}: jmp [{variable} + rip]")
+
+        change = self.rarely(f"lea r14, {second}[rip]; mov {variable}[rip], r14")
+        call = self.random.choice([first, f"[{variable} + rip]", stub])
+        return f"{self.random.choice(['', change])}\ncall {call}; not ebx"
+
     def fault(self, depth: int) -> str:
         end = self.label()
         return (f"{self.biased_flags()}; lea r13, {end}[rip]; mov r14d, 0\n"
                 f"cmovae r14, r13; mov r14, [r14]\n{self.plain(0)}\n{end}: cmp rax, rbp")
 
     def body(self, depth: int) -> str:
-        kinds = [self.plain, self.branch, self.loop, self.switch, self.call, self.fault]
-        weights = [8, 4, 1, 1, 2, 0.3] if depth else [1, 0, 0, 0, 0, 0]
+        kinds = [self.plain, self.branch, self.loop, self.switch, self.call, self.short_call,
+                 self.fault]
+        weights = [8, 4, 1, 1, 2, 3, 0.3] if depth else [1, 0, 0, 0, 0, 0, 0]
         chosen = self.random.choices(kinds, weights, k=self.random.randrange(0, 4) + depth)
         return "\n".join(kind(depth - 1) for kind in chosen)
 
@@ -162,7 +200,7 @@ def random_program(seed: int, turns: int) -> str:
     for writer.function in range(FUNCTIONS):
         body = writer.body(3 if writer.function == 0 else 2)
         functions.append(f"function{writer.function}:\n{body}\nret")
-    text = "\n".join(functions)
+    text = "\n".join(functions + writer.helpers)
 
     # Like compiled code, in which the translator finds room for its quickest counters.
     if keeps_flags_local:

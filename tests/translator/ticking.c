@@ -15,6 +15,16 @@ __attribute__((noinline)) static uint64_t mix(uint64_t value)
     return value % 3 ? value * 7 + 1 : value >> 1;
 }
 
+/* Inlined into the trace, which it now and then leaves in mid-function. */
+__attribute__((noipa)) static uint64_t stir(uint64_t value)
+{
+    static volatile uint64_t rare;
+
+    if (value % 16 == 0)
+        value += rare++;
+    return value;
+}
+
 static uint64_t (*volatile indirectly)(uint64_t) = mix;
 
 int run(int count, char **arguments)
@@ -26,7 +36,7 @@ int run(int count, char **arguments)
     sys(SYS_setitimer, ITIMER_REAL, &often);
 
     for (long turn = 0; turn < 20000000; turn++) {
-        sum = mix(sum + turn) ^ indirectly(sum);
+        sum = stir(mix(sum + turn)) ^ indirectly(sum);
         if (turn % 64 == 0)
             sum += sys(SYS_getuid) >= 0;
     }

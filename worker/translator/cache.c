@@ -80,7 +80,7 @@ static void watch_path(const Fragment *fragment, const Path *path)
 {
     for (int i = 0; i < path->step_count; i++) {
         const Step *step = &path->steps[i];
-        guards_watch(fragment, path->region, step_start(step), step_end(step), path->is_trace);
+        guards_watch(fragment, step->region, step_start(step), step_end(step), path->is_trace);
     }
 }
 
@@ -94,6 +94,7 @@ static Fragment *translate(const Path *path, Arrival arrival)
         .arrival = arrival,
         .next = *bucket_of(address),
         .patience = path->is_checked ? guards_patience(address) : 0,
+        .is_stub = is_stub(path->steps),
     };
     *bucket_of(address) = fragment_count++;
 
@@ -140,8 +141,8 @@ Fragment *cache_translate(u64 address, Arrival arrival)
 
     u32 first_exit = exit_count;
     fragment = translate(path, arrival);
-    if (region_is_library(path->region))
-        translate_ahead(path->region, first_exit);
+    if (region_is_library(path->steps->region))
+        translate_ahead(path->steps->region, first_exit);
     return fragment;
 }
 

@@ -36,6 +36,10 @@ typedef enum {
     EXIT_HOOK,    /* A hooked function starts. */
     EXIT_HOT,     /* A block's counter wrapped. */
     EXIT_STALE,   /* A block's bytes changed. */
+    EXIT_MISSED,  /* A guessed target was wrong. */
+
+    /* No exit. Its address is the return address, which lies `site` bytes up the stack. */
+    INLINED_FRAME,
 } ExitKind;
 
 typedef struct {
@@ -46,8 +50,11 @@ typedef struct {
         struct {
             u8 operation, length, operand; /* EXIT_EMULATE. */
         };
-        u8 hooks;         /* EXIT_HOOK. */
-        bool is_built;    /* LINK_SIDE: it has its counter. */
+        u8 hooks; /* EXIT_HOOK. */
+        struct {
+            bool is_built; /* LINK_SIDE: it has its counter. */
+            u8 frames;     /* So many entries of the kind INLINED_FRAME follow it. */
+        };
         bool saved_flags; /* EXIT_HOT and EXIT_STALE: they are in AX, and RAX in the first spill. */
     };
     union {
@@ -56,7 +63,7 @@ typedef struct {
             u32 next;   /* Another link to that fragment. */
         };
         Pieces pieces; /* LINK_SIDE: what to count. EXIT_EMULATE: the instruction's own. */
-        u32 fragment;  /* EXIT_HOOK, EXIT_HOT and EXIT_STALE. */
+        u32 fragment;  /* EXIT_HOOK, EXIT_HOT, EXIT_STALE and EXIT_MISSED. */
     };
 } Exit;
 
@@ -71,6 +78,9 @@ typedef struct {
     u32 successors; /* The block's first link. A branch has the taken one, then the other. */
     u8 arrival;
     u8 patience; /* How many more wraps before it becomes a trace. */
+    bool is_short_trace : 1;
+    bool is_stub : 1;
+    bool resists_inlining : 1;
 } Fragment;
 
 /* Shared code at the start of the cache. */

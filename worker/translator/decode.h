@@ -40,6 +40,7 @@ enum {
     MOVES_STACK = 8,     /* It writes the stack pointer. */
     WRITES_TOP = 16,     /* It stores where a return would read. */
     SWITCHES_STACK = 32, /* It copies another value into the stack pointer. */
+    STORES = 64,         /* Other than by pushing. */
 };
 
 /* Sets of status flags, with the overflow flag moved into the first byte. */

@@ -35,6 +35,9 @@ static void complete_exit(Thread *thread, Departure *departure)
         departure->arrival = BY_CALL;
     } else if (exit->kind == LINK_SIDE) {
         count_pieces(thread, exit->pieces);
+    } else if (exit->kind == EXIT_MISSED) {
+        thread->interrupted_at = exit->site;
+        marks_recover(thread);
     } else if (exit->kind == EXIT_HOOK) {
         departure->arrival = fragments[exit->fragment].arrival;
     } else if (exit->kind == EXIT_HOT || exit->kind == EXIT_STALE) {
@@ -133,12 +136,16 @@ static void act_on_exit(Thread *thread, const Departure *departure)
 {
     const Exit *exit = &departure->exit;
 
-    if (exit->kind == EXIT_HOT && !thread->calls)
+    if (exit->kind == EXIT_HOT && !thread->calls) {
         cache_promote(thread, &fragments[exit->fragment]);
-    else if (exit->kind == EXIT_STALE)
+    } else if (exit->kind == EXIT_STALE) {
         cache_drop(&fragments[exit->fragment]);
-    else if (exit->kind == LINK_SIDE)
+    } else if (exit->kind == LINK_SIDE) {
         emit_side_exit(departure->number);
+    } else if (exit->kind == EXIT_MISSED) {
+        prediction_failed(exit->address);
+        cache_demote(&fragments[exit->fragment]);
+    }
 }
 
 /* Needs the lock. Returns false if the program gets a signal instead. */

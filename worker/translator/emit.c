@@ -11,7 +11,8 @@ Routines routines;
 
 static Code blocks, traces;
 
-/* The first pages of each area stay small, for programs that end before they need more. */
+/* The first pages of each area stay small, for programs that end before they need more. Only code
+ * gets huge ones: many virtual machines hand free ones back, and a fresh one then takes 2 ms. */
 #define FIRST_BLOCK (BLOCK_CODE + HUGE_PAGE - 256 * KB)
 #define FIRST_TRACE (TRACE_CODE + HUGE_PAGE - 64 * KB)
 
@@ -80,7 +81,7 @@ static void emit_entry(Emitter *emitter)
     Exit exit = {
         .address = fragment->address,
         .kind = EXIT_HOOK,
-        .hooks = hooks_at(emitter->path->region, fragment->address),
+        .hooks = hooks_at(emitter->path->steps->region, fragment->address),
         .fragment = fragment - fragments,
     };
 
@@ -182,7 +183,7 @@ static u32 add_pieces(const Path *path)
     u32 last = 0;
 
     for (const Step *step = path->steps; step < path->steps + path->step_count; step++)
-        last = piece_new((Piece){ step_start(step), step->count, path->region->source });
+        last = piece_new((Piece){ step_start(step), step->count, step->region->source });
     return last + 1 - path->step_count;
 }
 
@@ -217,7 +218,7 @@ static const Step *emit_segment(Emitter *emitter, const Step *first)
     while (!last->ends_segment)
         last++;
 
-    CounterPlace place = place_counter(emitter->path, first, last);
+    CounterPlace place = place_counter(first, last);
     emitter->is_counted = false;
 
     for (const Step *step = first; step <= last; step++, emitter->piece++) {
@@ -252,13 +253,16 @@ void emit_side_exit(u32 exit)
     if (side->is_built)
         return;
 
-    const Region *region = region_at(piece_at(side->pieces.first)->address);
+    u32 branch = side->pieces.first + MAX(side->pieces.count, 0) - 1;
+    const Region *region = region_at(piece_at(branch)->address);
     Flags live = region && region->protection & PROT_EXEC && region_is_library(region)
                      ? flags_live_at(side->address, region->start, region->end)
                      : ALL_FLAGS;
 
     u32 start = here(&traces);
     emit_counter(&traces, counter_new(side->pieces), live, NO_REGISTER);
+    for (int frame = side->frames; frame > 0; frame--)
+        emit_late_call(&traces, side + frame);
     emit_jump_link(&traces, side->address);
 
     side->is_built = true;

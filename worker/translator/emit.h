@@ -21,7 +21,7 @@ void emit_trace(Fragment *fragment, const Path *path);
 /* Gives a side exit its counter and its link, when it is first taken. */
 void emit_side_exit(u32 exit);
 
-/* The rest is for emit.c, transfers.c and tally.c among themselves. */
+/* The rest is for emit.c, transfers.c, linkage.c and tally.c among themselves. */
 
 typedef struct {
     Code code;
@@ -44,9 +44,22 @@ void emit_segment_counter(Emitter *emitter, Flags live, int dead_register);
 
 /* transfers.c */
 void emit_transfer(Emitter *emitter);
+u32 emit_jump_link(Code *code, u64 address);
+void emit_call_link(Code *code, u64 address);
+void emit_go_on(Emitter *emitter, u64 address);
+void emit_log(Emitter *emitter, const Instruction *instruction);
+
+/* linkage.c */
+void emit_guess_check(Emitter *emitter, const Instruction *instruction);
+void emit_call(Emitter *emitter, const Instruction *instruction);
+void emit_indirect_call(Emitter *emitter, const Instruction *instruction);
+void emit_indirect_jump(Emitter *emitter, const Instruction *instruction);
+void emit_return(Emitter *emitter, const Instruction *instruction);
 void emit_call_halves(Emitter *emitter);
 void emit_table_jump(Code *code);
-u32 emit_jump_link(Code *code, u64 address);
+
+/* For a side exit from an inlined function, whose return will be a real one. */
+void emit_late_call(Code *code, const Exit *frame);
 
 /* tally.c */
 typedef struct {
@@ -54,6 +67,6 @@ typedef struct {
     Flags live;
 } CounterPlace;
 
-CounterPlace place_counter(const Path *path, const Step *first, const Step *last);
+CounterPlace place_counter(const Step *first, const Step *last);
 void emit_counter(Code *code, u32 counter, Flags live, int dead_register);
 void emit_block_prologue(Emitter *emitter);

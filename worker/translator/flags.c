@@ -7,7 +7,7 @@ Flags flags_live_before(const Instruction *instruction, Flags live_after)
 {
     Shape shape = instruction->shape;
 
-    if (shape.operation == OP_BRANCH)
+    if (shape.operation != OP_PLAIN && shape.operation != OP_JUMP && shape.operation != OP_CALL)
         return ALL_FLAGS;
     return (live_after & ~shape.flags_written) | shape.flags_read;
 }
@@ -34,13 +34,13 @@ Flags flags_live_at(u64 address, u64 start, u64 end)
     return read | unknown;
 }
 
-Flags flags_live_before_end(const Path *path, const Step *step)
+Flags flags_live_before_end(const Step *step)
 {
     const Instruction *last = step_last(step);
     u64 page = ALIGN_DOWN(last->address, PAGE);
 
     /* Only bytes whose change would drop the trace. */
-    if (region_is_library(path->region))
-        return flags_live_at(last->address, path->region->start, path->region->end);
+    if (region_is_library(step->region))
+        return flags_live_at(last->address, step->region->start, step->region->end);
     return flags_live_at(last->address, page, page + PAGE);
 }

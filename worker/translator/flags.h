@@ -11,4 +11,4 @@ Flags flags_live_before(const Instruction *instruction, Flags live_after);
 Flags flags_live_at(u64 address, u64 start, u64 end);
 
 /* Before the last instruction of a step in a trace. */
-Flags flags_live_before_end(const Path *path, const Step *step);
+Flags flags_live_before_end(const Step *step);

@@ -10,7 +10,6 @@
 #include "worker/translator/syscalls.h"
 
 #define HEAP_ROOM (256 * GB)
-#define LARGE_HEAP (1 * MB)
 #define PROTECTIONS (PROT_READ | PROT_WRITE | PROT_EXEC)
 #define PLACED (MAP_FIXED | MAP_FIXED_NOREPLACE)
 
@@ -239,24 +238,18 @@ long on_madvise(Thread *thread, Call *call)
     return call_directly(call);
 }
 
-/* A heap is dense, so a large one gets huge pages, which wins back some of what translation costs.
- * For that it is mapped up to the next huge page. */
 static bool map_heap_to(u64 end)
 {
     static u64 mapped_end;
-    bool is_large = end - heap_start > LARGE_HEAP;
-    u64 start = MAX(mapped_end, heap_start),
-        size = (is_large ? ALIGN_UP(end, HUGE_PAGE) : end) - start;
+    u64 start = MAX(mapped_end, heap_start);
     int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE;
 
     if (end <= start)
         return true;
-    if (is_error(memory_map(start, size, PROT_READ | PROT_WRITE, flags, -1, 0)))
+    if (is_error(memory_map(start, end - start, PROT_READ | PROT_WRITE, flags, -1, 0)))
         return false;
 
-    if (is_large)
-        sys(SYS_madvise, start, size, MADV_HUGEPAGE);
-    mapped_end = start + size;
+    mapped_end = end;
     return true;
 }
 

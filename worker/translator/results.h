@@ -4,7 +4,7 @@
 #include <stdint.h>
 
 /* Raise it whenever the same program could count differently. */
-#define COUNTING_RULES 1
+#define COUNTING_RULES 2
 
 /* The model that the program sees, unless it is shown the real processor. */
 #define PINNED_CPU "x86-64-v3"

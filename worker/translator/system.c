@@ -12,7 +12,6 @@ enum {
 };
 
 #define SPINS 200
-#define SMALL_TABLE (256 * KB)
 
 bool needs_locks;
 
@@ -48,13 +47,9 @@ void *reserve(u64 size)
 {
     static _Atomic u64 next = OWN_START;
 
-    u64 span = ALIGN_UP(size, HUGE_PAGE) + HUGE_PAGE;
-    u64 start = atomic_fetch_add(&next, span) + HUGE_PAGE - SMALL_TABLE;
+    u64 start = atomic_fetch_add(&next, ALIGN_UP(size, PAGE) + PAGE);
     if (!reserve_at(start, size, PROT_READ | PROT_WRITE))
         refuse("the translator could not get memory for its tables");
-
-    if (size > 4 * HUGE_PAGE)
-        sys(SYS_madvise, start, size, MADV_HUGEPAGE);
     return (void *)start;
 }
 

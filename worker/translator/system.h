@@ -54,8 +54,7 @@ void unlock(Lock *mutex);
 /* Claims zeroed memory that costs nothing until it is touched. Fails if the range is taken. */
 bool reserve_at(u64 address, u64 size, int protection);
 
-/* The same, anywhere among the translator's own addresses, for good. Tables that grow past their
- * first pages get huge ones. */
+/* The same, anywhere among the translator's own addresses, for good. */
 void *reserve(u64 size);
 
 /* Makes whole pages zero again, and gives their memory back. */

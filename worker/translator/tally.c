@@ -10,11 +10,11 @@ static bool can_change_flags(Flags live)
 }
 
 /* As late as it can be, so that most side exits come before it. */
-CounterPlace place_counter(const Path *path, const Step *first, const Step *last)
+CounterPlace place_counter(const Step *first, const Step *last)
 {
     const Instruction *start = first->instructions, *end = step_last(last);
     CounterPlace fallback = { end, ALL_FLAGS };
-    Flags live = flags_live_before_end(path, last);
+    Flags live = flags_live_before_end(last);
 
     for (const Instruction *instruction = end; instruction >= start; instruction--) {
         Shape shape = instruction->shape;
@@ -26,7 +26,7 @@ CounterPlace place_counter(const Path *path, const Step *first, const Step *last
         if (shape.overwritten != NO_REGISTER && fallback.before->shape.overwritten == NO_REGISTER)
             fallback.before = instruction;
     }
-    return ends_in_plain_return(last) ? (CounterPlace){ 0 } : fallback;
+    return ends_in_plain_return(last) && !last->call ? (CounterPlace){ 0 } : fallback;
 }
 
 static int32_t lane_of(u32 counter)

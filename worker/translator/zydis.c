@@ -205,10 +205,13 @@ static void note_memory(Shape *shape, const Decoded *decoded, const ZydisDecoded
 
     if (operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE) {
         if (operand->mem.base != ZYDIS_REGISTER_RSP)
-            shape->traits |= MAY_WRITE_CODE;
-        else if (operand->visibility == ZYDIS_OPERAND_VISIBILITY_HIDDEN ||
-                 (!instruction->raw.disp.size && !operand->mem.index))
+            shape->traits |= STORES | MAY_WRITE_CODE;
+        else if (operand->visibility == ZYDIS_OPERAND_VISIBILITY_HIDDEN)
             shape->traits |= WRITES_TOP;
+        else if (!instruction->raw.disp.size && !operand->mem.index)
+            shape->traits |= STORES | WRITES_TOP;
+        else
+            shape->traits |= STORES;
     }
 }
 
