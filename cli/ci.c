@@ -126,18 +126,23 @@ static char *ask_git(const char *const *arguments)
                : NULL;
 }
 
-/* Jenkins fetches the author's commit under the job's name, and may merge the target into it. */
+/* Jenkins may merge the target into the author's commit, which it has fetched under the job's name.
+ * That ref alone will not do: a later push may have moved it. */
 static char *find_jenkins_head(const char *built)
 {
-    g_autofree char *ref = g_strconcat("refs/remotes/origin/", variable("BRANCH_NAME"), NULL);
-    char *fetched = ask_git(GIT_ARGUMENTS("rev-parse", "--verify", "--quiet", ref));
-    if (fetched || !built)
-        return fetched;
-
     g_autofree char *facts =
-        ask_git(GIT_ARGUMENTS("log", "-1", "--format=%ce %P", "--end-of-options", built));
-    char *first_parent = find("(?m)^" JENKINS_MERGER " (\\w+) ", facts);
-    return first_parent ? first_parent : g_strdup(built);
+        built ? ask_git(GIT_ARGUMENTS("log", "-1", "--format=%ce %P", "--end-of-options", built))
+              : NULL;
+    g_autofree char *parents = find("(?m) (\\w{40,} \\w{40,})$", facts);
+    if (!parents)
+        return g_strdup(built);
+
+    g_autofree char *ref = g_strconcat("refs/remotes/origin/", variable("BRANCH_NAME"), NULL);
+    g_autofree char *fetched = ask_git(GIT_ARGUMENTS("rev-parse", "--verify", "--quiet", ref));
+    if (fetched && (g_str_equal(fetched, built) || strstr(parents, fetched)))
+        return g_steal_pointer(&fetched);
+    return strstr(facts, JENKINS_MERGER) ? g_strndup(parents, strcspn(parents, " "))
+                                         : g_strdup(built);
 }
 
 static void read_jenkins(CiJob *job)

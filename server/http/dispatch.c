@@ -28,9 +28,20 @@ static bool check_parameters(const Request *request, GError **error)
     return true;
 }
 
+/* Or a compressed body would be refused as malformed, for no reason that its sender could see. */
+static bool check_encoding(const Request *request, GError **error)
+{
+    const char *encoding = request_header(request, "Content-Encoding");
+    if (!encoding || g_ascii_strcasecmp(encoding, "identity") == 0)
+        return true;
+
+    g_set_error(error, HTTP_ERROR, 415, "send the body without a Content-Encoding");
+    return false;
+}
+
 bool dispatch_route(Request *request, GError **error)
 {
-    if (!route_find(request, error))
+    if (!route_find(request, error) || !check_encoding(request, error))
         return false;
 
     /* Links and webhooks pick up parameters that are not ours to judge. */

@@ -240,7 +240,8 @@ enum MHD_Result exchange_continue(void *exchanges, struct MHD_Connection *connec
     if (size > 0)
         return take_piece(exchange, piece, size);
 
-    exchange->resumed = g_get_monotonic_time();
+    if (!exchange->is_away)
+        exchange->resumed = g_get_monotonic_time();
     if (exchange->body) {
         Request *request = &exchange->request;
         request->body = g_byte_array_free_to_bytes(g_steal_pointer(&exchange->body));

@@ -15,6 +15,8 @@ from tests.support import ROOT, TARE, tare
 from tests.system.loops import turns
 from tests.system.reports import REGRESSED, UNCHANGED
 
+pytestmark = pytest.mark.sqlite_only
+
 HEAD, MERGE, BEFORE = "1" * 40, "2" * 40, "3" * 40
 SITE = "https://git.example"
 
@@ -131,6 +133,10 @@ def test_the_merge_in_a_jenkins_workspace_is_not_the_head(variables_of, reposito
     scripted = {**CHANGE, "GIT_COMMIT": "", "GIT_URL": ""}
     for job in (declarative, scripted):
         assert submit(variables_of(job), repository.path)[2] == head
+
+    # Somebody has pushed again since.
+    repository.git("update-ref", "refs/remotes/origin/PR-12", "main~1")
+    assert submit(variables_of(declarative), repository.path)[2] == head
 
     # This time the author made the merge.
     repository.git("update-ref", "refs/remotes/origin/PR-12", "HEAD")

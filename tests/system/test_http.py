@@ -2,6 +2,7 @@
 
 import gzip
 
+from tests.service import PATCH
 from tests.system.reports import REGRESSED, UNCHANGED, add_report
 
 
@@ -35,6 +36,12 @@ def test_gzip_goes_to_those_who_ask_for_it(server):
     for codings in ("br", "gzip;q=0", "gzip ; q=0.0, br"):
         reply = server.admin.call("GET", path, headers={"Accept-Encoding": codings})
         assert reply.body == plain.body
+
+
+def test_a_compressed_body_is_refused_as_such(server):
+    reply = server.admin.call("POST", "/projects/demo/revisions", gzip.compress(PATCH),
+                              {"Content-Encoding": "gzip"})
+    assert "Content-Encoding" in reply.problem(415)
 
 
 def test_revisions_are_filtered_across_pages(server):

@@ -9,6 +9,8 @@ import pytest
 from tests.support import tare
 from tests.system.reports import REGRESSED, add_report, report, row
 
+pytestmark = pytest.mark.sqlite_only
+
 
 def render(server, content, name):
     reply = server.admin.call("GET", f"{add_report(server, content)}/report?format={name}")
