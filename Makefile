@@ -8,7 +8,9 @@ MAKEFLAGS += --no-print-directory -j$(shell nproc)
 
 BUILD := build$(if $(SANITIZE),/sanitize)
 PYTHON := /usr/bin/python3
-LIBRARIES := glib-2.0 jansson libmicrohttpd libgit2 sqlite3 libpq libcurl libsodium yaml-0.1 libdw libelf
+TEST_TOOLS := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/tare-tests
+LIBRARIES := glib-2.0 jansson libmicrohttpd libgit2 sqlite3 libpq libcurl libsodium yaml-0.1 libdw libelf \
+             libcrypto
 
 CC := gcc
 CFLAGS ?= -O2 -g
@@ -63,11 +65,13 @@ demo: all
 
 test:
 	@scripts/install-packages build run test
+	@scripts/install-test-tools "$(TEST_TOOLS)"
 	@$(MAKE) all unit-tests
 	@TARE_BUILD=$(abspath $(BUILD)) MAKEFLAGS= $(PYTHON) -B -m pytest $(TESTS)
 
 bench: all
 	@scripts/install-packages test bench
+	@scripts/install-test-tools "$(TEST_TOOLS)"
 	@TARE_BUILD=$(abspath $(BUILD)) MAKEFLAGS= $(PYTHON) -B -m tests.bench $(BENCH)
 
 FILES ?= $(shell find cli core include server worker tests -name '*.[ch]' -o -name '*.cc')

@@ -115,3 +115,18 @@ bool cli_write_output(const char *path, const char *mode, const char *text, GErr
 
     return (file && fclose(file) == 0 && is_written) || fail_errno(error, "cannot write %s", path);
 }
+
+char *cli_read_text(const char *path, size_t limit, GError **error)
+{
+    g_autoptr(GBytes) content = cli_read_input(path, limit, error);
+    if (!content)
+        return NULL;
+
+    size_t size;
+    const char *text = g_bytes_get_data(content, &size);
+    if (size == 0 || !g_utf8_validate_len(text, size, NULL))
+        return fail_null(error, ERROR_INVALID, "%s is empty or not UTF-8 text", path);
+
+    size_t skipped = size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    return g_strndup(text + skipped, size - skipped);
+}

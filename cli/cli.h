@@ -21,6 +21,8 @@ int token_create_command(int argc, char **argv, GError **error);
 int token_list_command(int argc, char **argv, GError **error);
 int token_revoke_command(int argc, char **argv, GError **error);
 int project_add_command(int argc, char **argv, GError **error);
+int project_connect_command(int argc, char **argv, GError **error);
+int project_disconnect_command(int argc, char **argv, GError **error);
 int submit_command(int argc, char **argv, GError **error);
 int report_command(int argc, char **argv, GError **error);
 int list_command(int argc, char **argv, GError **error);
@@ -47,3 +49,6 @@ GBytes *cli_read_input(const char *path, size_t limit, GError **error);
 
 /* Writes to a file that the user named, in place, so it may be a pipe. `mode` is fopen's. */
 bool cli_write_output(const char *path, const char *mode, const char *text, GError **error);
+
+/* The same for UTF-8 text that is not empty, without its BOM. */
+char *cli_read_text(const char *path, size_t limit, GError **error);

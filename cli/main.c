@@ -25,6 +25,8 @@ static const Command commands[] = {
     { "token list", "list a server's tokens", token_list_command },
     { "token revoke", "end a token, and its sessions", token_revoke_command },
     { "project add", "add a repository to a server", project_add_command },
+    { "project connect", "post a project's verdicts on its code reviews", project_connect_command },
+    { "project disconnect", "stop posting them", project_disconnect_command },
     { "submit", "send a patch or a ref to a server", submit_command },
     { "report", "print a revision's report or log", report_command },
     { "list", "list projects, reviews or revisions", list_command },
@@ -34,7 +36,7 @@ static void print_usage(FILE *stream)
 {
     fputs("Usage: tare COMMAND [OPTION...]\n\nCommands:\n", stream);
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-        fprintf(stream, "  %-14s%s\n", commands[i].name, commands[i].purpose);
+        fprintf(stream, "  %-20s%s\n", commands[i].name, commands[i].purpose);
     fputs("\n'tare COMMAND --help' lists a command's options.\n", stream);
 }
 

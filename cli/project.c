@@ -64,25 +64,12 @@ static char *absolute_repository(const char *given)
     return is_path ? g_canonicalize_filename(given, NULL) : g_strdup(given);
 }
 
-static char *read_text(const char *path, size_t limit, GError **error)
-{
-    g_autoptr(GBytes) content = cli_read_input(path, limit, error);
-    if (!content)
-        return NULL;
-
-    size_t size;
-    const char *text = g_bytes_get_data(content, &size);
-    if (size == 0 || !g_utf8_validate_len(text, size, NULL))
-        return fail_null(error, ERROR_INVALID, "%s is empty or not UTF-8 text", path);
-    return g_strndup(text, size);
-}
-
 static json_t *describe(const char *name, const Options *options, GError **error)
 {
     g_autofree char *recipe = NULL, *password = NULL;
-    if ((options->recipe && !(recipe = read_text(options->recipe, RECIPE_MAX_SIZE, error))) ||
+    if ((options->recipe && !(recipe = cli_read_text(options->recipe, RECIPE_MAX_SIZE, error))) ||
         (options->password_file &&
-         !(password = read_text(options->password_file, MAX_PASSWORD_FILE, error))))
+         !(password = cli_read_text(options->password_file, MAX_PASSWORD_FILE, error))))
         return NULL;
 
     json_t *branches = json_array();

@@ -1,5 +1,5 @@
 # See deferred.h.
-DEFERRED_LIBRARIES := curl git2 microhttpd pq sodium sqlite3
+DEFERRED_LIBRARIES := crypto curl git2 microhttpd pq sodium sqlite3
 
 $(BUILD)/tare: $(BUILD)/cli/deferred_table.o
 

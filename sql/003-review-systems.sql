@@ -34,7 +34,7 @@ CREATE TABLE review_systems (
     secrets    TEXT NOT NULL, -- Sealed by the vault, like the next.
     memory     TEXT,          -- What the system has told us: our account, passing tokens.
     checked    JSON,          -- What the check of the settings found.
-    polled_at  BIGINT NOT NULL DEFAULT 0 -- By the system's clock, in seconds.
+    polled_at  BIGINT NOT NULL -- By the system's clock, in seconds.
 );
 
 ALTER TABLE reviews ADD COLUMN review_state TEXT NOT NULL DEFAULT 'open'; -- Or merged, or closed.

@@ -23,12 +23,12 @@ PATCH = b"--- a/file\n+++ b/file\n@@ -1 +1 @@\n-old\n+new\n"
 SIDES = {"base_commit": "a" * 40, "base_tree": "b" * 40, "head_tree": "c" * 40}
 
 
-def eventually(probe: Callable[[], Optional[T]], seconds: float = 60) -> T:
+def eventually(probe: Callable[[], Optional[T]], seconds: float = 60, pause: float = 0.01) -> T:
     """The first true value that `probe` gives."""
     deadline = time.monotonic() + seconds
     while not (value := probe()):
         assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.01)
+        time.sleep(pause)
     return value
 
 

@@ -89,6 +89,10 @@ static Sides *find_sides(Lease *lease, Source *source, GError **error)
     if (!head && !(patch = lease_get(lease, "patch", FOR_EVER, error)))
         return NULL;
 
+    const char *ref = json_get_text(job, "ref");
+    if (ref && head && !source_fetch_announced(source, ref, head, error))
+        return NULL;
+
     g_autofree const char **trusted = leased_trusted_branches(lease);
     RevisionSpec spec = {
         .base = json_get_text(job, "base"),

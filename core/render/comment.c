@@ -243,10 +243,11 @@ char *comment_render_status(const Summary *summary)
     else
         render_verdict(page, summary);
 
-    /* GitHub refuses characters of four bytes. */
     g_autofree char *text = page_finish(page);
-    g_autoptr(GRegex) wide = g_regex_new("[^\\x{0}-\\x{FFFF}]", 0, 0, NULL);
     text[strcspn(text, "\n")] = '\0';
-    g_autofree char *narrow = g_regex_replace_literal(wide, text, -1, 0, "\uFFFD", 0, NULL);
-    return text_shorten(narrow, MAX_STATUS_LENGTH);
+    g_autofree char *line = text_shorten(text, MAX_STATUS_LENGTH);
+
+    /* GitHub refuses characters of four bytes. */
+    g_autoptr(GRegex) wide = g_regex_new("[^\\x{0}-\\x{FFFF}]", 0, 0, NULL);
+    return g_regex_replace_literal(wide, line, -1, 0, "\uFFFD", 0, NULL);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/json.h"
-#include "core/render/page.h"
+#include "core/render/markups.h"
 
 typedef struct {
     const json_t *revision; /* As the API shows it. */

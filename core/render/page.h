@@ -5,6 +5,8 @@
  */
 #pragma once
 
+#include "core/render/markups.h"
+
 #include <glib.h>
 #include <stdbool.h>
 
@@ -41,7 +43,7 @@ typedef struct {
 typedef struct Page Page;
 
 /* The first three take one printable line, and return it marked up. */
-typedef struct {
+struct Markup {
     const char *(*plain)(Page *page, const char *text);
     const char *(*code)(Page *page, const char *text);
     const char *(*toned)(Page *page, const char *marked_up, Tone tone);
@@ -50,10 +52,7 @@ typedef struct {
     void (*start_section)(Page *page, const char *title, bool is_folded);
     void (*end_section)(Page *page, bool is_folded);
     bool can_fold;
-} Markup;
-
-extern const Markup text_markup, coloured_markup, markdown_markup, remarkup_markup;
-extern const Markup unfolded_markdown_markup; /* For where HTML shows as text. */
+};
 
 /* Review systems look for mentions, references and links after escapes are undone, so only an
  * invisible character in them keeps them text. */

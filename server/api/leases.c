@@ -6,6 +6,7 @@
 #include "core/text.h"
 #include "server/api/fields.h"
 #include "server/api/handlers.h"
+#include "server/reviews/reviews.h"
 #include "server/store/queue.h"
 #include "server/store/results.h"
 
@@ -38,7 +39,10 @@ static Reply *describe(const Request *request, Job job)
     const char *sealed = json_get_text(description, "credentials");
     g_autofree char *text = sealed ? vault_unseal(service->vault, sealed) : NULL;
     json_object_set_new(description, "credentials",
-                        text ? json_parse(text, strlen(text), NULL) : json_null());
+                        text ? json_parse(text, strlen(text), NULL)
+                             : reviews_git_credentials(request->transaction, service->vault,
+                                                       job.project_id,
+                                                       json_get_text(description, "repository")));
     return reply_json(200, description);
 }
 

@@ -1,13 +1,15 @@
 /* kinds.c - who delivers each kind of message. */
 #include "server/outbox/hooks.h"
 #include "server/outbox/outbox.h"
+#include "server/reviews/reviews.h"
 
 static const struct {
     const char *kind;
     Courier *deliver;
 } kinds[] = {
-    { "hook", deliver_to_hook },
-    { 0 },
+    { "hook", deliver_to_hook },          { "check", deliver_check }, { "poll", deliver_poll },
+    { "disconnect", deliver_disconnect }, { "sync", deliver_sync },   { "status", deliver_status },
+    { "comment", deliver_comment },       { "notes", deliver_notes }, { 0 },
 };
 
 Courier *courier_of_kind(const char *kind)

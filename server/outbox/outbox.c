@@ -73,9 +73,9 @@ static bool record(Transaction *transaction, void *data, GError **error G_GNUC_U
                    (delivery->attempt >= MAX_ATTEMPTS && !delivery->pause);
     int back_off = MIN(1 << MIN(delivery->attempt - 1, 20), MAX_BACK_OFF);
 
-    if (delivery->again_in)
+    if (delivery->again_in && !outbox_has_twin(transaction, delivery->id))
         outbox_postpone(transaction, delivery->id, delivery->again_in, text);
-    else if (is_last)
+    else if (is_last || delivery->again_in)
         outbox_end(transaction, delivery->id, text);
     else
         outbox_postpone(transaction, delivery->id, delivery->pause ? 0 : back_off, text);

@@ -85,6 +85,15 @@ void outbox_postpone(Transaction *transaction, gint64 id, int seconds, const cha
                                INTEGER(id), FROM_NOW(seconds), TEXT(error), FLAG(error != NULL)));
 }
 
+bool outbox_has_twin(Transaction *transaction, gint64 id)
+{
+    return query_integer(transaction,
+                         SQL("SELECT twin.id FROM outbox AS own JOIN outbox AS twin"
+                             " USING (lane, kind, subject) WHERE own.id = $1 AND twin.id <> $1"
+                             " AND twin.ended_at IS NULL",
+                             INTEGER(id)));
+}
+
 void outbox_hurry(Transaction *transaction, const char *lane)
 {
     query_run(transaction, SQL("UPDATE outbox SET due_at = $2 WHERE lane = $1 AND ended_at IS NULL",

@@ -40,6 +40,9 @@ void outbox_end(Transaction *transaction, gint64 id, const char *error);
 /* Without an error, the count of attempts starts again. */
 void outbox_postpone(Transaction *transaction, gint64 id, int seconds, const char *error);
 
+/* Whether another message like it is waiting. */
+bool outbox_has_twin(Transaction *transaction, gint64 id);
+
 /* Makes all that waits in the lane due now. */
 void outbox_hurry(Transaction *transaction, const char *lane);
 

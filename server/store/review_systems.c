@@ -20,10 +20,11 @@ void store_set_review_system(Transaction *transaction, gint64 project_id, const 
 {
     g_autofree char *stamp = secret_random(8);
     query_send(transaction,
-               SQL("INSERT INTO review_systems (project_id, stamp, settings, secrets)"
-                   " VALUES ($1, $2, $3, $4) ON CONFLICT (project_id) DO UPDATE"
+               SQL("INSERT INTO review_systems (project_id, stamp, settings, secrets, polled_at)"
+                   " VALUES ($1, $2, $3, $4, $5) ON CONFLICT (project_id) DO UPDATE"
                    " SET stamp = $2, settings = $3, secrets = $4, memory = NULL, checked = NULL",
-                   INTEGER(project_id), TEXT(stamp), JSON(settings), TEXT(secrets)));
+                   INTEGER(project_id), TEXT(stamp), JSON(settings), TEXT(secrets),
+                   INTEGER(g_get_real_time() / G_USEC_PER_SEC)));
 }
 
 void store_remove_review_system(Transaction *transaction, gint64 project_id)

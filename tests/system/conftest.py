@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.forges.fixtures import demo, forge  # noqa: F401
 from tests.system import loops
 
 

@@ -23,6 +23,9 @@ typedef struct {
  * ERROR_UNAVAILABLE. What `remote` points to must outlive the Source. */
 Source *source_open_mirror(const char *folder, const Remote *remote, GError **error);
 
+/* Fetches a review's ref into a mirror. ERROR_NOT_FOUND unless it brings that commit. */
+bool source_fetch_announced(Source *source, const char *ref, const char *commit, GError **error);
+
 /* Opens the repository at or above `path`. New objects go to `scratch`, a folder of the caller's.
  */
 Source *source_open_local(const char *path, const char *scratch, GError **error);

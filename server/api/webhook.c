@@ -1,0 +1,104 @@
+/* webhook.c - take a review system's event. It is verified and noted; the work comes later. */
+#include "core/protocol.h"
+#include "server/api/handlers.h"
+#include "server/reviews/system.h"
+#include "server/store/approval.h"
+#include "server/store/review_systems.h"
+#include "server/store/reviews.h"
+#include "server/store/revisions.h"
+
+#include <string.h>
+
+#define FORM_START "payload="
+#define MAX_BUILDS_OF_DIFF 8
+
+/* A hook that was set up by hand on GitHub sends a form, unless it is told not to. */
+static json_t *parse_event(GBytes *body)
+{
+    size_t size;
+    const char *text = g_bytes_get_data(body, &size);
+    g_autofree char *field = NULL;
+
+    if (size > strlen(FORM_START) && memcmp(text, FORM_START, strlen(FORM_START)) == 0) {
+        g_autoptr(GHashTable) form =
+            g_uri_parse_params(text, size, "&", G_URI_PARAMS_WWW_FORM, NULL);
+        text = field = g_strdup(form ? g_hash_table_lookup(form, "payload") : "");
+        size = strlen(text);
+    }
+    return size ? json_loadb(text, size, JSON_ALLOW_NUL, NULL) : NULL;
+}
+
+/* Returns how many builds had asked about the diff before, or -1 if this one had. */
+static int add_build(const Request *request, Hint hint)
+{
+    g_autoptr(json_t) thread =
+        store_read_thread(request->transaction, request->project_id, hint.review);
+    g_autoptr(json_t) change = json_pack("{s:{s:[]}}", "builds", hint.receiver);
+    json_object_update_recursive(change, thread);
+
+    json_t *builds = json_object_get(dig(change, "builds"), hint.receiver);
+    int count = json_array_size(builds);
+    for (int i = 0; i < count; i++)
+        if (g_str_equal(json_string_value(json_array_get(builds, i)), hint.build))
+            return -1;
+
+    json_array_append_new(builds, json_string(hint.build));
+    if (count == MAX_BUILDS_OF_DIFF)
+        json_array_remove(builds, 0);
+    store_update_thread(request->transaction, request->project_id, hint.review, change);
+    return count;
+}
+
+/* A restarted build runs the revision again, but approves nothing. */
+static void restart(const Request *request, Hint hint)
+{
+    Transaction *transaction = request->transaction;
+    g_autoptr(json_t) review = store_read_review(transaction, request->project_id, hint.review);
+    gint64 id = json_get_integer(review, "latest_revision");
+    g_autoptr(json_t) origin = store_read_origin(transaction, id);
+
+    if (!dig_is(origin, "receiver", hint.receiver) || dig_text(review, "accepted/by") ||
+        !state_is_final(json_get_text(review, "latest_state")))
+        return;
+
+    g_autoptr(json_t) forgotten = json_pack("{s:n}", "target");
+    if (json_get_flag(origin, "approved"))
+        store_rerun_revision(transaction, id, NULL, NULL);
+    else
+        store_update_thread(transaction, request->project_id, hint.review, forgotten);
+}
+
+static bool take_build(const Request *request, Hint hint, GError **error)
+{
+    if (!hint.review || !hint.receiver ||
+        !g_regex_match_simple("\\APHID-HMBT-\\w{1,40}\\z", hint.build, 0, 0))
+        return fail(error, ERROR_INVALID,
+                    "a build step's URL must end with ?target=${target.phid}"
+                    "&diff=${buildable.diff}&revision=${buildable.revision}, and build a revision");
+
+    if (add_build(request, hint) > 0)
+        restart(request, hint);
+    return true;
+}
+
+Reply *webhook_take(Request *request, GError **error)
+{
+    g_autoptr(json_t) row = store_read_review_system(request->transaction, request->project_id);
+    g_autoptr(Site) site = site_new(row, request->service->vault);
+    const char *secret = site ? json_get_text(site->secrets, "secret") : NULL;
+
+    /* One answer for all three, so that a private project's name stays private. */
+    if (!secret || !site->system->verify(request, secret))
+        return fail_null(error, ERROR_UNAUTHORIZED,
+                         "the signature is wrong, or the project is unknown or has no secret");
+
+    g_autoptr(json_t) event = parse_event(request->body);
+    Hint hint = site->system->read_event(request, event, site->repository, site->strings);
+    if (hint.build && !take_build(request, hint, error))
+        return NULL;
+
+    if (hint.review)
+        store_message_review_system(request->transaction, request->project_id, "sync", hint.review,
+                                    hint.build ? hint.receiver : NULL);
+    return reply_json(200, json_pack("{s:b}", "noted", hint.review || hint.is_push));
+}

@@ -1,0 +1,276 @@
+/* phabricator.c - Phabricator and Phorge. A diff is a patch, and a comment cannot be edited. */
+#include "server/reviews/conduit.h"
+#include "server/reviews/events.h"
+#include "server/reviews/harbormaster.h"
+
+#include <string.h>
+
+/* Herald signs its webhooks. A build step can only carry a password. */
+static bool verify(const Request *request, const char *secret)
+{
+    return event_is_signed(request, request_header(request, "X-Phabricator-Webhook-Signature"),
+                           secret) ||
+           (request_parameter(request, "target") && event_carries_secret(request, secret));
+}
+
+static Hint read_event(const Request *request, const json_t *event,
+                       const char *repository G_GNUC_UNUSED, GStringChunk *strings)
+{
+    /* The signature does not cover the query. */
+    if (g_bytes_get_size(request->body) == 0)
+        return harbormaster_read_request(request, strings);
+
+    const char *phid = dig_text(event, "object/phid");
+    bool is_revision = phid && g_regex_match_simple("\\APHID-DREV-\\w{1,40}\\z", phid, 0, 0);
+    return (Hint){ .review = is_revision ? phid : NULL,
+                   .is_push = dig_is(event, "object/type", "CMIT") };
+}
+
+static bool open_site(Site *site, GError **error G_GNUC_UNUSED)
+{
+    site->api = site_format(site, "%s/api", site->url);
+    return true;
+}
+
+static bool identify(Site *site, Person *account, GError **error)
+{
+    const json_t *self = conduit_call(site, "user.whoami", json_object(), error);
+    *account = (Person){ json_get_text(self, "phid"), json_get_text(self, "userName") };
+    return self;
+}
+
+static const json_t *find_repository(Site *site, GError **error)
+{
+    static const char *const names[] = { "shortNames", "callsigns", "phids" };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        const json_t *repository = conduit_find(site, "diffusion.repository.search", names[i],
+                                                json_string(site->repository), error);
+        if (json_get_text(repository, "phid"))
+            json_object_set(site->memory, "repository", json_object_get(repository, "phid"));
+        if (!json_is_null(repository))
+            return repository;
+    }
+    return fail_null(error, ERROR_FORBIDDEN,
+                     "the account sees no repository with the short name or callsign '%s'",
+                     site->repository);
+}
+
+static const char *repository_phid(Site *site, GError **error)
+{
+    const char *known = json_get_text(site->memory, "repository");
+    return known ? known : json_get_text(find_repository(site, error), "phid");
+}
+
+static const char *push_policy(const json_t *repository)
+{
+    const char *policy = json_get_text(dig(repository, "fields/policy"), "diffusion.push");
+    return policy ? policy : "no-one";
+}
+
+static bool check_rights(Site *site, GError **error)
+{
+    const json_t *repository = find_repository(site, error);
+    if (repository && json_array_size(dig(site->settings, "writers")) == 0 &&
+        !g_regex_match_simple("^(users|admin|PHID-(PROJ|USER)-.*)$", push_policy(repository), 0, 0))
+        site_warn(site,
+                  "the repository's push policy does not say who may write; list the writers");
+    return repository;
+}
+
+static bool has_role(const json_t *user, const char *role)
+{
+    const json_t *roles = dig(user, "fields/roles");
+    for (size_t i = 0; i < json_array_size(roles); i++)
+        if (g_strcmp0(json_string_value(json_array_get(roles, i)), role) == 0)
+            return true;
+    return false;
+}
+
+/* Leaves `may` true if it was. */
+static bool ask_membership(Site *site, const Person *person, const char *constraint,
+                           const char *project, bool *may, GError **error)
+{
+    if (*may)
+        return true;
+
+    const json_t *projects = conduit_list(
+        site, "project.search",
+        json_pack("{s:{s:[s], s:[s]}}", "constraints", constraint, project, "members", person->id),
+        error);
+    *may = json_array_size(projects) > 0;
+    return projects;
+}
+
+static const json_t *find_user(Site *site, Person *person, GError **error)
+{
+    const json_t *user = conduit_find(site, "user.search", "phids", json_text(person->id), error);
+    person->name = dig_text(user, "fields/username");
+    return user;
+}
+
+/* By the repository's push policy, or as a member of a "#project" among the writers. */
+static bool may_write(Site *site, Person *person, bool *may, GError **error)
+{
+    const json_t *user = find_user(site, person, error);
+    const json_t *repository = user ? find_repository(site, error) : NULL;
+    if (!repository)
+        return false;
+
+    const char *policy = push_policy(repository);
+    *may = (g_str_equal(policy, "users") && person->name) || g_str_equal(policy, person->id) ||
+           (g_str_equal(policy, "admin") && has_role(user, "admin"));
+    if (g_str_has_prefix(policy, "PHID-PROJ-") &&
+        !ask_membership(site, person, "phids", policy, may, error))
+        return false;
+
+    const json_t *writers = dig(site->settings, "writers");
+    for (size_t i = 0; i < json_array_size(writers); i++) {
+        const char *name = json_string_value(json_array_get(writers, i));
+        if (*name == '#' && !ask_membership(site, person, "slugs", name + 1, may, error))
+            return false;
+    }
+    return true;
+}
+
+static bool list_changed(Site *site, gint64 since, GPtrArray *keys, GError **error)
+{
+    const char *repository = repository_phid(site, error);
+    const json_t *revisions =
+        repository ? conduit_list(site, "differential.revision.search",
+                                  json_pack("{s:{s:[s], s:I}}", "constraints", "repositoryPHIDs",
+                                            repository, "modifiedStart", (json_int_t)since),
+                                  error)
+                   : NULL;
+
+    for (size_t i = json_array_size(revisions); i-- > 0;)
+        g_ptr_array_add(
+            keys, (void *)event_key(site->strings, "D", dig(json_array_get(revisions, i), "id")));
+    return revisions;
+}
+
+/* A pasted diff has no refs, and is applied to the default branch. */
+static const char *find_ref(const json_t *diff, const char *type, const char *key)
+{
+    size_t index;
+    json_t *ref;
+    json_array_foreach(dig(diff, "fields/refs"), index, ref)
+        if (dig_is(ref, "type", type))
+            return json_get_text(ref, key);
+    return NULL;
+}
+
+static bool read_diff(Site *site, const json_t *revision, Review *review, GError **error)
+{
+    const json_t *diff = conduit_find(site, "differential.diff.search", "phids",
+                                      json_text(dig_text(revision, "fields/diffPHID")), error);
+    const char *base = find_ref(diff, "base", "identifier"), *onto = find_ref(diff, "onto", "name");
+
+    review->receiver = event_key(site->strings, "", dig(diff, "id"));
+    review->target = onto ? onto : "";
+    review->base = base ? base : onto;
+    review->author.id = dig_text(diff, "fields/authorPHID");
+    return diff && (!review->author.id || find_user(site, &review->author, error));
+}
+
+static bool may_be_ours(Site *site, const json_t *revision, bool *ours, GError **error)
+{
+    const char *repository = dig_text(revision, "fields/repositoryPHID");
+    if (!repository)
+        return *ours = true;
+
+    const char *own = repository_phid(site, error);
+    *ours = g_strcmp0(repository, own) == 0;
+    return own;
+}
+
+static bool read_review(Site *site, const char *name, Review *review, GError **error)
+{
+    bool is_phid = *name == 'P', ours;
+    const json_t *revision = conduit_find(
+        site, "differential.revision.search", is_phid ? "phids" : "ids",
+        is_phid ? json_string(name) : json_integer(g_ascii_strtoll(name + 1, NULL, 10)), error);
+    if (json_is_null(revision))
+        return fail(error, ERROR_NOT_FOUND, "the account cannot see %s", name);
+    if (!revision || !may_be_ours(site, revision, &ours, error))
+        return false;
+    if (!ours)
+        return true;
+
+    /* Landing attaches a diff of the commit, and only the commit's trailer links the two. */
+    *review = (Review){
+        .key = event_key(site->strings, "D", dig(revision, "id")),
+        .title = dig_text(revision, "fields/title"),
+        .url = dig_text(revision, "fields/uri"),
+        .state = dig_is(revision, "fields/status/value", "published")   ? "merged"
+                 : dig_is(revision, "fields/status/value", "abandoned") ? "closed"
+                                                                        : "open",
+        .is_same_code = true,
+        .is_homeless = !dig_text(revision, "fields/repositoryPHID"),
+    };
+    return read_diff(site, revision, review, error);
+}
+
+static GBytes *read_patch(Site *site, const Review *review, GError **error)
+{
+    const json_t *text = conduit_call(
+        site, "differential.getrawdiff",
+        json_pack("{s:I}", "diffID", (json_int_t)g_ascii_strtoll(review->receiver, NULL, 10)),
+        error);
+    if (!text)
+        return NULL;
+
+    /* The worker refuses what is no patch, with the reason. */
+    size_t size = json_string_length(text);
+    return size ? g_bytes_new(json_string_value(text), size) : g_bytes_new_static("\n", 1);
+}
+
+static bool list_comments(Site *site, const char *key, GArray *comments, GError **error)
+{
+    const json_t *transactions = conduit_list(site, "transaction.search",
+                                              json_pack("{s:s}", "objectIdentifier", key), error);
+
+    size_t index;
+    json_t *transaction;
+    json_array_foreach(transactions, index, transaction) {
+        const json_t *versions = dig(transaction, "comments");
+        Comment comment = {
+            .id = json_get_integer(transaction, "id"),
+            .author = { .id = json_get_text(transaction, "authorPHID") },
+            .text = dig_text(json_array_get(versions, 0), "content/raw"),
+            .is_edited = json_array_size(versions) > 1,
+        };
+        if (dig_is(transaction, "type", "comment"))
+            g_array_append_val(comments, comment);
+    }
+    return transactions;
+}
+
+static bool post_comment(Site *site, Spot spot, const char *text, gint64 *id G_GNUC_UNUSED,
+                         GError **error)
+{
+    return conduit_call(site, "differential.revision.edit",
+                        json_pack("{s:s, s:[{s:s, s:s}]}", "objectIdentifier", spot.review,
+                                  "transactions", "type", "comment", "value", text),
+                        error);
+}
+
+const ReviewSystem phabricator_system = {
+    .kind = "phabricator",
+    .key_prefix = "D",
+    .usual_label = "tare",
+    .markup = &remarkup_markup,
+    .max_comment = 65535,
+    .verify = verify,
+    .read_event = read_event,
+    .open = open_site,
+    .identify = identify,
+    .check_rights = check_rights,
+    .list_changed = list_changed,
+    .read_review = read_review,
+    .read_patch = read_patch,
+    .may_write = may_write,
+    .list_comments = list_comments,
+    .post_status = harbormaster_post_status,
+    .post_comment = post_comment,
+};

@@ -1,0 +1,232 @@
+"""What is particular to each review system, with its makers' examples and captured traffic."""
+
+import base64
+import hmac
+import json
+import subprocess
+from urllib.parse import urlencode
+
+import pytest
+
+from tests.forges.fixtures import connect, on
+from tests.forges.gerrit import Gerrit
+from tests.forges.github import DESCRIPTIONS, NAME
+from tests.forges.gitlab import GitLab
+from tests.forges.phorge import Phorge
+from tests.forges.project import TOOLS, UNCHANGED, Project, regression
+from tests.forges.stand_in import SECRET, commit
+from tests.service import eventually
+
+pytestmark = pytest.mark.sqlite_only
+
+EXAMPLES = TOOLS / "examples" / "api.github.com" / "index.json"
+needs_octokit = pytest.mark.skipif(not (EXAMPLES.exists() and DESCRIPTIONS.exists()),
+                                   reason="GitHub's descriptions are not installed")
+
+
+@pytest.fixture
+def app(forge, tmp_path):
+    forge.app_key = tmp_path / "app.pem"
+    subprocess.run(["openssl", "genrsa", "-traditional", "-out", forge.app_key, "2048"], check=True)
+    return {"token": None, "app_id": "42", "private_key": forge.app_key.read_text()}
+
+
+@needs_octokit
+@pytest.mark.parametrize("is_app", [False, True])
+def test_github_requests_are_as_described(forge, server, request, is_app):
+    forge.descriptions = ["api.github.com", "ghes-3.17"]
+    login = request.getfixturevalue("app") if is_app else {}
+    for _ in range(2):
+        demo = connect(server, forge, create_webhook=True, **login)
+    for name in ["one", "two"]:
+        forge.push(name)
+        demo.weigh(regression())
+
+    assert (demo.system["webhook"], len(forge.summaries()), len(forge.noted())) == ("created", 1, 1)
+    assert {r.method for r in forge.requests} == {"GET", "POST", "PATCH", "DELETE"}
+
+
+@needs_octokit
+def test_githubs_example_events(forge, demo):
+    events = [(kind["name"], example) for kind in json.loads(EXAMPLES.read_text())
+              for example in kind["examples"]]
+    pull = next(e["pull_request"] for name, e in events
+                if name == "pull_request" and e["action"] == "opened")
+    forge.push("unused", pull["number"], is_lost=True)
+    forge.pull = lambda review: pull
+
+    noted = {(name, event.get("action", event.get("ref"))) for name, event in events
+             if forge.send(name, event).expect(200)["noted"]}
+    assert noted == {("push", "refs/heads/master")} | {
+        ("pull_request", action)
+        for action in ["opened", "synchronize", "reopened", "closed", "ready_for_review"]}
+
+    job = demo.weigh(UNCHANGED)
+    assert (job["head"], job["base"]) == (pull["head"]["sha"], "refs/heads/master")
+    review = demo.review(pull["number"])
+    assert (review["revisions"], review["url"]) == (1, pull["html_url"])
+
+
+def test_github_events_as_a_form_or_for_another_repository(forge, demo):
+    forge.push("one", is_lost=True)
+    event = {"action": "opened", "pull_request": {"number": 1}, "title": "a+b & c"}
+
+    for name, is_noted in [("other/repository", False), (NAME.upper(), True)]:
+        form = urlencode({"payload": json.dumps(event | {"repository": {"full_name": name}})})
+        assert forge.send("pull_request", form.encode()).expect(200)["noted"] == is_noted
+    for junk in [b"", b"[1]", b"{", b"payload=%", b"payload=&x"]:
+        assert not forge.send("pull_request", junk).expect(200)["noted"]
+
+
+def test_github_trusts_branches_that_only_writers_can_push_to(forge, demo):
+    forks = {1: ("bob", {"id": 1}), 2: ("alice", {"id": 2, "owner": {"login": "bob"}}),
+             3: ("bob", None)}
+    for number, (author, fork) in forks.items():
+        forge.push(f"head {number}", number, author, is_lost=True)
+        forge.reviews[number].fork = fork
+        forge.tell(forge.reviews[number]).expect(200)
+    demo.settle()
+
+    assert [demo.review(number)["awaits_approval"] for number in forks] == [False, True, True]
+
+
+def test_a_github_app_gives_workers_a_token_that_only_reads(forge, server, app):
+    forge.permissions["statuses"] = "read"
+    assert "commit statuses" in connect(server, forge, **app).system["problem"]
+
+    forge.permissions["statuses"] = "write"
+    demo = connect(server, forge, **app)
+    assert demo.system["account"] == "tare[bot]"
+    server.admin.call("PATCH", "/projects/demo", {"repository": f"{forge.url}/{NAME}"}).expect(200)
+    forge.push("one")
+    lease, job = demo.start()
+    assert forge.tokens[job["credentials"]["password"]] == {"contents": "read"}
+
+    demo.settle()
+    forge.tokens = dict.fromkeys(range(9))  # An hour has passed.
+    demo.end(lease, UNCHANGED)
+    demo.settle()
+    assert (forge.status("one"), len(forge.summaries())) == ("passed", 1)
+
+
+def test_a_github_token_needs_its_scope(forge, server):
+    forge.scopes = "repo:status, read:org"
+    assert "scope 'repo'" in connect(server, forge).system["problem"]
+
+
+@on(GitLab)
+def test_gitlab_signs_events_and_is_late_with_its_diff(forge, server):
+    key = b"0123456789abcdef"
+    demo = connect(server, forge, secret=f"whsec_{base64.b64encode(key).decode()}")
+    forge.push("one", is_lost=True)
+    forge.has_diff = False
+
+    def signed(time):
+        return lambda data: {
+            "webhook-id": "7", "webhook-timestamp": time, "webhook-signature":
+            "v1,old v1," + base64.b64encode(hmac.digest(key, b"7.1." + data, "sha256")).decode()}
+
+    assert forge.deliver(forge.event(forge.reviews[1]), signed("2")).status == 401
+    forge.deliver(forge.event(forge.reviews[1]), signed("1")).expect(200)
+    demo.end(demo.start()[0], regression())
+    eventually(lambda: demo.deliveries("troubled"))
+    forge.has_diff = True
+    demo.settle()
+    assert forge.noted() == [("sum.c", 10)]
+
+
+@on(Gerrit)
+def test_a_gerrit_stack_is_weighed_change_by_change(forge, demo):
+    forge.parents[commit("upper")] = commit("lower")
+    forge.push("lower")
+    forge.push("upper", number=2)
+    demo.settle()
+    jobs = [demo.weigh(UNCHANGED) for _ in range(2)]
+    assert [(job["base"], job["head"], job["ref"]) for job in jobs] == [
+        (commit("base"), commit("lower"), "refs/changes/01/1/1"),
+        (commit("lower"), commit("upper"), "refs/changes/02/2/1"),
+    ]
+    assert sum("are pending" in comment.text for comment in forge.reviews[1].comments) == 1
+
+    forge.push("cherry-picked", is_lost=True)
+    forge.reviews[1].kind = "TRIVIAL_REBASE"
+    forge.set_state("merged")
+    demo.settle()
+    review = demo.review("1")
+    assert (review["landed_commit"], review["landed_with"]) == (commit("cherry-picked"), None)
+
+
+@on(Gerrit)
+def test_a_vote_that_gerrit_drops_is_a_failure(forge, server):
+    assert "no label 'Speed'" in connect(server, forge, label="Speed").system["problem"]
+
+    demo = connect(server, forge, username=None, token=f"perfbot:{forge.settings['token']}")
+    forge.values = [0, 1]
+    forge.push("slow")
+    demo.end(demo.start()[0], regression())
+    eventually(lambda: any("Verified-1" in d["error"] for d in demo.deliveries("troubled")))
+
+
+@on(Phorge)
+def test_every_harbormaster_build_gets_an_answer(forge, server):
+    demo = connect(server, forge, writers=["#guests"])
+    forge.push("old", author="bob", is_lost=True)
+    forge.push("new")
+    forge.start_build(1, 1)
+    forge.push("elsewhere", number=2, is_lost=True)
+    forge.reviews[2].repository = "PHID-REPO-other"
+    forge.start_build(2, 1)
+
+    lease, job = demo.start()
+    assert (job["base"], job["head"]) == (commit("base"), None)
+    assert commit("new").encode() in demo.admin.call("GET", f"{lease}/patch").body
+    demo.end(lease, regression())
+    demo.settle()
+    assert [target.status for target in forge.targets] == ["failed"] * 3
+    assert list(forge.targets[0].artifacts.values()) == [f"{server.url}/revisions/1"]
+
+    forge.start_build(1, 2)
+    demo.weigh(UNCHANGED)
+    assert (forge.status("new"), demo.review("D2")) == ("passed", None)
+
+    path = f"/projects/demo/webhook?secret={SECRET}&target=PHID-HMBT-9&diff=3&revision="
+    assert "buildable.revision" in server.nobody.call("POST", path).problem(422)
+
+
+def replay(server, samples, name):
+    folder = samples / "review-systems"
+    headers = json.loads((folder / f"{name}.headers.json").read_text())["headers"]
+    body = (folder / f"{name}.json").read_bytes()
+    return server.nobody.call("POST", "/projects/demo/webhook", body, headers).expect(200)["noted"]
+
+
+@on(Phorge)
+def test_phorges_captured_traffic(forge, server, samples):
+    for name in ["diff.search", "revision.search", "getrawdiff", "transaction.search",
+                 "user.whoami", "revision.edit-comment", "error-artifact-twice", "sendmessage-fail",
+                 "target.search"]:
+        capture = json.loads((samples / "review-systems/phorge" / f"conduit-{name}.json").read_text())
+        forge.canned[capture["request"]["method"]] = capture["body"]
+    demo = connect(server, forge, run_for="everyone")
+
+    assert replay(server, samples, "phorge/herald-update")
+    demo.settle()
+    assert demo.review("D1") is None
+
+    asked = json.loads((samples / "review-systems/phorge/harbormaster-request.headers.json")
+                       .read_text())["path"].split("?")[1]
+    server.nobody.call("POST", f"/projects/demo/webhook?{asked}&secret={SECRET}").expect(200)
+    assert replay(server, samples, "phorge/herald-comment")
+    assert demo.weigh(regression())["base"] == "411097a43f1f7dae8acaa6f76812cc6170d4baf2"
+    assert demo.review("D1")["title"] == "Change the sum loop"
+
+
+def test_giteas_captured_events(forge, server, samples):
+    forge.dispatch = lambda request: {}
+    Project(server).connect(kind="gitea", url=forge.url, repository="alice/demo", token="token",
+                            secret=SECRET)
+
+    for name in ["opened", "synchronized", "retargeted", "closed", "merged"]:
+        assert replay(server, samples, f"gitea/webhook-{name}")
+    for name in ["comment-created", "comment-edited-by-bot"]:
+        assert not replay(server, samples, f"gitea/webhook-{name}")
