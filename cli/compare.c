@@ -1,6 +1,7 @@
 /* compare.c - `tare compare`: a report on a change in the user's repository, with no server. */
 #include "cli/cli.h"
 
+#include "core/labels.h"
 #include "core/patch.h"
 #include "worker/local.h"
 #include "worker/toolchains.h"
@@ -11,6 +12,7 @@
 
 typedef struct {
     char *repository, *base, *head, *patch, *format, *html;
+    GStrv groups, variants, labels;
     gboolean fresh;
     WorkshopOptions workshop;
 } Options;
@@ -23,6 +25,9 @@ static void options_clear(Options *options)
     g_free(options->patch);
     g_free(options->format);
     g_free(options->html);
+    g_strfreev(options->groups);
+    g_strfreev(options->variants);
+    g_strfreev(options->labels);
     workshop_options_clear(&options->workshop);
 }
 
@@ -49,6 +54,12 @@ static bool parse(Options *options, int argc, char **argv, GError **error)
         { "head", 0, 0, G_OPTION_ARG_STRING, &options->head, "Weigh this commit", "REV" },
         { "patch", 0, 0, G_OPTION_ARG_FILENAME, &options->patch, "Weigh this patch; - is stdin",
           "FILE" },
+        { "group", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->groups,
+          "Run this group of benchmarks too; repeatable", "NAME" },
+        { "variant", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->variants,
+          "Weigh only this variant; repeatable", "NAME" },
+        { "label", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->labels,
+          "A label that this machine has, for variants that ask for it", "NAME" },
         { "fresh", 0, 0, G_OPTION_ARG_NONE, &options->fresh,
           "Reuse no result, build or compiled object", NULL },
         { "format", 0, 0, G_OPTION_ARG_STRING, &options->format, REPORT_FORMATS " (default: text)",
@@ -119,6 +130,12 @@ int compare_command(int argc, char **argv, GError **error)
     if (!parse(&options, argc, argv, error) || !cli_report_format(options.format, &format, error))
         return EXIT_REFUSED;
 
+    g_autoptr(json_t) groups = labels_parse((const char *const *)options.groups, "--group", error);
+    g_autoptr(json_t) labels =
+        groups ? labels_parse((const char *const *)options.labels, "--label", error) : NULL;
+    if (!labels)
+        return EXIT_REFUSED;
+
     g_autoptr(GBytes) patch = NULL;
     if (options.patch && !(patch = cli_read_input(options.patch, PATCH_MAX_SIZE, error)))
         return EXIT_REFUSED;
@@ -131,6 +148,7 @@ int compare_command(int argc, char **argv, GError **error)
     LocalWeighing request = {
         .repository = options.repository ? options.repository : ".",
         .revision = { .base = options.base, .head = options.head, .patch = patch },
+        .choice = { groups, labels, (const char *const *)options.variants },
         .fresh = options.fresh,
         .canceled = &is_interrupted,
         .progress = cli_progress,

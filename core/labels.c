@@ -1,36 +1,87 @@
 #include "core/labels.h"
 
-#define LABEL "^[A-Za-z0-9][A-Za-z0-9._=-]{0,63}$"
+#include <string.h>
+
+static const char *label_at(const json_t *labels, size_t index)
+{
+    return json_string_value(json_array_get(labels, index));
+}
+
+bool label_is_valid(const char *label)
+{
+    size_t length = strspn(label, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._=-");
+    return g_ascii_isalnum(*label) && !label[length] && length <= 64;
+}
 
 bool labels_check(const json_t *labels, GError **error)
 {
     if (!json_is_array(labels) || json_array_size(labels) > MAX_LABELS)
         return fail(error, ERROR_INVALID, "must be a list of at most %d names", MAX_LABELS);
 
-    for (size_t i = 0; i < json_array_size(labels); i++) {
-        const char *label = json_string_value(json_array_get(labels, i));
-        if (!label || !g_regex_match_simple(LABEL, label, G_REGEX_DOLLAR_ENDONLY | G_REGEX_RAW, 0))
-            return fail(error, ERROR_INVALID,
-                        "must hold names of up to 64 letters, digits, '.', '_', '=' and '-'");
-    }
+    for (size_t i = 0; i < json_array_size(labels); i++)
+        if (!label_at(labels, i) || !label_is_valid(label_at(labels, i)))
+            return fail(error, ERROR_INVALID, "must hold names of " LABEL_RULE);
     return true;
 }
 
-static int compare(const void *one, const void *other)
+json_t *labels_parse(const char *const *lists, const char *name, GError **error)
 {
-    return g_strcmp0(*(char *const *)one, *(char *const *)other);
+    g_autoptr(json_t) labels = json_array();
+
+    for (; lists && *lists; lists++) {
+        g_auto(GStrv) words = g_strsplit_set(*lists, ", ", -1);
+        for (GStrv word = words; *word; word++)
+            if (**word)
+                json_array_append_new(labels, json_text(*word));
+    }
+
+    if (labels_check(labels, error))
+        return labels_join(labels, NULL);
+    g_prefix_error(error, "%s ", name);
+    return NULL;
 }
 
-GStrv labels_sort(const json_t *labels)
+static void insert_all(json_t *sorted, const json_t *labels)
 {
-    GPtrArray *sorted = g_ptr_array_new();
-
     for (size_t i = 0; i < json_array_size(labels); i++) {
-        g_autofree char *label = g_ascii_strdown(json_string_value(json_array_get(labels, i)), -1);
-        if (!g_ptr_array_find_with_equal_func(sorted, label, g_str_equal, NULL))
-            g_ptr_array_add(sorted, g_steal_pointer(&label));
+        g_autofree char *label = g_ascii_strdown(label_at(labels, i), -1);
+
+        size_t place = 0;
+        while (label_at(sorted, place) && strcmp(label_at(sorted, place), label) < 0)
+            place++;
+        if (g_strcmp0(label_at(sorted, place), label) != 0)
+            json_array_insert_new(sorted, place, json_string(label));
     }
-    g_ptr_array_sort(sorted, compare);
-    g_ptr_array_add(sorted, NULL);
-    return (GStrv)g_ptr_array_free(sorted, FALSE);
+}
+
+json_t *labels_join(const json_t *one, const json_t *other)
+{
+    json_t *sorted = json_array();
+    insert_all(sorted, one);
+    insert_all(sorted, other);
+    return sorted;
+}
+
+bool labels_have(const json_t *labels, const char *label)
+{
+    for (size_t i = 0; i < json_array_size(labels); i++)
+        if (g_ascii_strcasecmp(label_at(labels, i), label) == 0)
+            return true;
+    return false;
+}
+
+bool labels_include(const json_t *labels, const json_t *wanted)
+{
+    for (size_t i = 0; i < json_array_size(wanted); i++)
+        if (!labels_have(labels, label_at(wanted, i)))
+            return false;
+    return true;
+}
+
+char *labels_print(const json_t *labels)
+{
+    GString *text = g_string_new(NULL);
+    for (size_t i = 0; i < json_array_size(labels); i++)
+        g_string_append_printf(text, "%s%s", i ? ", " : "", label_at(labels, i));
+    return g_string_free(text, FALSE);
 }

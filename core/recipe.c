@@ -57,6 +57,7 @@ static bool read_benchmark(Yaml value, void *into, GError **error)
         { "run", yaml_read_text, offsetof(Benchmark, run), true },
         { "setup", yaml_read_text, offsetof(Benchmark, setup), false },
         { "measure", read_name, offsetof(Benchmark, measure), false },
+        { "group", matrix_read_group, offsetof(Benchmark, group), false },
         { "harness", read_harness, offsetof(Benchmark, harness), false },
         { "threshold", read_percent, offsetof(Benchmark, threshold), false },
         { 0 },
@@ -158,6 +159,10 @@ static bool read_recipe(Yaml value, void *into, GError **error)
     static const YamlField fields[] = {
         { "build", yaml_read_text, offsetof(Recipe, build), false },
         { "benchmarks", read_benchmarks, 0, false },
+        { "variants", matrix_read_variants, offsetof(Recipe, matrix.variants), false },
+        { "labels", matrix_read_labels, offsetof(Recipe, matrix.labels), false },
+        { "split", matrix_read_split, offsetof(Recipe, matrix.split), false },
+        { "limits", step_limits_read, offsetof(Recipe, limits), false },
         { "cpu", read_cpu, offsetof(Recipe, native_cpu), false },
         { "thresholds", read_thresholds, 0, false },
         { "events", read_events, offsetof(Recipe, events), false },
@@ -174,6 +179,7 @@ static void benchmark_free(void *data)
     g_free(benchmark->name);
     g_free(benchmark->setup);
     g_free(benchmark->run);
+    g_free(benchmark->group);
     g_free(benchmark->measure);
     g_free(benchmark);
 }
@@ -199,6 +205,7 @@ static void recipe_clear(void *data)
     g_free(recipe->build);
     g_ptr_array_unref(recipe->benchmarks);
     g_ptr_array_unref(recipe->subjects);
+    matrix_clear(&recipe->matrix);
     g_hash_table_unref(recipe->thresholds);
     g_hash_table_unref(recipe->deciding);
 }

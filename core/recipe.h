@@ -3,13 +3,16 @@
 
 #include "core/event.h"
 #include "core/formats/formats.h"
+#include "core/matrix.h"
 #include "core/metric.h"
+#include "core/step_limits.h"
 
 #define RECIPE_FILE "tare.yml"
 #define RECIPE_MAX_SIZE (1 << 20)
 
 typedef struct {
     char *name, *setup, *run;
+    char *group;                 /* If set, it runs only on request. */
     char *measure;               /* The function to count within, or NULL. */
     const ResultFormat *harness; /* In which it prints its cases, or NULL. */
     double threshold; /* For its instructions, in percent; 0 if it has none of its own. */
@@ -19,6 +22,8 @@ typedef struct Recipe {
     char *build; /* NULL if there is nothing to build. */
     bool native_cpu;
     EventSet events;
+    Matrix matrix;
+    StepLimits limits[STEP_COUNT];
     GPtrArray *benchmarks;
     GPtrArray *subjects;    /* Of Subject: its `throughput`. */
     GHashTable *thresholds; /* From Metric to double. */

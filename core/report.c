@@ -5,19 +5,10 @@
 
 /* Whether to act, then why, then the rest. */
 const Section report_sections[] = {
-    render_headline,
-    render_sides,
-    render_failures,
-    render_moved_rows,
-    render_blame,
-    render_functions,
-    render_loops,
-    render_manifests,
-    render_notes,
-    render_unexecuted,
-    render_overview,
-    render_events,
-    NULL,
+    render_headline,   render_sides, render_failures,   render_variants,
+    render_moved_rows, render_blame, render_functions,  render_loops,
+    render_manifests,  render_notes, render_unexecuted, render_overview,
+    render_events,     NULL,
 };
 
 bool report_format_parse(const char *name, ReportFormat *format, GError **error)
@@ -48,6 +39,33 @@ const json_t *report_find_row(const json_t *report, const char *benchmark, const
             g_strcmp0(json_get_text(row, "metric"), metric) == 0)
             return row;
     return NULL;
+}
+
+static int compare_entries(const void *left, const void *right, void *ranks)
+{
+    json_int_t a = json_get_integer(ranks, json_get_text(*(json_t *const *)left, "benchmark"));
+    json_int_t b = json_get_integer(ranks, json_get_text(*(json_t *const *)right, "benchmark"));
+    return (a > b) - (a < b);
+}
+
+void blame_sort(json_t *report)
+{
+    g_autoptr(GPtrArray) rows = report_rows_of_note(report);
+    g_autoptr(json_t) ranks = json_object();
+    for (guint i = rows->len; i > 0; i--)
+        json_object_set_new(ranks, json_get_text(rows->pdata[i - 1], "benchmark"), json_integer(i));
+
+    g_autoptr(GPtrArray) entries = g_ptr_array_new();
+    size_t index;
+    json_t *entry;
+    json_array_foreach(json_object_get(report, "blame"), index, entry)
+        g_ptr_array_add(entries, entry);
+    g_ptr_array_sort_with_data(entries, compare_entries, ranks);
+
+    json_t *sorted = json_array();
+    for (guint i = 0; i < entries->len; i++)
+        json_array_append(sorted, entries->pdata[i]);
+    json_object_set_new(report, "blame", sorted);
 }
 
 const char *render_number(Page *page, const json_t *object, const char *key, const char *unit)

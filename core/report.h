@@ -27,5 +27,8 @@ const json_t *report_find_row(const json_t *report, const char *benchmark, const
 /* The rows that are not unchanged: those that decide first, and of those the worst. */
 GPtrArray *report_rows_of_note(const json_t *report);
 
+/* Orders all rows' entries, so that the first is the main cause of the verdict. */
+void blame_sort(json_t *report);
+
 /* An inconclusive report for a revision that could not be weighed at all. */
 json_t *report_new_unmeasured(const char *reason);

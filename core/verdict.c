@@ -1,5 +1,6 @@
 #include "core/verdict.h"
 
+#include "core/mean.h"
 #include "core/report.h"
 
 #include <math.h>
@@ -17,9 +18,10 @@ static const char *const status_names[] = {
 
 json_t *report_new(void)
 {
-    static const char *const lists[] = { "rows",       "failures", "blame", "functions",
-                                         "loops",      "cpus",     "calls", "diff",
-                                         "unexecuted", "inputs",   "notes", "manifests" };
+    static const char *const lists[] = { "rows",       "failures",      "blame", "functions",
+                                         "loops",      "cpus",          "calls", "diff",
+                                         "unexecuted", "inputs",        "notes", "manifests",
+                                         "variants",   "skipped_groups" };
 
     json_t *report = json_pack("{ss sn s{} s{} s{}}", "verdict", "inconclusive", "reason", "base",
                                "head", "steps");
@@ -109,7 +111,7 @@ static const json_t *find_deciding(const json_t *report, Status status)
     json_t *row;
     json_array_foreach(json_object_get(report, "rows"), index, row)
         if (json_get_flag(row, "decides") &&
-            g_str_equal(json_get_text(row, "status"), status_names[status]))
+            g_strcmp0(json_get_text(row, "status"), status_names[status]) == 0)
             return row;
     return NULL;
 }
@@ -121,8 +123,9 @@ static char *find_doubt(const json_t *report)
                                        STATUS_NOISY };
 
     const json_t *failure = json_array_get(json_object_get(report, "failures"), 0);
+    const char *cause = json_get_text(failure, "reason");
     if (failure)
-        return g_strdup(json_get_text(failure, "reason"));
+        return g_strdup(cause ? cause : "a step failed");
 
     for (size_t i = 0; i < G_N_ELEMENTS(doubtful); i++) {
         const json_t *row = find_deciding(report, doubtful[i]);
@@ -151,4 +154,5 @@ void report_conclude(json_t *report)
 
     json_object_set_new(report, "verdict", json_string(verdict));
     json_object_set_new(report, "reason", json_text(doubt));
+    json_object_set_new(report, "geometric_mean", report_geometric_mean(report));
 }

@@ -60,5 +60,5 @@ json_t *weigh_locally(Workshop *workshop, const LocalWeighing *request, GError *
         .canceled = request->canceled,
         .client = { find_result, keep_result, show_progress, &shelf },
     };
-    return weigh(workshop, &weighing, error);
+    return parts_weigh_all(workshop, &weighing, &request->choice, error);
 }

@@ -1,11 +1,12 @@
 /* local.h - weigh a change in the user's own repository, with results kept in the cache. */
 #pragma once
 
-#include "worker/weigh.h"
+#include "worker/parts.h"
 
 typedef struct {
     const char *repository; /* A path at or below its root. */
     RevisionSpec revision;
+    PartChoice choice;
     bool fresh;
     const atomic_bool *canceled;
     void (*progress)(const char *step);

@@ -36,6 +36,7 @@ typedef struct {
     Source *source;
     const Sides *sides;
     const char *project_recipe; /* The tare.yml for when neither side has one, or NULL. */
+    const json_t *part;         /* From parts_plan: what to measure. */
     bool fresh;                 /* Reuse no result, build or compiler cache. */
     const atomic_bool *canceled;
     Client client;

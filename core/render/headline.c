@@ -72,11 +72,11 @@ void render_headline(Page *page, const json_t *report)
     if (!verdict)
         render_estimate_headline(page, report);
     else if (g_strcmp0(verdict, "regressed") == 0)
-        page_paragraph(page, "%s %s.", page_toned(page, "Regressed:", TONE_BAD),
-                       describe_move(page, report, verdict));
+        page_paragraph(page, "%s %s.%s", page_toned(page, "Regressed:", TONE_BAD),
+                       describe_move(page, report, verdict), render_mean(page, report));
     else if (g_strcmp0(verdict, "improved") == 0)
-        page_paragraph(page, "%s %s.", page_toned(page, "Improved:", TONE_GOOD),
-                       describe_move(page, report, verdict));
+        page_paragraph(page, "%s %s.%s", page_toned(page, "Improved:", TONE_GOOD),
+                       describe_move(page, report, verdict), render_mean(page, report));
     else if (g_strcmp0(verdict, "unchanged") == 0)
         page_paragraph(page, "%s no deciding row passed its threshold.",
                        page_toned(page, "Unchanged:", TONE_GOOD));

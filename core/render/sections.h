@@ -24,6 +24,12 @@ bool row_is(const json_t *row, const char *status);
 /* "+3.95%"; from a base of zero, the amount itself; nothing if the sides were not compared. */
 const char *row_change(Page *page, const json_t *row);
 
+/* variants.c */
+void render_variants(Page *page, const json_t *report);
+
+/* A sentence that starts with a space, or nothing. */
+const char *render_mean(Page *page, const json_t *report);
+
 /* blame.c */
 void render_blame(Page *page, const json_t *report);
 void render_unexecuted(Page *page, const json_t *report);

@@ -35,11 +35,11 @@ static Job fetch_job(Transaction *transaction, Query query)
 /* Matches a worker's sorted labels, each between two spaces, if they include these. */
 static char *pattern_of(const json_t *labels)
 {
-    g_auto(GStrv) sorted = labels_sort(labels);
+    g_autoptr(json_t) sorted = labels_join(labels, NULL);
 
     GString *pattern = g_string_new("%");
-    for (GStrv label = sorted; *label; label++)
-        g_string_append_printf(pattern, " %s %%", *label);
+    for (size_t i = 0; i < json_array_size(sorted); i++)
+        g_string_append_printf(pattern, " %s %%", json_string_value(json_array_get(sorted, i)));
     g_string_replace(pattern, "_", "!_", 0);
     return g_string_free(pattern, FALSE);
 }

@@ -22,7 +22,7 @@ static bool keeps_to_itself(const Trial *trial)
 {
     const Ending *first = &trial->first;
     return first->cpu_time <= first->wall_time + first->wall_time / 10 &&
-           first->max_rss + ENGINE_MEMORY < trial->job->workshop->sandbox.limits.memory / 4;
+           first->max_rss + ENGINE_MEMORY < trial->job->sandboxes[STEP_RUN].limits.memory / 4;
 }
 
 bool match_on_both_sides(const Match *match, SideWork work, void *base, void *head, GError **error)

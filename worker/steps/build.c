@@ -87,7 +87,7 @@ static bool run_build(const Job *job, Side *side, const char *layer, bool *is_bu
     if (uses_caches && !hold_caches(job, side, &caches, error))
         return false;
 
-    g_auto(Session) session = job_session(job, job->workshop->sandbox.limits.build_time);
+    g_auto(Session) session = job_step_session(job, STEP_BUILD);
     session.writes_to = layer;
     job_log(job, &session, "building the %s", side->name);
     session.compiler_cache = &(CompilerCache){

@@ -27,6 +27,17 @@ Session job_session(const Job *job, guint64 seconds)
     };
 }
 
+Session job_step_session(const Job *job, JobStep step)
+{
+    const Sandbox *sandbox = &job->sandboxes[step];
+    bool is_building = step == STEP_FETCH || step == STEP_BUILD;
+
+    Session session =
+        job_session(job, is_building ? sandbox->limits.build_time : sandbox->limits.run_time);
+    session.sandbox = sandbox;
+    return session;
+}
+
 void job_log(const Job *job, Session *session, const char *format, ...)
 {
     va_list arguments;

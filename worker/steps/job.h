@@ -27,6 +27,7 @@ typedef struct {
 
     Side base, head;
     Recipe *rules; /* Thresholds and what decides, from a trusted commit. May be NULL. */
+    Sandbox sandboxes[STEP_COUNT]; /* The workshop's, with the limits of the recipes. */
 
     char *system;     /* The fingerprint of the toolchains and libraries. */
     char *machine;    /* That and the real CPU, which a compiler can build for. */
@@ -39,6 +40,9 @@ void job_progress(const Job *job, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* A session of the job's sandbox, to be filled in further and started. */
 Session job_session(const Job *job, guint64 seconds);
+
+/* The same, within the limits of that step. */
+Session job_step_session(const Job *job, JobStep step);
 
 /* Shows the output of a session that is filled in, as a step of the revision's log. */
 void job_log(const Job *job, Session *session, const char *format, ...) G_GNUC_PRINTF(3, 4);

@@ -1,5 +1,7 @@
 #include "worker/steps/recipes.h"
 
+#include "worker/steps/narrow.h"
+
 #include <string.h>
 
 /* Leaves `recipe` NULL if the tree has none. */
@@ -61,7 +63,7 @@ static void give_up(Job *job, const Side *side, const char *reason)
     g_clear_pointer(&job->head.recipe, recipe_free);
 }
 
-bool recipes_load(Job *job, GError **error)
+bool recipes_read(Job *job, GError **error)
 {
     if (!read_from_tree(job, job->head.tree, &job->head.recipe, error)) {
         g_prefix_error(error, RECIPE_FILE ", ");
@@ -83,5 +85,16 @@ bool recipes_load(Job *job, GError **error)
         share(job, &job->base, &job->head);
         share(job, &job->head, &job->base);
     }
+    return true;
+}
+
+bool recipes_load(Job *job, GError **error)
+{
+    if (!recipes_read(job, error))
+        return false;
+
+    g_autoptr(GError) cause = NULL;
+    if (job->head.recipe && !narrow_job(job, &cause))
+        give_up(job, &job->head, cause->message);
     return true;
 }

@@ -4,4 +4,7 @@
 #include "worker/steps/job.h"
 
 /* If there is nothing to go by, the report says why, and the sides have no recipe. */
+bool recipes_read(Job *job, GError **error);
+
+/* The same, and narrows them to the part that is being weighed. */
 bool recipes_load(Job *job, GError **error);

@@ -21,7 +21,7 @@ static void fail_trial(Trial *trial, const Session *session, const char *format,
 
 static Session trial_session(const Trial *trial)
 {
-    Session session = job_session(trial->job, trial->job->workshop->sandbox.limits.run_time);
+    Session session = job_step_session(trial->job, STEP_RUN);
     session.layers[0] = trial->side->build->content;
     session.layers[1] = trial->setup;
     session.keeps_streams = trial->benchmark->harness != NULL;
@@ -31,8 +31,8 @@ static Session trial_session(const Trial *trial)
 /* Runs natively without an engine. What an engine refuses is left in the count. */
 static bool run_setup(Trial *trial, const Engine *engine, Count *count, GError **error)
 {
-    g_auto(Session) session = trial_session(trial);
-    session.layers[1] = NULL;
+    g_auto(Session) session = job_step_session(trial->job, STEP_SETUP);
+    session.layers[0] = trial->side->build->content;
     session.writes_to = trial->setup;
     job_log(trial->job, &session, "setting up %s on the %s", trial->benchmark->name,
             trial->side->name);

@@ -115,30 +115,3 @@ void blame_note_reach(Changes *changes, const Execution *head)
     g_autoptr(GHashTable) functions = functions_new();
     survey_free(survey_new(changes, functions, head, SIDE_HEAD));
 }
-
-static int compare_entries(const void *left, const void *right, void *ranks)
-{
-    json_int_t a = json_get_integer(ranks, json_get_text(*(json_t *const *)left, "benchmark"));
-    json_int_t b = json_get_integer(ranks, json_get_text(*(json_t *const *)right, "benchmark"));
-    return (a > b) - (a < b);
-}
-
-void blame_sort(json_t *report)
-{
-    g_autoptr(GPtrArray) rows = report_rows_of_note(report);
-    g_autoptr(json_t) ranks = json_object();
-    for (guint i = rows->len; i > 0; i--)
-        json_object_set_new(ranks, json_get_text(rows->pdata[i - 1], "benchmark"), json_integer(i));
-
-    g_autoptr(GPtrArray) entries = g_ptr_array_new();
-    size_t index;
-    json_t *entry;
-    json_array_foreach(json_object_get(report, "blame"), index, entry)
-        g_ptr_array_add(entries, entry);
-    g_ptr_array_sort_with_data(entries, compare_entries, ranks);
-
-    json_t *sorted = json_array();
-    for (guint i = 0; i < entries->len; i++)
-        json_array_append(sorted, entries->pdata[i]);
-    json_object_set_new(report, "blame", sorted);
-}

@@ -15,6 +15,3 @@ void blame_row(json_t *report, Changes *changes, const Accused *row);
 
 /* Only marks which changed lines ran, for a benchmark that needs no blame. */
 void blame_note_reach(Changes *changes, const Execution *head);
-
-/* Orders all rows' entries, so that the first is the main cause of the verdict. */
-void blame_sort(json_t *report);

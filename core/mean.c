@@ -1,0 +1,53 @@
+#include "core/mean.h"
+
+#include <math.h>
+
+static bool is_compared(const json_t *row)
+{
+    const json_t *percent = json_object_get(row, "percent");
+    return json_is_number(percent) && json_number_value(percent) > -100;
+}
+
+/* That of the row which the headline names, or else of the first that decides. */
+static const char *choose_metric(const json_t *report)
+{
+    const char *verdict = json_get_text(report, "verdict"), *metric = NULL;
+    double largest = -1;
+
+    size_t index;
+    json_t *row;
+    json_array_foreach(json_object_get(report, "rows"), index, row) {
+        if (!json_get_flag(row, "decides") || !is_compared(row))
+            continue;
+
+        bool has_moved = g_strcmp0(json_get_text(row, "status"), verdict) == 0 &&
+                         g_strcmp0(verdict, "unchanged") != 0;
+        double size = has_moved ? fabs(json_get_number(row, "percent")) : 0;
+        if (size > largest) {
+            largest = size;
+            metric = json_get_text(row, "metric");
+        }
+    }
+    return metric;
+}
+
+json_t *report_geometric_mean(const json_t *report)
+{
+    const char *metric = choose_metric(report);
+    double sum = 0;
+    int count = 0;
+
+    size_t index;
+    json_t *row;
+    json_array_foreach(json_object_get(report, "rows"), index, row) {
+        if (metric && g_strcmp0(json_get_text(row, "metric"), metric) == 0 && is_compared(row)) {
+            sum += log1p(json_get_number(row, "percent") / 100);
+            count++;
+        }
+    }
+
+    if (count < 2)
+        return json_null();
+    return json_pack("{ss sf si}", "metric", metric, "percent",
+                     round(1e6 * expm1(sum / count)) / 1e4 + 0.0, "rows", count);
+}
