@@ -112,14 +112,31 @@ static void catch_interrupts(void)
     sigaction(SIGTERM, &action, NULL);
 }
 
-static ExitStatus publish(const Options *options, const json_t *report, ReportFormat format,
+static bool keep_lines(void *log, const char *step, const char *lines)
+{
+    json_array_append_new(log,
+                          json_pack("{so so}", "step", json_text(step), "text", json_text(lines)));
+    return true;
+}
+
+/* The log, if there is one, is whole once this returns. */
+static json_t *weigh_with_log(Workshop *workshop, LocalWeighing request, json_t *log,
+                              GError **error)
+{
+    g_autoptr(Transcript) transcript =
+        log ? transcript_new(keep_lines, log, (const char *[]){ NULL }) : NULL;
+    request.transcript = transcript;
+    return weigh_locally(workshop, &request, error);
+}
+
+static ExitStatus publish(const Options *options, json_t *report, json_t *log, ReportFormat format,
                           GError **error)
 {
     ExitStatus status = cli_print_report(report, format);
     if (!options->html)
         return status;
 
-    g_autofree char *page = report_render_html(report);
+    g_autofree char *page = report_render_html(report, log);
     return cli_write_output(options->html, "we", page, error) ? status : EXIT_INCONCLUSIVE;
 }
 
@@ -154,7 +171,8 @@ int compare_command(int argc, char **argv, GError **error)
         .progress = cli_progress,
     };
     catch_interrupts();
-    g_autoptr(json_t) report = weigh_locally(workshop, &request, error);
+    g_autoptr(json_t) log = options.html ? json_array() : NULL;
+    g_autoptr(json_t) report = weigh_with_log(workshop, request, log, error);
     cli_progress(NULL);
-    return report ? publish(&options, report, format, error) : EXIT_INCONCLUSIVE;
+    return report ? publish(&options, report, log, format, error) : EXIT_INCONCLUSIVE;
 }

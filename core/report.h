@@ -19,8 +19,8 @@ bool report_format_parse(const char *name, ReportFormat *format, GError **error)
 
 char *report_render(const json_t *report, ReportFormat format);
 
-/* The dashboard's page for the report, with its script and style. */
-char *report_render_html(const json_t *report);
+/* The dashboard's page for the report, with its script and style. `log` lists {step, text}. */
+char *report_render_html(json_t *report, json_t *log);
 
 const json_t *report_find_row(const json_t *report, const char *benchmark, const char *metric);
 

@@ -59,6 +59,7 @@ json_t *weigh_locally(Workshop *workshop, const LocalWeighing *request, GError *
         .fresh = request->fresh,
         .canceled = request->canceled,
         .client = { find_result, keep_result, show_progress, &shelf },
+        .transcript = request->transcript,
     };
     return parts_weigh_all(workshop, &weighing, &request->choice, error);
 }

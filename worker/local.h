@@ -10,6 +10,7 @@ typedef struct {
     bool fresh;
     const atomic_bool *canceled;
     void (*progress)(const char *step);
+    Transcript *transcript; /* May be NULL. */
 } LocalWeighing;
 
 json_t *weigh_locally(Workshop *workshop, const LocalWeighing *request, GError **error);

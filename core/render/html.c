@@ -4,9 +4,10 @@
 
 EMBED(report_page, BUILD_FOLDER "/web/report.html");
 
-char *report_render_html(const json_t *report)
+char *report_render_html(json_t *report, json_t *log)
 {
-    g_autofree char *json = json_print(report);
+    g_autoptr(json_t) content = json_pack("{sO sO}", "report", report, "log", log);
+    g_autofree char *json = json_print(content);
     GString *page = g_string_new_len(report_page, report_page_end - report_page);
 
     /* With no '<', nothing in the report can end the element that holds it. */

@@ -2,8 +2,7 @@ import { render } from "preact";
 
 import { watchAddress } from "./address";
 import { App } from "./pages/App";
-import { Standalone } from "./pages/Standalone";
-import type { Report } from "./report/document";
+import { type Embedded, Standalone } from "./pages/Standalone";
 import { watchTheme } from "./theme";
 
 const embedded = document.getElementById("report")?.textContent;
@@ -11,6 +10,6 @@ const embedded = document.getElementById("report")?.textContent;
 watchTheme();
 watchAddress();
 render(
-  embedded ? <Standalone report={JSON.parse(embedded) as Report} /> : <App />,
+  embedded ? <Standalone {...(JSON.parse(embedded) as Embedded)} /> : <App />,
   document.body.appendChild(document.createElement("div")),
 );

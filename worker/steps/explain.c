@@ -119,9 +119,14 @@ bool explain_match(Match *match, GError **error)
 
 void explain_job(const Job *job)
 {
-    if (!job->changes)
+    if (job->changes) {
+        blame_sort(job->report);
+        listing_report(job->report, job->changes->diff, job->changes);
         return;
+    }
 
-    blame_sort(job->report);
-    listing_report(job->report, job->changes);
+    /* A side did not build. Its error is read beside the patch. */
+    g_autoptr(Diff) diff = source_diff(job->weighing->source, job->base.tree, job->head.tree, NULL);
+    if (diff)
+        listing_report(job->report, diff, NULL);
 }

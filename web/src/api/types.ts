@@ -1,5 +1,6 @@
 /* The API's replies, as far as the pages read them. */
 import type { Verdict } from "../report/document";
+import type { Chunk } from "../report/Steps";
 
 export type Page<Name extends string, Item> = Record<Name, Item[]> & { next: string | null };
 
@@ -28,7 +29,6 @@ export interface Revision {
   review: string;
   number: number;
   title: string | null;
-  author: string | null;
   state: State;
   step: number;
   progress: string | null;
@@ -49,7 +49,7 @@ export interface Review {
   latest_revision: number;
   latest_state: State;
   verdict: Verdict | null;
-  accepted: boolean;
+  accepted: Revision["accepted"];
   awaits_approval: boolean;
   state: "open" | "merged" | "closed";
   url: string | null;
@@ -60,7 +60,7 @@ export interface Review {
 }
 
 export interface Log {
-  chunks: { step: string; text: string }[];
+  chunks: Chunk[];
   after: number;
   ended: boolean;
   expired: boolean;

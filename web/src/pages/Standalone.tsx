@@ -2,10 +2,21 @@
 import type { Report } from "../report/document";
 import { SideName } from "../report/remarks";
 import { ReportView } from "../report/ReportView";
+import { type Chunk, Steps } from "../report/Steps";
 import { Frame, Guard, Wordmark } from "../ui/Frame";
-import { Title } from "../ui/parts";
+import { Section, Title } from "../ui/parts";
 
-export function Standalone({ report }: { report: Report }) {
+export interface Embedded {
+  report: Report;
+  log: Chunk[];
+}
+
+export function Standalone({ report, log }: Embedded) {
+  const logs = log.length > 0 && (
+    <Section id="logs" title="Logs">
+      <Steps chunks={log} />
+    </Section>
+  );
   return (
     <Frame
       bar={
@@ -22,7 +33,7 @@ export function Standalone({ report }: { report: Report }) {
         )}
       </Title>
       <Guard>
-        <ReportView report={report} />
+        <ReportView report={report} logs={logs} />
       </Guard>
     </Frame>
   );

@@ -85,7 +85,7 @@ function Heading({ revision, review }: { revision: Revision; review: Review | un
         </span>
       )}
       <span>
-        {revision.author && `by ${revision.author}, `}
+        {review?.author && `by ${review.author}, `}
         <Age time={revision.created_at} />
       </span>
       <Outside url={review?.url}>Open the review</Outside>

@@ -1,7 +1,7 @@
 /* The hot loops, each folded to one line. Pipeline.tsx shows what is inside. */
 import { setParameters, useParameter } from "../address";
 import { usePage } from "../ui/controls";
-import { formatFigure, formatPercent, percentOf } from "../ui/format";
+import { formatFigure, formatPercent, formatShort, percentOf } from "../ui/format";
 import { Section, Tag } from "../ui/parts";
 import { toneOfCost } from "../ui/Status";
 import type { Cpu, Loop, LoopSide } from "./document";
@@ -14,6 +14,12 @@ const cyclesInAll = (side: LoopSide | null) =>
   (side?.cycles_per_iteration ?? 0) * Math.max(side?.iterations ?? 1, 1);
 
 const weightOf = (loop: Loop) => Math.abs(cyclesInAll(loop.head) - cyclesInAll(loop.base));
+
+function describeCounts({ base, head }: Loop): string {
+  const [before, after] = [base?.iterations, head?.iterations];
+  if (!before || !after || formatShort(before) === formatShort(after)) return "";
+  return `, ${formatShort(before)} → ${formatShort(after)} iterations`;
+}
 
 function Summary({ loop, toggle }: { loop: Loop; toggle: (event: Event) => void }) {
   const [base, head] = [cyclesInAll(loop.base), cyclesInAll(loop.head)];
@@ -29,9 +35,9 @@ function Summary({ loop, toggle }: { loop: Loop; toggle: (event: Event) => void 
       {loop.status !== "changed" && <Tag>{loop.status === "same" ? "same code" : loop.status}</Tag>}
       <span class="push quiet">
         {formatFigure(loop.base?.cycles_per_iteration)} →{" "}
-        {formatFigure(loop.head?.cycles_per_iteration)} cycles an iteration
+        {formatFigure(loop.head?.cycles_per_iteration)} cycles an iteration{describeCounts(loop)}
       </span>
-      {percent != null && <b class={toneOfCost(percent)}>{formatPercent(percent)} in all</b>}
+      {percent != null && <b class={toneOfCost(percent)}>{formatPercent(percent)} cycles in all</b>}
     </summary>
   );
 }

@@ -182,6 +182,8 @@ function File(props: {
 function weighFiles(report: Report, benchmark: string | undefined) {
   const blame = (report.blame ?? []).filter((entry) => entry.benchmark === benchmark);
   const counted = blame.filter((entry) => entry.file && entry.metric !== "wall_time");
+  // Causes of a change in time are only ranked, so the first alone is named.
+  const named = blame.filter((entry, rank) => entry.metric !== "wall_time" || rank === 0);
   let largest = 1;
 
   const files = (report.diff ?? []).map((file, index) => {
@@ -195,7 +197,7 @@ function weighFiles(report: Report, benchmark: string | undefined) {
   return {
     files,
     largest,
-    causes: new Map(blame.map((entry) => [anchorOf(report, entry), entry])),
+    causes: new Map(named.map((entry) => [anchorOf(report, entry), entry])),
   };
 }
 

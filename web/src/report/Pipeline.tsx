@@ -103,31 +103,25 @@ function Pressure({ loop }: { loop: Loop }) {
   const cell = (side: LoopSide | null, unit: string) => {
     const cycles = side?.pressure?.[unit];
     const share = Math.min(1, (cycles ?? 0) / (side?.cycles_per_iteration || 1));
-    return (
-      <td class="number" style={{ "--heat": share }}>
-        {formatFigure(cycles)}
-      </td>
-    );
+    return side && <dd style={{ "--share": `${share * 100}%` }}>{formatFigure(cycles)}</dd>;
   };
   return (
     <div class="pressure">
       <h3>
         Resource pressure{" "}
         <span class="hint">
-          in cycles an iteration; the stronger the shade, the busier the unit
+          in cycles an iteration{loop.base && loop.head && ", base above head"}; a full bar is a
+          unit that is always busy
         </span>
       </h3>
-      <Table label="Resource pressure" columns={["Side", ...units.map((unit) => `${unit}>`)]}>
-        {sides.map(
-          (side, index) =>
-            side?.pressure && (
-              <tr>
-                <td>{index ? "Head" : "Base"}</td>
-                {units.map((unit) => cell(side, unit))}
-              </tr>
-            ),
-        )}
-      </Table>
+      <dl>
+        {units.map((unit) => (
+          <div>
+            <dt>{unit}</dt>
+            {sides.map((side) => cell(side, unit))}
+          </div>
+        ))}
+      </dl>
     </div>
   );
 }

@@ -3,7 +3,7 @@ import { useMemo } from "preact/hooks";
 
 import { useParameter } from "../address";
 import { Choice, matcher, type Option, Search, Select, usePage } from "../ui/controls";
-import { capitalised, formatThreshold, formatValue } from "../ui/format";
+import { capitalised, formatThreshold, formatValue, percentOf } from "../ui/format";
 import { Empty, Section, Table, Tag } from "../ui/parts";
 import { Sparkline } from "../ui/Sparkline";
 import { lookOf, Status } from "../ui/Status";
@@ -11,12 +11,17 @@ import type { Row } from "./document";
 import { changeOf, isOfNote, keyOf } from "./ranking";
 
 const PAGE_SIZE = 25;
+const TIME_HINT = "A time’s change is that of the median pair of runs.";
 
 /** Each row's recent values on the main branch, by its key, and where to see more. */
 export interface Past {
   values: Map<string, number[]>;
   linkTo: (row: Row) => string;
 }
+
+/** Only then can the change differ from what the base and the head suggest. */
+const isTimed = ({ unit, base, head, percent }: Row) =>
+  unit === "ns" && Math.abs((percentOf(base ?? 0, head ?? 0) ?? 0) - (percent ?? 0)) > 0.1;
 
 const toneOf = (row: Row) => (isOfNote(row) ? lookOf(row.status)[0] : "quiet");
 
@@ -67,9 +72,9 @@ function Line({ row, reach, past }: { row: Row; reach: number; past?: Past }) {
       <td class="number wide quiet">{formatValue(row.base, row.unit)}</td>
       <td class="number wide">{formatValue(row.head, row.unit)}</td>
       <td class={`number change ${toneOf(row)}`}>{changeOf(row)}</td>
-      <td class="threshold">
+      <td class="number threshold">
         <Gauge row={row} reach={reach} />
-        {formatThreshold(row.threshold)}
+        <span>{formatThreshold(row.threshold)}</span>
       </td>
       {past && (
         <td class="wide">
@@ -98,7 +103,7 @@ export function RowTable(props: { name: string; label: string; rows: Row[]; past
     <div class="card rows">
       <Table
         label={props.label}
-        columns={["Benchmark", "Base>?", "Head>?", "Change>", "Threshold", ...history, "Status"]}
+        columns={["Benchmark", "Base>?", "Head>?", "Change>", "Threshold>", ...history, "Status"]}
       >
         {shown.map((row) => (
           <Line row={row} reach={reach} past={past} />
@@ -111,7 +116,9 @@ export function RowTable(props: { name: string; label: string; rows: Row[]; past
 
 /** The views that have rows: a summary, one for each status, and all. */
 function groupRows(rows: Row[]): Map<string, Row[]> {
-  const summary = rows.filter((row) => isOfNote(row) || row.metric === "instructions");
+  const summary = rows.filter(
+    (row) => isOfNote(row) || row.decides || row.metric === "instructions",
+  );
   const groups = new Map([["", summary.length ? summary : rows]]);
 
   for (const status of new Set(rows.filter(isOfNote).map((row) => row.status)))
@@ -152,7 +159,12 @@ export function Rows({ rows, past }: { rows: Row[]; past?: Past }) {
   );
 
   return (
-    <Section id="results" title="Results" controls={controls}>
+    <Section
+      id="results"
+      title="Results"
+      hint={shown.some(isTimed) ? TIME_HINT : undefined}
+      controls={controls}
+    >
       {shown.length ? (
         <RowTable name="page" label="Rows" rows={shown} past={past} />
       ) : (

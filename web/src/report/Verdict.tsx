@@ -4,7 +4,7 @@ import type { ComponentChildren } from "preact";
 import { capitalised, count, formatChange, formatPercent, formatValue } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { lookOf, Status } from "../ui/Status";
-import type { Blame, Report, Row } from "./document";
+import type { Blame, LoopSide, Report, Row } from "./document";
 import { highlight } from "./highlight";
 import { anchorOf } from "./Patch";
 import { changeOf, hasMoved } from "./ranking";
@@ -61,11 +61,23 @@ function tally({ geometric_mean: mean }: Report, rows: Row[]): string {
   );
 }
 
+const cycles = (side: LoopSide | null) => Math.round(side?.cycles_per_iteration ?? 0);
+
 function Cause({ cause, file, report }: { cause: Blame; file: string; report: Report }) {
   const isForTime = cause.metric === "wall_time";
   const isIndirect = Math.abs(cause.indirect ?? 0) > Math.abs(cause.delta) / 2;
   const place = cause.line ? `${file}:${cause.line}` : file;
   const anchor = anchorOf(report, cause);
+  const loop =
+    isForTime &&
+    report.loops?.find(
+      (one) =>
+        one.file === file &&
+        one.line === cause.line &&
+        cycles(one.base) &&
+        cycles(one.head) &&
+        cycles(one.base) !== cycles(one.head),
+    );
 
   return (
     <div class="cause">
@@ -83,6 +95,12 @@ function Cause({ cause, file, report }: { cause: Blame; file: string; report: Re
         )}
         {!isForTime && `, ${formatChange(cause.delta)} instructions`}
         {!isForTime && isIndirect && ", most of them in other code"}
+        {loop && (
+          <>
+            , where <a href="#loops">a hot loop</a> goes from about {cycles(loop.base)} to{" "}
+            {cycles(loop.head)} cycles an iteration
+          </>
+        )}
       </p>
       {cause.text && <pre class="source">{highlight([cause.text], file)[0]}</pre>}
     </div>

@@ -1,7 +1,8 @@
 /* What a report says beside its numbers: failures, notes, and how it was measured. */
 import { capitalised, count, formatValue } from "../ui/format";
-import { Block, Facts, Hash, Notice, Section } from "../ui/parts";
+import { Facts, Hash, Notice, Section } from "../ui/parts";
 import type { Report, Side } from "./document";
+import { Tail } from "./Steps";
 
 const MAX_FAILURES = 20;
 const MAX_NAMES = 8;
@@ -23,7 +24,7 @@ export function Failures({ report }: { report: Report }) {
             <summary>
               {reason === report.reason ? "The end of its log" : `${capitalised(reason)}.`}
             </summary>
-            <Block>{log}</Block>
+            <Tail text={log} />
           </details>
         ) : (
           reason !== report.reason && (
@@ -79,7 +80,7 @@ export function SideName({ side }: { side: Side | null | undefined }) {
 }
 
 export function Method({ report }: { report: Report }) {
-  const steps = Object.entries(report.steps ?? {}).filter(([, time]) => time > 0);
+  const steps = Object.entries(report.steps ?? {}).filter(([, time]) => time >= 1e6);
   return (
     <Section id="method" title="How it was measured">
       <div class="card padded">

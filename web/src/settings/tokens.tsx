@@ -34,7 +34,8 @@ function Line({ token }: { token: Token }) {
           {token.role} of {token.project ?? "all projects"}, made <Age time={token.created_at} />
           {token.expires_at && (
             <>
-              ; its end: <Age time={token.expires_at} />
+              ; {Date.parse(token.expires_at) < Date.now() ? "expired" : "expires"}{" "}
+              <Age time={token.expires_at} />
             </>
           )}
         </p>

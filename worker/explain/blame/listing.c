@@ -36,7 +36,7 @@ static void mark_unbuilt(Changes *changes, const SourceFile *file)
 static const ChangedLine *find_changed(const Changes *changes, const DiffFile *file,
                                        const DiffLine *line)
 {
-    if (line->origin == ' ')
+    if (!changes || line->origin == ' ')
         return NULL;
 
     bool is_added = line->origin == '+';
@@ -90,14 +90,16 @@ static json_t *list_hunks(const Changes *changes, const DiffFile *file, size_t *
     return g_steal_pointer(&hunks);
 }
 
-void listing_report(json_t *report, Changes *changes)
+void listing_report(json_t *report, const Diff *diff, Changes *changes)
 {
     size_t room = MAX_LINES;
 
-    for (guint i = 0; i < MIN(changes->diff->files->len, MAX_LINES); i++) {
-        const DiffFile *file = changes->diff->files->pdata[i];
+    for (guint i = 0; i < MIN(diff->files->len, MAX_LINES); i++) {
+        const DiffFile *file = diff->files->pdata[i];
         const SourceFile *source =
-            file->new_path ? g_hash_table_lookup(changes->files[SIDE_HEAD], file->new_path) : NULL;
+            changes && file->new_path
+                ? g_hash_table_lookup(changes->files[SIDE_HEAD], file->new_path)
+                : NULL;
         if (source)
             mark_unbuilt(changes, source);
 

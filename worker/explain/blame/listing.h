@@ -4,4 +4,5 @@
 #include "worker/explain/blame/changes.h"
 
 /* Fills the report's "diff" and "unexecuted". */
-void listing_report(json_t *report, Changes *changes);
+/* `changes` is NULL if nothing ran. */
+void listing_report(json_t *report, const Diff *diff, Changes *changes);
