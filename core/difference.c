@@ -81,7 +81,8 @@ Difference difference_of_counts(Pairs pairs, double floor)
     /* The whole interval is on one side of the floor, or is too narrow to care which. */
     bool is_clear =
         !(fabs(fabs(difference.percent) - floor) <= uncertainty) || uncertainty < floor / 10;
-    difference.is_settled = is_clear && pairs.count >= repeats_needed(pairs, &difference, floor);
+    difference.least_repeats = repeats_needed(pairs, &difference, floor);
+    difference.is_settled = is_clear && pairs.count >= difference.least_repeats;
     difference.repeats = pairs.count;
     return difference;
 }

@@ -47,6 +47,7 @@ typedef struct {
     double threshold;
     bool is_settled; /* More samples would not change the status. */
     size_t repeats;
+    size_t least_repeats; /* For counts: fewer would not do, by what has shown so far. */
 } Difference;
 
 /* For counts, whose only noise is the luck of the pinned world. The floor is in percent. */

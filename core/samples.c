@@ -54,6 +54,19 @@ bool samples_add(json_t *samples, const json_t *run)
     return true;
 }
 
+json_t *samples_take(const json_t *samples, size_t count)
+{
+    json_t *copy = count > 0 ? json_deep_copy(samples) : json_object();
+
+    const char *benchmark, *metric;
+    json_t *metrics, *values;
+    json_object_foreach(copy, benchmark, metrics)
+        json_object_foreach(metrics, metric, values)
+            while (json_array_size(values) > count)
+                json_array_remove(values, json_array_size(values) - 1);
+    return copy;
+}
+
 bool samples_have(const json_t *samples, const char *benchmark, const char *metric)
 {
     return json_object_get(json_object_get(samples, benchmark), metric) != NULL;

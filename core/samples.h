@@ -18,6 +18,9 @@ size_t samples_count(const json_t *samples);
 /* Returns false, and adds nothing, if the run has other benchmarks than the earlier ones. */
 bool samples_add(json_t *samples, const json_t *run);
 
+/* A copy of the first `count` repeats. */
+json_t *samples_take(const json_t *samples, size_t count);
+
 bool samples_have(const json_t *samples, const char *benchmark, const char *metric);
 
 /* Copies the first `count` of one row's values. */

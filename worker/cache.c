@@ -1,5 +1,6 @@
 #include "worker/cache.h"
 
+#include "core/digest.h"
 #include "worker/files.h"
 
 #include <errno.h>
@@ -66,6 +67,29 @@ CacheEntry *cache_hold(const char *cache, const char *key, Hold hold, GError **e
 {
     g_autofree char *folder = g_build_filename(cache, "entries", key, NULL);
     return hold_folder(cache, folder, hold == HOLD_SHARED ? LOCK_SH : LOCK_EX | LOCK_NB, error);
+}
+
+CacheEntry *cache_hold_until_reboot(const char *cache, const char *key, GError **error)
+{
+    g_autofree char *boot = NULL;
+    g_file_get_contents("/proc/sys/kernel/random/boot_id", &boot, NULL, NULL);
+
+    g_autofree char *own_key = digest_texts(key, boot, NULL);
+    return cache_hold(cache, own_key, HOLD_SHARED, error);
+}
+
+bool cache_entry_fill(const CacheEntry *entry, const CacheEntry *draft)
+{
+    if (rename(draft->content, entry->content) != 0)
+        return false;
+
+    cache_entry_measure(entry);
+    return true;
+}
+
+bool cache_entry_is_filled(const CacheEntry *entry)
+{
+    return g_file_test(entry->content, G_FILE_TEST_IS_DIR);
 }
 
 CacheEntry *cache_scratch(const char *cache, GError **error)

@@ -21,6 +21,13 @@ typedef enum {
 
 CacheEntry *cache_hold(const char *cache, const char *key, Hold hold, GError **error);
 
+/* For content that is not synced to the disk, and so may be damaged after a crash. */
+CacheEntry *cache_hold_until_reboot(const char *cache, const char *key, GError **error);
+
+/* Moves a draft's content into the entry, unless somebody has filled that already. */
+bool cache_entry_fill(const CacheEntry *entry, const CacheEntry *draft);
+bool cache_entry_is_filled(const CacheEntry *entry);
+
 /* An entry that is removed when it is released. */
 CacheEntry *cache_scratch(const char *cache, GError **error);
 

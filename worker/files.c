@@ -38,6 +38,13 @@ void files_remove(const char *path)
     g_free(run_tool("rm", "-rf", "--", path));
 }
 
+bool files_replace(const char *path, const char *bytes, size_t size)
+{
+    GFileSetContentsFlags flags =
+        G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING;
+    return g_file_set_contents_full(path, bytes, (gssize)size, flags, 0600, NULL);
+}
+
 guint64 files_size(const char *path)
 {
     g_autofree char *output = run_tool("du", "-sB1", "--", path);

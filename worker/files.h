@@ -15,6 +15,9 @@ bool files_make_folder(const char *path, GError **error);
 /* Removes a file or a whole folder, whatever its modes and depth. */
 void files_remove(const char *path);
 
+/* Writes a file whole or not at all, but does not wait for the disk. */
+bool files_replace(const char *path, const char *bytes, size_t size);
+
 /* The bytes that a folder takes on disk. */
 guint64 files_size(const char *path);
 

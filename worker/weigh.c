@@ -3,12 +3,12 @@
 #include "core/digest.h"
 #include "worker/environment.h"
 #include "worker/steps/build.h"
-#include "worker/steps/layers.h"
 #include "worker/steps/manifests.h"
 #include "worker/steps/match.h"
 #include "worker/steps/recipes.h"
 #include "worker/steps/submodules.h"
 #include "worker/steps/throughput.h"
+#include "worker/steps/turns.h"
 
 #define MAX_ATTEMPTS 3
 
@@ -16,7 +16,7 @@ static void side_clear(Side *side)
 {
     g_clear_pointer(&side->recipe, recipe_free);
     g_clear_pointer(&side->graft, graft_free);
-    g_clear_pointer(&side->build, cache_entry_release);
+    build_release(side);
 }
 
 static void job_clear(Job *job)
@@ -29,7 +29,9 @@ static void job_clear(Job *job)
     g_free(job->system);
     g_free(job->machine);
     g_strfreev(job->changed);
+    g_clear_pointer(&job->contrasts, g_hash_table_unref);
     g_strfreev(job->different);
+    g_free(job->seats);
     g_clear_pointer(&job->changes, changes_free);
 
     cache_trim(job->workshop->cache, job->workshop->sandbox.limits.cache);
@@ -87,10 +89,14 @@ static bool build(Job *job, GError **error)
     if (!job->head.build)
         return true;
 
-    const char *base = job->base.build->content, *head = job->head.build->content;
+    json_object_set_new(json_object_get(job->report, "head"), "build_reused",
+                        json_boolean(job->head.is_build_reused));
+
+    const Stack *base = &job->base.stack, *head = &job->head.stack;
     Diff *diff = source_diff(job->weighing->source, job->base.tree, job->head.tree, error);
     job->changes = diff ? changes_new(diff, base, head) : NULL;
-    job->different = layers_compare(base, head);
+    job->contrasts = contrasts_of_stacks(base, head);
+    job->different = contrasts_list_files(job->contrasts, base, head);
     return diff != NULL;
 }
 
@@ -98,16 +104,16 @@ static bool run_benchmarks(const Job *job, GError **error)
 {
     const GPtrArray *head = job->head.recipe->benchmarks, *base = job->base.recipe->benchmarks;
 
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint i = 0; i < head->len; i++)
-        if (!match_run(job, ((Benchmark *)head->pdata[i])->name, error))
-            return false;
+        g_ptr_array_add(names, ((Benchmark *)head->pdata[i])->name);
 
     for (guint i = 0; i < base->len; i++) {
-        const char *name = ((Benchmark *)base->pdata[i])->name;
-        if (!recipe_find(job->head.recipe, name) && !match_run(job, name, error))
-            return false;
+        char *name = ((Benchmark *)base->pdata[i])->name;
+        if (!recipe_find(job->head.recipe, name))
+            g_ptr_array_add(names, name);
     }
-    return true;
+    return matches_run(job, names, error);
 }
 
 static bool measure(Job *job, GError **error)
@@ -139,6 +145,7 @@ static json_t *weigh_once(Workshop *workshop, const Weighing *weighing, bool *is
         .workshop = workshop,
         .weighing = weighing,
         .report = report_new(),
+        .seats = seats_new(),
         .base = { .name = "base", .tree = weighing->sides->base_tree },
         .head = { .name = "head", .tree = weighing->sides->head_tree },
     };

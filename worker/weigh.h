@@ -9,7 +9,7 @@
 #include "worker/transcript.h"
 #include "worker/workshop.h"
 
-/* Whoever asked for the report. Its functions are called on the thread that called weigh.
+/* Whoever asked for the report. Its functions are called from any thread, one at a time.
  *
  * A result is the samples of one benchmark on one tree in one environment:
  *

@@ -6,6 +6,7 @@
 
 #include "core/event.h"
 #include "worker/engines/profile.h"
+#include "worker/looks.h"
 #include "worker/sandbox/launcher.h"
 
 typedef struct {
@@ -17,6 +18,7 @@ typedef struct {
     bool wants_heap;  /* From an engine that can count allocations. It takes longer. */
     bool wants_profile;
     bool wants_calls; /* In the profile, from an engine that can take call stacks. */
+    Looks *looks;     /* Gets what the command looks at, from an engine that keeps a trail. */
     EventSet events;  /* For an engine that can count them too. */
 } Counting;
 
@@ -36,6 +38,7 @@ typedef struct {
 typedef struct {
     const char *name;
     bool makes_profiles;
+    bool keeps_trail;
     bool pins_clock; /* At 1 ns for each instruction. */
 
     /* Fails, saying what is missing, if this machine cannot run the engine. */

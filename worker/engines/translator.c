@@ -51,6 +51,8 @@ static GStrv arguments_for(const Launcher *launcher, const Counting *counting)
         g_strv_builder_add_many(builder, "--measure", counting->measure, NULL);
     if (counting->wants_heap)
         g_strv_builder_add(builder, "--heap");
+    if (counting->looks)
+        g_strv_builder_add(builder, "--trail");
     if (counting->wants_profile)
         g_strv_builder_add(builder, counting->wants_calls ? "--calls" : "--profile");
 
@@ -143,6 +145,9 @@ static char *read_results(const char *folder, const Counting *counting, Count *c
     if (counting->wants_profile && !(count->profile = read_profile(folder, summary->profile_size)))
         return g_strdup("the translator's profile was damaged");
 
+    if (counting->looks)
+        looks_add_trail(counting->looks, &summary->trail);
+
     count->instructions = summary->instructions;
     count->failed_processes = summary->processes_failed;
     count->crashed_processes = summary->processes_crashed;
@@ -171,6 +176,7 @@ static bool translator_count(const Launcher *launcher, const Counting *counting,
 const Engine translator_engine = {
     .name = "translator",
     .makes_profiles = true,
+    .keeps_trail = true,
     .pins_clock = true,
     .probe = translator_probe,
     .describe = translator_describe,

@@ -22,6 +22,7 @@ typedef struct {
     const Counter *counters;
     guint counter_count;
     bool randomises_addresses;
+    bool keeps_trail;
 } Launch;
 
 /* How a launch ended. All its processes have, by then. */

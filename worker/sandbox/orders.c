@@ -8,6 +8,7 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -48,14 +49,17 @@ Orders *orders_new(const Launch *launch, const char *const *watched, GError **er
     if (file < 0)
         return NULL;
 
-    Sheet *shared = mmap(NULL, content->len, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-    if (shared == MAP_FAILED) {
+    size_t trail_offset = launch->keeps_trail ? roundup(content->len, _Alignof(Trail)) : 0;
+    size_t size = trail_offset ? trail_offset + sizeof(Trail) : content->len;
+    Sheet *shared = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    if (shared == MAP_FAILED || ftruncate(file, (off_t)size) != 0) {
         error_set_errno(error, "mapping the runner's orders");
         return NULL;
     }
 
+    shared->trail_offset = trail_offset;
     Orders *orders = g_new(Orders, 1);
-    *orders = (Orders){ g_steal_fd(&file), shared, content->len };
+    *orders = (Orders){ g_steal_fd(&file), shared, size };
     return orders;
 }
 

@@ -69,7 +69,7 @@ static bool try_command(const Sandbox *sandbox, const char *scratch, GError **er
     if (!sandbox_make_layer(lower, error))
         return false;
 
-    g_auto(Session) session = { .sandbox = sandbox, .layers = { lower }, .seconds = 60 };
+    g_auto(Session) session = { .sandbox = sandbox, .stack = { { lower }, 1 }, .seconds = 60 };
     g_auto(Ending) ending = { 0 };
     if (!session_start(&session, scratch, error) ||
         !session_run_line(&session, ":", &ending, error))

@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "worker/looks.h"
 #include "worker/sandbox/launcher.h"
 #include "worker/sandbox/limits.h"
 
@@ -47,11 +48,12 @@ typedef struct {
     Launcher launcher;
 
     const Sandbox *sandbox;
-    const char *layers[2];               /* Read-only, the lowest first. Either may be NULL. */
+    Stack stack;                         /* The layers that it only reads. */
     const char *writes_to;               /* The layer that keeps its writes; NULL drops them. */
     const CompilerCache *compiler_cache; /* Only a build has one. */
     const char *const *watched;          /* Paths inside. */
     GHashTable *opened;                  /* Gets those of them that the command opens. */
+    Looks *looks;                        /* If set, gets what a line of shell looks at. */
     bool keeps_streams;                  /* Keeps stdout and stderr whole, and apart. */
     bool is_fetch;                       /* Shares this machine's network. */
     bool has_timers;                     /* Turns on the timers of tare.h. */

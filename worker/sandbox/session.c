@@ -188,6 +188,8 @@ static bool run(const Launcher *launcher, const Launch *launch, Ending *ending, 
         return fail(error, ERROR_UNAVAILABLE, "bubblewrap ended early: %s",
                     g_strchomp(session->log->str));
 
+    if (launch->keeps_trail)
+        looks_add_trail(session->looks, sheet_trail(orders->sheet));
     orders_read_opened(orders, session->opened);
     return orders_read_ending(orders, ending, error);
 }
@@ -202,11 +204,7 @@ static int open_file(const Launcher *launcher, const char *path)
     if (session->sandbox->root && image_shows(path))
         return files_open_within(session->sandbox->root, path);
 
-    int file = -1;
-    for (int i = G_N_ELEMENTS(session->layers) - 1; file < 0 && i >= 0; i--)
-        if (session->layers[i])
-            file = files_open_within(session->layers[i], path);
-    return file;
+    return stack_open(&session->stack, path);
 }
 
 bool session_start(Session *session, const char *scratch, GError **error)
@@ -243,6 +241,7 @@ bool session_run_line(Session *session, const char *line, Ending *ending, GError
     Launch launch = {
         .arguments = (const char *[]){ "sh", "-c", line, NULL },
         .randomises_addresses = !session->writes_to,
+        .keeps_trail = session->looks != NULL,
     };
     return run(&session->launcher, &launch, ending, error);
 }

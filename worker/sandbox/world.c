@@ -137,16 +137,14 @@ static void add_system(World *world, const Session *session)
 
 static void add_layers(World *world, const Session *session, const char *name, const char *inside)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(session->layers); i++) {
-        if (session->layers[i]) {
-            add(world, "--overlay-src", NULL);
-            add_folder(world, session->layers[i], name);
-        }
+    for (guint i = 0; i < session->stack.count; i++) {
+        add(world, "--overlay-src", NULL);
+        add_folder(world, session->stack.layers[i], name);
     }
 
     if (!session->writes_to) {
         add(world, "--tmp-overlay", NULL);
-    } else if (!session->layers[0] && !session->layers[1]) {
+    } else if (session->stack.count == 0) {
         add(world, "--bind", NULL);
         add_folder(world, session->writes_to, name);
     } else {

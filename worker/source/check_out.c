@@ -5,6 +5,7 @@
  */
 #include "worker/files.h"
 #include "worker/source/tree_edit.h"
+#include "worker/source/tree_pair.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -18,58 +19,65 @@
 
 typedef struct {
     Source *source;
-    guint64 limit, bytes, entries;
+    TreeSize limit, size;
 } Tally;
 
-static git_tree *subtree_at(Source *source, const git_tree_entry *entry, GError **error)
+static bool tally_folder(Tally *tally, TreePair *pair, int depth, GError **error);
+
+static bool tally_file(Tally *tally, const git_tree_entry *entry, GError **error)
 {
-    git_tree *tree = NULL;
-    if (git_tree_lookup(&tree, source->repository, git_tree_entry_id(entry)) < 0)
-        source_fail(source, "reading a tree", error);
-    return tree;
-}
-
-static bool tally_tree(Tally *tally, const git_tree *tree, int depth, GError **error);
-
-static bool tally_entry(Tally *tally, const git_tree_entry *entry, int depth, GError **error)
-{
-    const char *name = git_tree_entry_name(entry);
-    if (!tree_allows_name(name) || strlen(name) > NAME_MAX) {
-        g_autofree char *shown = shown_name(name);
-        return fail(error, ERROR_INVALID, "the tree holds the name '%s', which is not allowed",
-                    shown);
-    }
-    if (git_tree_entry_type(entry) == GIT_OBJECT_TREE) {
-        g_autoptr(git_tree) subtree = subtree_at(tally->source, entry, error);
-        return subtree && tally_tree(tally, subtree, depth + 1, error);
-    }
-    if (git_tree_entry_type(entry) != GIT_OBJECT_BLOB)
-        return true;
-
     size_t size;
     git_object_t type;
     if (git_odb_read_header(&size, &type, tally->source->objects, git_tree_entry_id(entry)) < 0)
         return source_fail(tally->source, "reading a file", error);
-    if (size > tally->limit - tally->bytes) {
-        g_autofree char *limit = g_format_size_full(tally->limit, G_FORMAT_SIZE_IEC_UNITS);
+    if (size > tally->limit.bytes - tally->size.bytes) {
+        g_autofree char *limit = g_format_size_full(tally->limit.bytes, G_FORMAT_SIZE_IEC_UNITS);
         return fail(error, ERROR_TOO_LARGE, "the tree's files take more than %s", limit);
     }
-    tally->bytes += size;
+    tally->size.bytes += size;
     return true;
 }
 
-static bool tally_tree(Tally *tally, const git_tree *tree, int depth, GError **error)
+static bool tally_entry(Tally *tally, const TreePair *pair, int depth, GError **error)
 {
-    tally->entries += git_tree_entrycount(tree);
-    if (tally->entries > MAX_ENTRIES)
-        return fail(error, ERROR_TOO_LARGE, "the tree has more than %d files", MAX_ENTRIES);
+    if (!tree_allows_name(pair->name) || strlen(pair->name) > NAME_MAX) {
+        g_autofree char *shown = shown_name(pair->name);
+        return fail(error, ERROR_INVALID, "the tree holds the name '%s', which is not allowed",
+                    shown);
+    }
+    if (++tally->size.entries > tally->limit.entries)
+        return fail(error, ERROR_TOO_LARGE, "the tree has more than %" G_GUINT64_FORMAT " files",
+                    tally->limit.entries);
+    if (!entry_is_folder(pair->after))
+        return !pair->after || tally_file(tally, pair->after, error);
+
+    g_auto(TreePair) inner = { 0 };
+    return tree_pair_enter(&inner, tally->source, pair, error) &&
+           tally_folder(tally, &inner, depth + 1, error);
+}
+
+static bool tally_folder(Tally *tally, TreePair *pair, int depth, GError **error)
+{
     if (depth > MAX_DEPTH)
         return fail(error, ERROR_TOO_LARGE, "the tree nests more than %d folders", MAX_DEPTH);
 
-    for (size_t i = 0; i < git_tree_entrycount(tree); i++)
-        if (!tally_entry(tally, git_tree_entry_byindex(tree, i), depth, error))
+    while (tree_pair_next(pair))
+        if (!tally_entry(tally, pair, depth, error))
             return false;
     return true;
+}
+
+static bool check_size(Source *source, const char *old, const char *tree, TreeSize limit,
+                       GError **error)
+{
+    g_auto(TreePair) roots = { 0 };
+    return tree_pair_open(&roots, source, old, tree, error) &&
+           tally_folder(&(Tally){ .source = source, .limit = limit }, &roots, 0, error);
+}
+
+bool source_change_fits(Source *source, const char *old, const char *tree, TreeSize size)
+{
+    return check_size(source, old, tree, size, NULL);
 }
 
 /* A name that comes twice, or a link to nowhere or too far, is the tree's fault. */
@@ -113,45 +121,57 @@ static bool write_blob(Source *source, const git_tree_entry *entry, int folder, 
     return symlinkat(target, folder, name) == 0 || fail_to_write(name, error);
 }
 
-static bool write_tree(Source *source, const git_tree *tree, int folder, GError **error);
+static bool write_entries(Source *source, TreePair *pair, int folder, GError **error);
 
-/* A submodule is a folder that stays empty. */
-static bool write_folder(Source *source, const git_tree_entry *entry, int parent, GError **error)
+static bool write_folder(Source *source, const TreePair *pair, int parent, GError **error)
 {
-    const char *name = git_tree_entry_name(entry);
-    if (mkdirat(parent, name, 0755) < 0 || fchmodat(parent, name, 0755, 0) < 0)
-        return fail_to_write(name, error);
-    if (git_tree_entry_type(entry) != GIT_OBJECT_TREE)
-        return true;
+    if (mkdirat(parent, pair->name, 0755) < 0 || fchmodat(parent, pair->name, 0755, 0) < 0)
+        return fail_to_write(pair->name, error);
 
-    g_auto(Descriptor) folder = openat(parent, name, O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    g_auto(Descriptor) folder = openat(parent, pair->name, O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
     if (folder < 0)
-        return fail_to_write(name, error);
+        return fail_to_write(pair->name, error);
 
-    g_autoptr(git_tree) subtree = subtree_at(source, entry, error);
-    return subtree && write_tree(source, subtree, folder, error);
+    g_auto(TreePair) inner = { 0 };
+    return tree_pair_enter(&inner, source, pair, error) &&
+           write_entries(source, &inner, folder, error);
 }
 
-static bool write_tree(Source *source, const git_tree *tree, int folder, GError **error)
+static bool write_entry(Source *source, const TreePair *pair, int folder, GError **error)
 {
-    for (size_t i = 0; i < git_tree_entrycount(tree); i++) {
-        const git_tree_entry *entry = git_tree_entry_byindex(tree, i);
-        bool is_blob = git_tree_entry_type(entry) == GIT_OBJECT_BLOB;
-        if (!(is_blob ? write_blob : write_folder)(source, entry, folder, error))
+    if (entry_is_folder(pair->after))
+        return write_folder(source, pair, folder, error);
+    if (pair->after)
+        return write_blob(source, pair->after, folder, error);
+
+    /* A whiteout, which anyone may make. */
+    return mknodat(folder, pair->name, S_IFCHR, 0) == 0 || fail_to_write(pair->name, error);
+}
+
+static bool write_entries(Source *source, TreePair *pair, int folder, GError **error)
+{
+    while (tree_pair_next(pair))
+        if (!write_entry(source, pair, folder, error))
             return false;
-    }
     return true;
 }
 
-bool source_check_out(Source *source, const char *tree, const char *folder, guint64 limit,
-                      GError **error)
+bool source_check_out_over(Source *source, const char *old, const char *tree, const char *folder,
+                           guint64 limit, GError **error)
 {
-    g_autoptr(git_tree) root = source_find_tree(source, tree, error);
-    if (!root || !tally_tree(&(Tally){ .source = source, .limit = limit }, root, 0, error))
+    g_auto(TreePair) roots = { 0 };
+    if (!check_size(source, old, tree, (TreeSize){ MAX_ENTRIES, limit }, error) ||
+        !tree_pair_open(&roots, source, old, tree, error))
         return false;
 
     g_auto(Descriptor) descriptor = open(folder, O_DIRECTORY | O_CLOEXEC);
     if (descriptor < 0)
         return fail_errno(error, "opening %s", folder);
-    return write_tree(source, root, descriptor, error);
+    return write_entries(source, &roots, descriptor, error);
+}
+
+bool source_check_out(Source *source, const char *tree, const char *folder, guint64 limit,
+                      GError **error)
+{
+    return source_check_out_over(source, NULL, tree, folder, limit, error);
 }

@@ -7,6 +7,7 @@
 
 #include "core/diff.h"
 #include "core/error.h"
+#include "worker/contrast.h"
 
 #include <stdatomic.h>
 
@@ -67,6 +68,22 @@ GBytes *source_read_file(Source *source, const char *tree, const char *path, siz
  * than `limit` bytes is ERROR_TOO_LARGE. */
 bool source_check_out(Source *source, const char *tree, const char *folder, guint64 limit,
                       GError **error);
+
+/* Writes only what differs from the tree `old`, as an overlay's layer that lies over its checkout.
+ * Without `old` it writes all. */
+bool source_check_out_over(Source *source, const char *old, const char *tree, const char *folder,
+                           guint64 limit, GError **error);
+
+typedef struct {
+    guint64 entries, bytes;
+} TreeSize;
+
+/* Whether that would write no more than `size`. */
+bool source_change_fits(Source *source, const char *old, const char *tree, TreeSize size);
+
+/* How their checkouts in `folder` would differ. Nothing is listed below a path of another kind. */
+Contrasts *source_contrast(Source *source, const char *base_tree, const char *head_tree,
+                           const char *folder, GError **error);
 
 /* Every path that differs between the trees; a renamed file gives both of its names. */
 GStrv source_changed_paths(Source *source, const char *base_tree, const char *head_tree,

@@ -108,16 +108,20 @@ static void blame_case(const Match *match, const Case *one, const Execution *bas
     report_row(match, &row);
 }
 
-bool blame_match(Match *match, const GPtrArray *moved, GError **error)
+bool blame_observe(Match *match, GError **error)
 {
+    g_autoptr(GPtrArray) moved = match_moved_cases(match);
+    if (moved->len == 0)
+        return true;
+
     job_progress(match->job, "explaining %s", match->name);
-
     Counting counting = { .seed = typical_seed(match, moved->pdata[0]), .wants_calls = true };
-    g_auto(Reading) base = { 0 }, head = { 0 };
-    if (!match_observe(match, counting, &base, &head, error))
-        return false;
+    return match_observe(match, counting, &match->base_calls, &match->head_calls, error);
+}
 
-    for (guint i = 0; head.execution && i < moved->len; i++)
-        blame_case(match, moved->pdata[i], base.execution, head.execution);
-    return true;
+void blame_match(const Match *match, const GPtrArray *moved)
+{
+    const Execution *base = match->base_calls.execution, *head = match->head_calls.execution;
+    for (guint i = 0; head && i < moved->len; i++)
+        blame_case(match, moved->pdata[i], base, head);
 }

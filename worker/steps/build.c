@@ -2,193 +2,178 @@
 
 #include "core/digest.h"
 #include "worker/files.h"
-#include "worker/steps/assembler_inputs.h"
+#include "worker/steps/ground.h"
+#include "worker/steps/objects.h"
+#include "worker/steps/turns.h"
 
-#include <stdio.h>
+/* In a kept layer, beside what the sandbox shows of it. */
+#define LOOKS_FILE "looks"
 
-/* A layer's note: the one tree that has written it, or this. */
-#define WRITERS_NOTE "writers"
-#define MANY_WRITERS "many"
-
-typedef struct {
-    CacheEntry *shared, *layer;
-} Caches;
-
-static void caches_clear(Caches *caches)
+/* Returns false for the machine's fault. The tree's own goes in the report. */
+static bool report_check_out(const Job *job, const Side *side, const GError *cause, GError **error)
 {
-    g_clear_pointer(&caches->shared, cache_entry_release);
-    g_clear_pointer(&caches->layer, cache_entry_release);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Caches, caches_clear)
-
-static CacheEntry *hold_objects(const Job *job, const char *kind, const char *name, Hold hold,
-                                GError **error)
-{
-    const char *cache = job->workshop->cache;
-    g_autofree char *key = digest_texts(job->weighing->project, kind, name, NULL);
-    g_autoptr(CacheEntry) entry =
-        name ? cache_hold(cache, key, hold, error) : cache_scratch(cache, error);
-    if (!entry || g_file_test(entry->content, G_FILE_TEST_IS_DIR))
-        return g_steal_pointer(&entry);
-
-    if (!files_make_folder(entry->content, error))
-        return NULL;
-    sandbox_hand_over(entry->content);
-    return g_steal_pointer(&entry);
-}
-
-/* Before the build, so that one which is killed leaves its mark too. */
-static bool sign_layer(const CacheEntry *layer, Side *side, GError **error)
-{
-    g_autofree char *writers = cache_entry_read_note(layer, WRITERS_NOTE);
-    side->is_reusable = !writers || g_str_equal(writers, side->tree);
-    return cache_entry_write_note(layer, WRITERS_NOTE,
-                                  side->is_reusable ? side->tree : MANY_WRITERS, error);
-}
-
-static bool hold_caches(const Job *job, Side *side, Caches *caches, GError **error)
-{
-    caches->shared = hold_objects(job, "shared", "", HOLD_SHARED, error);
-    if (!caches->shared || (side == &job->base && job->weighing->sides->base_is_trusted))
-        return caches->shared != NULL;
-
-    caches->layer = side == &job->base
-                        ? hold_objects(job, "tree", side->tree, HOLD_ALONE, error)
-                        : hold_objects(job, "review", job->weighing->review, HOLD_ALONE, error);
-    return caches->layer && sign_layer(caches->layer, side, error);
-}
-
-/* The shared cache is always the last one used, so it has a limit of its own. */
-static void measure_caches(const Job *job, const Caches *caches)
-{
-    const CacheEntry *written = caches->layer ? caches->layer : caches->shared;
-    guint64 limit = job->workshop->sandbox.limits.cache / 4;
-    if (!written || cache_entry_measure(written) <= limit || written != caches->shared)
-        return;
-
-    g_autofree char *size = g_strdup_printf("%" G_GUINT64_FORMAT "Ki", limit / 1024 * 3 / 4);
-    const char *command[] = { "ccache", "--trim-dir",    written->content, "--trim-max-size",
-                              size,     "--trim-method", "mtime",          NULL };
-    g_spawn_sync(NULL, (char **)command, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL,
-                 NULL, NULL, NULL, NULL, NULL, NULL);
-    cache_entry_measure(written);
-}
-
-/* These two return false for the machine's fault, and clear `is_built` for the tree's. */
-static bool run_build(const Job *job, Side *side, const char *layer, bool *is_built, GError **error)
-{
-    job_progress(job, "building the %s", side->name);
-
-    g_autofree char *checkout = g_build_filename(layer, CHECKOUT_IN_LAYER, NULL);
-    bool uses_caches = !job->weighing->fresh && !checkout_has_assembler_inputs(checkout);
-
-    g_auto(Caches) caches = { 0 };
-    if (uses_caches && !hold_caches(job, side, &caches, error))
+    if (!error_is_refusal(cause)) {
+        g_propagate_error(error, g_error_copy(cause));
         return false;
-
-    g_auto(Session) session = job_step_session(job, STEP_BUILD);
-    session.writes_to = layer;
-    job_log(job, &session, "building the %s", side->name);
-    session.compiler_cache = &(CompilerCache){
-        .shared = caches.shared ? caches.shared->content : NULL,
-        .layer = caches.layer ? caches.layer->content : NULL,
-        .name_space = job->machine,
-    };
-
-    g_auto(Ending) ending = { 0 };
-    bool has_run = session_start(&session, job->scratch->folder, error) &&
-                   session_run_line(&session, side->recipe->build, &ending, error);
-    measure_caches(job, &caches);
-
-    if (ending.failure) {
-        g_autofree char *reason = g_strdup_printf("the %s's build %s", side->name, ending.failure);
-        job_add_failure(job, side, reason, &session);
-        *is_built = false;
     }
-    return has_run;
+
+    g_autofree char *reason =
+        g_strdup_printf("the %s cannot be checked out: %s", side->name, cause->message);
+    job_add_failure(job, side, reason, NULL);
+    return true;
 }
 
-static bool check_out(const Job *job, const Side *side, const char *layer, bool *is_built,
-                      GError **error)
+/* These two leave the side without a build if its tree is at fault. */
+static bool check_out(const Job *job, Side *side, const char *over, GError **error)
 {
     job_progress(job, "checking out the %s", side->name);
+    g_clear_pointer(&side->build, cache_entry_release);
 
-    g_autofree char *checkout = g_build_filename(layer, CHECKOUT_IN_LAYER, NULL);
+    gint64 start = g_get_monotonic_time();
     g_autoptr(GError) cause = NULL;
-    *is_built = sandbox_make_layer(layer, &cause) &&
-                source_check_out(job->weighing->source, side->tree, checkout,
-                                 job->workshop->sandbox.limits.disk, &cause);
+    g_autoptr(CacheEntry) draft = cache_scratch(job->workshop->cache, &cause);
+    if (!draft || !ground_check_out(job, over, side->tree, draft->content, &cause))
+        return report_check_out(job, side, cause, error);
 
-    if (*is_built) {
-        sandbox_hand_over(layer);
-    } else if (error_is_refusal(cause)) {
-        g_prefix_error(&cause, "the %s cannot be checked out: ", side->name);
-        job_add_failure(job, side, cause->message, NULL);
-    } else {
-        g_propagate_error(error, g_steal_pointer(&cause));
+    job_add_time(job, "check_out", start);
+    side->build = g_steal_pointer(&draft);
+    return true;
+}
+
+static bool run_command(const Job *job, Side *side, Looks *looks, bool *has_failed, GError **error)
+{
+    g_auto(Objects) objects = { 0 };
+    if (!objects_hold(&objects, job, side, side->build->content, error))
         return false;
+
+    g_auto(Turn) turn = turn_take(job, ALL_SEATS);
+    g_auto(Session) session = job_step_session(job, STEP_BUILD);
+    session.stack = side->stack;
+    session.writes_to = side->build->content;
+    session.compiler_cache = &objects.cache;
+    session.looks = looks;
+    job_log(job, &session, "building the %s", side->name);
+
+    g_auto(Ending) ending = { 0 };
+    if (!session_start(&session, job->scratch->folder, error) ||
+        !session_run_line(&session, side->recipe->build, &ending, error))
+        return false;
+
+    *has_failed = ending.failure && !(looks && looks->was_disturbed);
+    if (*has_failed) {
+        g_autofree char *reason = g_strdup_printf("the %s's build %s", side->name, ending.failure);
+        job_add_failure(job, side, reason, &session);
     }
     return true;
 }
 
-static bool build_anew(const Job *job, Side *side, GError **error)
+static bool build_anew(const Job *job, Side *side, Looks *looks, GError **error)
 {
-    g_autoptr(CacheEntry) build = cache_scratch(job->workshop->cache, error);
-    bool is_built = false;
-
-    gint64 start = g_get_monotonic_time();
-    if (!build || !check_out(job, side, build->content, &is_built, error))
+    if (!check_out(job, side, side->ground_tree, error))
         return false;
-    job_add_time(job, "check_out", start);
+    if (!side->build || !side->recipe->build)
+        return true;
 
-    start = g_get_monotonic_time();
-    if (is_built && side->recipe->build && !run_build(job, side, build->content, &is_built, error))
+    job_progress(job, "building the %s", side->name);
+    gint64 start = g_get_monotonic_time();
+    bool has_failed = false;
+    if (!run_command(job, side, looks, &has_failed, error))
         return false;
     job_add_time(job, "build", start);
 
-    if (is_built)
-        side->build = g_steal_pointer(&build);
-    return true;
+    if (has_failed)
+        g_clear_pointer(&side->build, cache_entry_release);
+    return !looks || !looks->was_disturbed || build_anew(job, side, NULL, error);
 }
 
-/* Unsynced files may be empty after a crash, so a kept build is good for this boot only. */
-static char *kept_build_key(const Job *job, const Side *side)
+static char *looks_file(const Side *side)
 {
-    g_autofree char *boot = NULL;
-    g_file_get_contents("/proc/sys/kernel/random/boot_id", &boot, NULL, NULL);
-
-    g_autofree char *key = job_build_key(job, side);
-    return digest_texts("build", key, boot, NULL);
+    return g_build_filename(side->build->content, LOOKS_FILE, NULL);
 }
 
 /* Times are never stored, so each review needs the base's build again. */
 static bool build_base(const Job *job, Side *side, GError **error)
 {
-    g_autofree char *key = kept_build_key(job, side);
-    g_autoptr(CacheEntry) kept = cache_hold(job->workshop->cache, key, HOLD_SHARED, error);
+    g_autofree char *build = job_build_key(job, side);
+    g_autofree char *key = digest_texts("watched build", build, side->ground_tree, NULL);
+    g_autoptr(CacheEntry) kept = cache_hold_until_reboot(job->workshop->cache, key, error);
     if (!kept)
         return false;
 
-    if (!g_file_test(kept->content, G_FILE_TEST_IS_DIR)) {
-        if (!build_anew(job, side, error))
+    if (!cache_entry_is_filled(kept)) {
+        g_autoptr(Looks) looks = looks_new();
+        if (!build_anew(job, side, looks, error))
             return false;
-        if (!side->build || rename(side->build->content, kept->content) != 0)
+        if (!side->build)
             return true;
 
+        g_autofree char *file = looks_file(side);
+        looks_save(looks, file);
+        if (!cache_entry_fill(kept, side->build))
+            return true;
         cache_entry_release(side->build);
-        cache_entry_measure(kept);
     }
 
     side->build = g_steal_pointer(&kept);
     return true;
 }
 
+static bool differs_only_in_its_tree(const Job *job, const Side *head)
+{
+    Side twin = *head;
+    twin.tree = job->base.tree;
+
+    g_autofree char *own = job_build_key(job, &twin), *base = job_build_key(job, &job->base);
+    return g_str_equal(own, base);
+}
+
+/* The trees are compared, not the layers: the build may have written over what the patch changes.
+ */
+static bool would_build_the_same(const Job *job, const Side *head)
+{
+    if (job->weighing->fresh || !job->base.build || !differs_only_in_its_tree(job, head))
+        return false;
+
+    g_autofree char *file = looks_file(&job->base);
+    g_autoptr(Looks) looks = looks_load(file);
+    g_autoptr(Contrasts) contrasts =
+        source_contrast(job->weighing->source, job->base.tree, head->tree, CHECKOUT_INSIDE, NULL);
+    return looks && contrasts && !looks_meet(looks, contrasts, NULL);
+}
+
+static bool make_layer(const Job *job, Side *side, GError **error)
+{
+    if (side == &job->head && would_build_the_same(job, side)) {
+        side->is_build_reused = side->recipe->build != NULL;
+        side->stack = job->base.stack;
+        return check_out(job, side, job->base.tree, error);
+    }
+
+    gint64 start = g_get_monotonic_time();
+    g_autoptr(GError) cause = NULL;
+    if (!ground_choose(job, side, &cause))
+        return report_check_out(job, side, cause, error);
+    job_add_time(job, "check_out", start);
+
+    stack_push(&side->stack, side->ground ? side->ground->content : NULL);
+    if (side == &job->base && !job->weighing->fresh)
+        return build_base(job, side, error);
+    return build_anew(job, side, NULL, error);
+}
+
 bool build_side(const Job *job, Side *side, GError **error)
 {
     side->is_reusable = true;
+    if (!make_layer(job, side, error))
+        return false;
 
-    if (side == &job->base && !job->weighing->fresh)
-        return build_base(job, side, error);
-    return build_anew(job, side, error);
+    stack_push(&side->stack, side->build ? side->build->content : NULL);
+    return true;
+}
+
+void build_release(Side *side)
+{
+    g_clear_pointer(&side->build, cache_entry_release);
+    g_clear_pointer(&side->ground, cache_entry_release);
+    g_clear_pointer(&side->ground_tree, g_free);
 }

@@ -1,7 +1,7 @@
-/* build.h - check a side out and build it, from clean, through the compiler cache that it may use.
+/* build.h - check a side out and build it, from clean, or find that there is no need.
  *
- * Only a trusted commit writes the project's shared cache. Any other tree reads that, and writes a
- * layer: the head its review's, so that later revisions reuse it, and a base one of its own.
+ * The base's build is kept, with a record of what it looked at. If the patch changes none of that,
+ * the head's build would come out the same, so the head is the base's build with the patch on top.
  */
 #pragma once
 
@@ -9,3 +9,6 @@
 
 /* Sets the side's build. If the build fails, the report says why and the side has none. */
 bool build_side(const Job *job, Side *side, GError **error);
+
+/* Lets go of all that build_side holds. */
+void build_release(Side *side);

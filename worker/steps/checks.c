@@ -48,11 +48,10 @@ bool check_clock(Match *match, const Series *series, GError **error)
     return true;
 }
 
-void check_libraries(Match *match)
+void check_libraries(Match *match, const Execution *execution)
 {
-    const Execution *head = match->head_counts.first.execution;
     const char *library =
-        head ? find_stand_in(head, (const char *const *)match->job->different) : NULL;
+        execution ? find_stand_in(execution, (const char *const *)match->job->different) : NULL;
     if (!library)
         return;
 

@@ -5,7 +5,7 @@
 #include "worker/steps/match.h"
 
 /* It runs the system's copy of a library that the patch changes. */
-void check_libraries(Match *match);
+void check_libraries(Match *match, const Execution *execution);
 
 /* On this side it fills a time budget. This may run it once more. */
 bool check_clock(Match *match, const Series *series, GError **error);

@@ -1,5 +1,6 @@
 /* count.c - count both sides in the same series of pinned worlds, until each row is settled. */
 #include "worker/steps/checks.h"
+#include "worker/steps/errands.h"
 
 #include <math.h>
 
@@ -72,60 +73,75 @@ static bool compare_cases(Match *match, size_t repeats)
 }
 
 typedef struct {
-    Series *series;
+    Match *match;
     size_t repeats;
-    bool needs_profile;
+    bool needs_base_profile; /* Else the head's serves for both, since nothing that it reads
+                                differs. */
 } Goal;
 
-static bool reach(void *side, GError **error)
+static bool extend_base(void *data, GError **error)
 {
-    const Goal *goal = side;
-    return (!goal->needs_profile || series_profile(goal->series, error)) &&
-           series_extend(goal->series, goal->repeats, error);
+    const Goal *goal = data;
+    return (goal->needs_base_profile ? series_extend_with_profile : series_extend)(
+        &goal->match->base_counts, goal->repeats, error);
 }
 
-/* If the benchmark opens nothing that differs, the head's profile serves for both. */
-static bool take_repeat(Match *match, size_t repeats, GError **error)
+static bool take_repeats(Match *match, size_t repeats, GError **error)
 {
     if (match->base_counts.length < repeats || match->head_counts.length < repeats)
         job_progress(match->job, "counting %s (repeat %zu)", match->name, repeats);
 
-    Goal base = { &match->base_counts, repeats, match_reads_differences(match) };
-    Goal head = { &match->head_counts, repeats, true };
-    return match_on_both_sides(match, reach, &base, &head, error);
+    Goal goal = { match, repeats, match_reads_differences(match) };
+    Errand *base = errand_start(extend_base, &goal);
+    bool can_go_on = series_extend_with_profile(&match->head_counts, repeats, error);
+    if (!errand_finish(base, error) || !can_go_on)
+        return false;
+
+    match_note_looks(match);
+    goal.needs_base_profile = match_reads_differences(match);
+    return match_has_failed(match) || extend_base(&goal, error);
 }
 
+/* Repeats that are sure to be needed may as well run beside the next one. */
+static size_t look_ahead(const Match *match, size_t next)
+{
+    size_t least = next;
+    for (guint i = 0; i < match->cases->len; i++) {
+        const Case *one = match->cases->pdata[i];
+        least = MAX(least, one->is_coarse ? 0 : one->instructions.least_repeats);
+    }
+    return MAX(MIN_REPEATS, MIN(least, MAX(REPEATS_FOR_A_MOVE, next + g_get_num_processors() - 1)));
+}
+
+static bool has_spent_budget(const Match *match, size_t repeats)
+{
+    return repeats >= REPEATS_FOR_A_MOVE &&
+           MAX(match->base_counts.seconds, match->head_counts.seconds) > BUDGET_SECONDS;
+}
+
+/* They are judged one by one, so the outcome does not depend on how many ran at once. */
 static bool repeat_until_settled(Match *match, GError **error)
 {
-    g_autoptr(GTimer) timer = g_timer_new();
-
-    for (size_t repeats = 1; repeats <= MAX_REPEATS && !match->incomparable; repeats++) {
-        if (!take_repeat(match, repeats, error))
+    for (size_t repeats = 1, taken = 0; repeats <= MAX_REPEATS && !match->incomparable; repeats++) {
+        if (repeats > taken && !take_repeats(match, taken = look_ahead(match, repeats), error))
             return false;
         if (match_has_failed(match))
             break;
 
         bool is_settled = compare_cases(match, repeats);
         if (repeats == 1)
-            check_libraries(match);
+            check_libraries(match, match->head_counts.first.execution);
         if (repeats == MIN_REPEATS && (!check_clock(match, &match->head_counts, error) ||
                                        !check_clock(match, &match->base_counts, error)))
             return false;
-        if (is_settled ||
-            (repeats >= REPEATS_FOR_A_MOVE && g_timer_elapsed(timer, NULL) > BUDGET_SECONDS))
+        if (is_settled || (repeats == taken && has_spent_budget(match, repeats)))
             break;
     }
     return true;
 }
 
-bool count_match(Match *match, GError **error)
+static void conclude(Match *match)
 {
-    match->base_counts = series_start(&match->base);
-    match->head_counts = series_start(&match->head);
-    bool can_go_on = repeat_until_settled(match, error);
-    if (can_go_on && !match_has_failed(match))
-        check_processes(match);
-
     for (guint i = 0; match->incomparable && i < match->cases->len; i++)
         leave_uncompared(match, match->cases->pdata[i], STATUS_INCOMPARABLE);
 
@@ -133,7 +149,29 @@ bool count_match(Match *match, GError **error)
         series_keep(&match->base_counts);
         series_keep(&match->head_counts);
     }
+}
+
+bool count_match(Match *match, GError **error)
+{
+    bool can_go_on = repeat_until_settled(match, error);
+    if (can_go_on && !match_has_failed(match))
+        check_processes(match);
+
+    conclude(match);
     return can_go_on;
+}
+
+bool count_as_the_base(Match *match, GError **error)
+{
+    series_copy(&match->head_counts, &match->base_counts, MIN_REPEATS);
+    compare_cases(match, MIN_REPEATS);
+
+    check_libraries(match, match->base_counts.first.execution);
+    if (!check_clock(match, &match->base_counts, error))
+        return false;
+
+    conclude(match);
+    return true;
 }
 
 bool count_head_alone(Match *match, Status status, GError **error)

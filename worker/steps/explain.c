@@ -4,6 +4,7 @@
 #include "worker/explain/blame/listing.h"
 #include "worker/explain/likeness.h"
 #include "worker/explain/sizes.h"
+#include "worker/files.h"
 #include "worker/steps/match.h"
 #include "worker/steps/throughput.h"
 
@@ -65,6 +66,14 @@ static bool check_work(Match *match, const Execution *base, const Execution *hea
     return true;
 }
 
+static bool is_in_the_patch(const Job *job, const char *name)
+{
+    GStrv changed = job->changed;
+    while (*changed && !files_is_within(*changed, name))
+        changed++;
+    return *changed != NULL;
+}
+
 /* A build or a setup that is not repeatable gives each side other input, whatever the patch. */
 static void note_made_inputs(const Match *match, const Execution *head)
 {
@@ -73,8 +82,7 @@ static void note_made_inputs(const Match *match, const Execution *head)
 
     for (const GList *link = paths; link; link = link->next) {
         const char *name = checkout_name_of(link->data);
-        if (!execution_image(head, link->data) &&
-            !g_strv_contains((const char *const *)match->job->changed, name)) {
+        if (!execution_image(head, link->data) && !is_in_the_patch(match->job, name)) {
             report_add_note(match->job->report,
                             "'%s' reads %s, which each side's build or setup made differently",
                             match->name, name);
@@ -83,38 +91,51 @@ static void note_made_inputs(const Match *match, const Execution *head)
     }
 }
 
-bool explain_match(Match *match, GError **error)
+static const Execution *base_execution(const Match *match)
+{
+    const Series *series =
+        match_reads_differences(match) ? &match->base_counts : &match->head_counts;
+    return series->first.execution;
+}
+
+bool explain_observe(Match *match, GError **error)
+{
+    match->does_other_work = match_reads_differences(match);
+    if (!match->job->workshop->engine->makes_profiles)
+        return true;
+
+    if (match->does_other_work && has_moved_in_time(match) && !has_moved_in_count(match) &&
+        !check_work(match, base_execution(match), match->head_counts.first.execution, error))
+        return false;
+    return blame_observe(match, error);
+}
+
+void explain_match(Match *match)
 {
     const Job *job = match->job;
-    match->does_other_work = match_reads_differences(match);
-
     if (!job->workshop->engine->makes_profiles) {
         report_add_note(job->report,
                         "the %s engine makes no profile, so the report names no functions or lines",
                         job->workshop->engine->name);
         match_report_unmeasured(match, METRIC_CODE_SIZE);
         match_report_unmeasured(match, METRIC_DATA_SIZE);
-        return true;
+        return;
     }
 
-    const Execution *head = match->head_counts.first.execution;
-    const Execution *base =
-        match_reads_differences(match) ? match->base_counts.first.execution : head;
+    const Execution *base = base_execution(match), *head = match->head_counts.first.execution;
     report_sizes(job, base, head);
-
-    if (match->does_other_work && has_moved_in_time(match) && !has_moved_in_count(match) &&
-        !check_work(match, base, head, error))
-        return false;
 
     g_autoptr(GPtrArray) moved = match_moved_cases(match);
     throughput_of_match(match, base, head, moved->len > 0);
     if (moved->len > 0) {
         note_made_inputs(match, head);
-        return blame_match(match, moved, error);
+        blame_match(match, moved);
+    } else {
+        blame_note_reach(job->changes, head);
     }
 
-    blame_note_reach(job->changes, head);
-    return true;
+    if (match->problem)
+        report_add_note(job->report, "a run to explain the change failed: %s", match->problem);
 }
 
 void explain_job(const Job *job)

@@ -7,6 +7,23 @@
 #define BUILD_LOG_SIZE (1 << 20)
 #define RUN_LOG_SIZE (16 << 10)
 
+static GMutexLocker *lock_client(const Job *job)
+{
+    return g_mutex_locker_new((GMutex *)&job->client_lock);
+}
+
+json_t *job_find_result(const Job *job, const char *key)
+{
+    g_autoptr(GMutexLocker) lock = lock_client(job);
+    return job->weighing->client.find_result(job->weighing->client.data, key);
+}
+
+void job_keep_result(const Job *job, json_t *result)
+{
+    g_autoptr(GMutexLocker) lock = lock_client(job);
+    job->weighing->client.keep_result(job->weighing->client.data, result);
+}
+
 void job_progress(const Job *job, const char *format, ...)
 {
     va_list arguments;
@@ -14,8 +31,8 @@ void job_progress(const Job *job, const char *format, ...)
     g_autofree char *step = g_strdup_vprintf(format, arguments);
     va_end(arguments);
 
-    const Client *client = &job->weighing->client;
-    client->progress(client->data, step);
+    g_autoptr(GMutexLocker) lock = lock_client(job);
+    job->weighing->client.progress(job->weighing->client.data, step);
 }
 
 Session job_session(const Job *job, guint64 seconds)

@@ -14,28 +14,41 @@ typedef struct {
     const char *committed_tree;
     Graft *graft;
     Recipe *recipe;
+    bool goes_by_head; /* It has no recipe of its own, and so is no more trusted than the head. */
 
-    CacheEntry *build; /* Its content is a layer. NULL until built, and if the build failed. */
-    bool is_reusable;  /* No other untrusted tree had a hand in the build. */
+    Stack stack;        /* All its files, once it is built. */
+    CacheEntry *ground; /* The lowest layer, in a large project, and the tree that it holds. */
+    char *ground_tree;
+    CacheEntry *build; /* The top layer. NULL until built, and if the build failed. */
+    bool is_build_reused;
+    bool is_reusable; /* No other untrusted tree had a hand in the build. */
 } Side;
+
+typedef struct Seats Seats;
 
 typedef struct {
     const Workshop *workshop;
     const Weighing *weighing;
     json_t *report;
     CacheEntry *scratch;
+    Seats *seats;
+    GMutex client_lock;
 
     Side base, head;
     Recipe *rules; /* Thresholds and what decides, from a trusted commit. May be NULL. */
     Sandbox sandboxes[STEP_COUNT]; /* The workshop's, with the limits of the recipes. */
 
-    char *system;     /* The fingerprint of the toolchains and libraries. */
-    char *machine;    /* That and the real CPU, which a compiler can build for. */
-    GStrv changed;    /* The paths that the patch changes. */
-    GStrv different;  /* The files, by their paths inside, in which the two builds differ. */
-    Changes *changes; /* The patch, line by line, once both sides are built. */
+    char *system;         /* The fingerprint of the toolchains and libraries. */
+    char *machine;        /* That and the real CPU, which a compiler can build for. */
+    GStrv changed;        /* The paths that the patch changes. */
+    Contrasts *contrasts; /* How the two builds differ. */
+    GStrv different;      /* The files among those. */
+    Changes *changes;     /* The patch, line by line, once both sides are built. */
 } Job;
 
+/* Any thread may call these three. */
+json_t *job_find_result(const Job *job, const char *key);
+void job_keep_result(const Job *job, json_t *result);
 void job_progress(const Job *job, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* A session of the job's sandbox, to be filled in further and started. */

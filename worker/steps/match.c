@@ -1,6 +1,6 @@
 #include "worker/steps/match.h"
 
-#include "worker/steps/layers.h"
+#include "worker/steps/reuse.h"
 
 #include <string.h>
 
@@ -11,7 +11,38 @@ static void case_free(void *data)
     g_free(one);
 }
 
-static void match_clear(Match *match)
+static bool is_redefined(const Match *match)
+{
+    g_autofree char *base = recipe_definition(match->job->base.recipe, match->base.benchmark);
+    g_autofree char *head = recipe_definition(match->job->head.recipe, match->head.benchmark);
+    return !g_str_equal(base, head);
+}
+
+static Trial trial_of(const Job *job, const Side *side, const char *name)
+{
+    return (Trial){ .job = job,
+                    .side = side,
+                    .benchmark = recipe_find(side->recipe, name),
+                    .looks = looks_new(),
+                    .setup_looks = looks_new() };
+}
+
+Match *match_new(const Job *job, const char *name)
+{
+    Match *match = g_new(Match, 1);
+    *match = (Match){
+        .job = job,
+        .name = name,
+        .base = trial_of(job, &job->base, name),
+        .head = trial_of(job, &job->head, name),
+        .opened = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .cases = g_ptr_array_new_with_free_func(case_free),
+    };
+    match->is_on_both = match->base.benchmark && match->head.benchmark && !is_redefined(match);
+    return match;
+}
+
+void match_free(Match *match)
 {
     g_ptr_array_unref(match->cases);
     g_free(match->incomparable);
@@ -19,10 +50,19 @@ static void match_clear(Match *match)
     series_clear(&match->head_counts);
     trial_clear(&match->base);
     trial_clear(&match->head);
-    g_clear_pointer(&match->opened, g_hash_table_unref);
+    g_clear_pointer(&match->contrasts, g_hash_table_unref);
+    g_hash_table_unref(match->opened);
+    reading_clear(&match->base_calls);
+    reading_clear(&match->head_calls);
+    g_free(match->problem);
+    g_free(match);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Match, match_clear)
+bool match_is_under_way(const Match *match)
+{
+    return match->is_on_both && match->cases->len > 0 && !match_has_failed(match) &&
+           !match->incomparable && !match->is_reused;
+}
 
 bool match_has_failed(const Match *match)
 {
@@ -45,6 +85,17 @@ double match_floor(const Match *match, const char *metric)
     return recipe_floor(match->job->rules, match->name, metric_find(metric));
 }
 
+void match_note_looks(Match *match)
+{
+    const Looks *looks[] = { match->base.looks, match->head.looks };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(looks); i++) {
+        looks_meet(looks[i], match->job->contrasts, match->opened);
+        if (match->contrasts)
+            looks_meet(looks[i], match->contrasts, match->opened);
+    }
+}
+
 /* Less input looks like a gain too, so a reviewer must know of it. */
 static void report_inputs(const Match *match)
 {
@@ -60,48 +111,52 @@ static void report_inputs(const Match *match)
                    json_pack("{ss sO}", "benchmark", match->name, "files", files));
 }
 
-static bool try_match(Match *match, GError **error)
+/* Both set-ups are laid over one build, so that only what they wrote is compared. */
+static GStrv compare_setups(Match *match)
 {
-    job_progress(match->job, "running %s", match->name);
-    if (!trial_set_up(&match->base, error) || !trial_set_up(&match->head, error))
+    Stack base = match->job->base.stack, head = base;
+    stack_push(&base, match->base.setup);
+    stack_push(&head, match->head.setup);
+
+    match->contrasts = contrasts_of_stacks(&base, &head);
+    return contrasts_list_files(match->contrasts, &base, &head);
+}
+
+static bool try_head(Match *match, GError **error)
+{
+    if (!trial_set_up(&match->head, error))
         return false;
 
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_addv(builder, (const char **)match->job->different);
     if (match->base.setup) {
-        g_auto(GStrv) made = layers_compare(match->base.setup, match->head.setup);
+        g_auto(GStrv) made = compare_setups(match);
         g_strv_builder_addv(builder, (const char **)made);
     }
 
     g_auto(GStrv) watched = g_strv_builder_end(builder);
-    match->opened = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    if (!trial_try(&match->base, (const char *const *)watched, match->opened, error) ||
-        !trial_try(&match->head, (const char *const *)watched, match->opened, error))
+    match->head.first = match->base.first;
+    match->head.first.failure = NULL;
+    if (!trial_try(&match->head, (const char *const *)watched, match->opened, error))
         return false;
 
-    report_inputs(match);
+    match_note_looks(match);
     return true;
 }
 
 static bool run_both(Match *match, GError **error)
 {
-    static const struct {
-        const char *name;
-        bool (*run)(Match *match, GError **error);
-    } steps[] = {
-        { "time", try_match },
-        { "count", count_match },
-        { "time", time_match },
-        { "explain", explain_match },
-    };
+    job_progress(match->job, "running %s", match->name);
+    match->base_counts = series_start(&match->base);
+    match->head_counts = series_start(&match->head);
 
-    for (size_t i = 0; i < G_N_ELEMENTS(steps) && !match_has_failed(match) && !match->incomparable;
-         i++) {
-        gint64 start = g_get_monotonic_time();
-        if (!steps[i].run(match, error))
-            return false;
-        job_add_time(match->job, steps[i].name, start);
-    }
+    if (!reuse_try_base(match, error))
+        return false;
+    if (!match->is_reused &&
+        (!try_head(match, error) || (!match_has_failed(match) && !count_match(match, error))))
+        return false;
+
+    reuse_keep_memo(match);
     return true;
 }
 
@@ -118,11 +173,11 @@ static bool run_head_alone(Match *match, GError **error)
     return true;
 }
 
-static bool is_redefined(const Match *match)
+bool match_count(Match *match, GError **error)
 {
-    g_autofree char *base = recipe_definition(match->job->base.recipe, match->base.benchmark);
-    g_autofree char *head = recipe_definition(match->job->head.recipe, match->head.benchmark);
-    return !g_str_equal(base, head);
+    if (!match->job->base.build || !match->job->head.build || !match->head.benchmark)
+        return true;
+    return (match->is_on_both ? run_both : run_head_alone)(match, error);
 }
 
 static void report_failure(const Match *match)
@@ -138,38 +193,23 @@ static void report_failure(const Match *match)
                              match->head.failure ? match->head.failure : match->base.failure);
 }
 
-bool match_run(const Job *job, const char *name, GError **error)
+bool match_report(Match *match, GError **error)
 {
-    g_auto(Match) match = {
-        .job = job,
-        .name = name,
-        .cases = g_ptr_array_new_with_free_func(case_free),
-        .base = { .job = job,
-                  .side = &job->base,
-                  .benchmark = recipe_find(job->base.recipe, name) },
-        .head = { .job = job,
-                  .side = &job->head,
-                  .benchmark = recipe_find(job->head.recipe, name) },
-    };
-
+    const Job *job = match->job;
     if (!job->base.build || !job->head.build) {
         const json_t *failure = json_array_get(json_object_get(job->report, "failures"), 0);
-        match_add_uncompared_row(&match, STATUS_FAILED, json_get_text(failure, "reason"));
+        match_add_uncompared_row(match, STATUS_FAILED, json_get_text(failure, "reason"));
         return true;
     }
-    if (!match.head.benchmark) {
-        match_add_uncompared_row(&match, STATUS_REMOVED, "the patch takes it out of " RECIPE_FILE);
+    if (!match->head.benchmark) {
+        match_add_uncompared_row(match, STATUS_REMOVED, "the patch takes it out of " RECIPE_FILE);
         return true;
     }
 
-    bool is_on_both = match.base.benchmark && !is_redefined(&match);
-    if (!(is_on_both ? run_both : run_head_alone)(&match, error))
-        return false;
-
-    if (match_has_failed(&match))
-        report_failure(&match);
+    report_inputs(match);
+    if (match_has_failed(match))
+        report_failure(match);
     else
-        match_add_rows(&match);
-    return match_has_failed(&match) || !is_on_both || match.incomparable ||
-           events_match(&match, error);
+        match_add_rows(match);
+    return !match_is_under_way(match) || events_match(match, error);
 }

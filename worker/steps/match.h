@@ -16,7 +16,11 @@ typedef struct {
     Trial base, head;
     Series base_counts, head_counts;
 
-    GHashTable *opened; /* The files that either side opens, of those in which the builds differ. */
+    bool is_on_both;      /* Both sides have it, with one definition. */
+    bool is_reused;       /* It looks at nothing that differs, so the head was not run. */
+    size_t watched;       /* How many of the base's repeats its memo had seen. */
+    Contrasts *contrasts; /* What the two set-ups made differently, or NULL. */
+    GHashTable *opened;   /* The paths that either side looks at, of those in which they differ. */
     bool does_other_work; /* What ran, or its data, differs in more than addresses. */
     char *incomparable;   /* Why the sides cannot be compared, or NULL. */
 
@@ -25,12 +29,30 @@ typedef struct {
     Difference cpu_time, max_rss;
     bool needs_native_cpu; /* What the patch changes runs only on the real CPU, as when timed. */
 
+    Reading base_calls, head_calls; /* Runs with call stacks, if it has moved. */
+    char *problem;                  /* Why a run to explain it failed, or NULL. */
+
     Difference estimated_cycles;
     double analysed; /* The share of the instructions that it rests on; 0 if there is none. */
 } Match;
 
-/* Adds the rows of a benchmark of that name, whichever sides have it, to the report. */
-bool match_run(const Job *job, const char *name, GError **error);
+/* matches.c: adds the rows of the benchmarks of those names, whichever sides have them. */
+bool matches_run(const Job *job, const GPtrArray *names, GError **error);
+
+Match *match_new(const Job *job, const char *name);
+void match_free(Match *match);
+
+/* All up to its counts. It writes nothing in the report, so matches may do this at once. */
+bool match_count(Match *match, GError **error);
+
+/* Whether it goes on to be timed and explained. */
+bool match_is_under_way(const Match *match);
+
+/* Its rows, or its failure. */
+bool match_report(Match *match, GError **error);
+
+/* Adds to `opened` what its runs so far have looked at. */
+void match_note_looks(Match *match);
 
 bool match_has_failed(const Match *match);
 bool match_reads_differences(const Match *match);
@@ -39,26 +61,27 @@ void match_set_incomparable(Match *match, const char *reason);
 /* The least change that counts in this benchmark's rows for the metric, in percent. */
 double match_floor(const Match *match, const char *metric);
 
-/* Does the same for both sides: at once, if that can disturb neither, and else the base first. */
-typedef bool (*SideWork)(void *side, GError **error);
-bool match_on_both_sides(const Match *match, SideWork work, void *base, void *head, GError **error);
-
-/* Runs both sides for a profile. If either fails, a note says so and both readings stay empty. */
-bool match_observe(const Match *match, Counting counting, Reading *base, Reading *head,
-                   GError **error);
+/* Runs both sides for a profile. If either fails, `problem` says so and both readings stay empty.
+ */
+bool match_observe(Match *match, Counting counting, Reading *base, Reading *head, GError **error);
 
 /* Its steps, each in a file of its own. They return false only if the job cannot go on. */
 bool count_match(Match *match, GError **error);
 bool time_match(Match *match, GError **error);
-bool explain_match(Match *match, GError **error);
+bool explain_observe(Match *match, GError **error); /* Matches may do this at once, too. */
+void explain_match(Match *match);
 bool events_match(Match *match, GError **error); /* It adds its own rows, after the others. */
+
+/* Gives the head the counts of the base. */
+bool count_as_the_base(Match *match, GError **error);
 
 /* Counts only the head, and gives each of its cases that status. */
 bool count_head_alone(Match *match, Status status, GError **error);
 
 /* blame.c: the cases that most need explaining, and the step that explains them. */
 GPtrArray *match_moved_cases(const Match *match);
-bool blame_match(Match *match, const GPtrArray *moved, GError **error);
+bool blame_observe(Match *match, GError **error);
+void blame_match(const Match *match, const GPtrArray *moved);
 
 /* rows.c */
 void match_add_rows(const Match *match);

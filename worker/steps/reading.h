@@ -10,6 +10,7 @@ typedef struct {
     json_t *run;         /* As in core/samples.h. */
     json_t *resolutions; /* From a case to the step between the values that its harness prints. */
     guint64 instructions;
+    double seconds; /* That it took to count. */
     bool is_threaded, has_read_clock, has_heap;
     guint64 heap_allocations, heap_bytes;
     guint failed_processes, crashed_processes;

@@ -42,6 +42,7 @@ static bool read_others(Job *job, GError **error)
 
     if (!job->rules && !read_from_project(job, &job->rules, error))
         return false;
+    job->base.goes_by_head = !job->base.recipe && job->head.recipe;
     return job->base.recipe || job->head.recipe || read_from_project(job, &job->head.recipe, error);
 }
 

@@ -41,10 +41,10 @@ static void add_count_row(const Match *match, const Case *one)
     json_t *row = add_row(match, one->name, METRIC_INSTRUCTIONS, one->instructions, !one->is_coarse,
                           explain_count(match, one));
 
-    json_object_update_new(row,
-                           json_pack("{sb sb sf}", "base_reused", match->base_counts.stored > 0,
-                                     "threaded", match->head_counts.first.is_threaded, "spread",
-                                     series_spread(&match->head_counts, one->name)));
+    json_object_update_new(row, json_pack("{sb sb sb sf}", "reused", match->is_reused && !match->incomparable,
+                                          "base_reused", match->base_counts.stored > 0, "threaded",
+                                          match->head_counts.first.is_threaded, "spread",
+                                          series_spread(&match->head_counts, one->name)));
 }
 
 /* Why a time that moved is not the patch's doing, or not what the benchmark asks about. */

@@ -3,13 +3,13 @@
 #include "core/digest.h"
 #include "core/statistics.h"
 #include "worker/environment.h"
+#include "worker/steps/errands.h"
 
 #include <math.h>
 
 static void take_stored(Series *series)
 {
-    const Client *client = &series->trial->job->weighing->client;
-    g_autoptr(json_t) result = client->find_result(client->data, series->key);
+    g_autoptr(json_t) result = job_find_result(series->trial->job, series->key);
     g_autoptr(json_t) samples = json_object();
 
     json_t *own = json_object_get(result, "samples");
@@ -41,26 +41,88 @@ Series series_start(Trial *trial)
     return series;
 }
 
-bool series_profile(Series *series, GError **error)
+typedef struct {
+    Trial trial; /* A copy, with a failure of its own. */
+    Counting counting;
+    Reading reading;
+} Repeat;
+
+static Repeat *repeat_new(const Series *series, guint seed)
 {
-    return series->first.run ||
-           trial_count(series->trial, (Counting){ .wants_profile = true, .wants_heap = true },
-                       &series->first, error);
+    Repeat *repeat = g_new0(Repeat, 1);
+    repeat->trial = *series->trial;
+    repeat->counting = (Counting){ .seed = seed,
+                                   .wants_profile = seed == 0,
+                                   .wants_heap = seed == 0,
+                                   .looks = series->trial->looks ? looks_new() : NULL };
+    return repeat;
+}
+
+static bool repeat_run(void *data, GError **error)
+{
+    Repeat *repeat = data;
+    return trial_count(&repeat->trial, repeat->counting, &repeat->reading, error);
+}
+
+/* Frees the repeat. They come in the order of their seeds. */
+static void take_repeat(Series *series, Repeat *repeat)
+{
+    Trial *trial = series->trial;
+    guint seed = repeat->counting.seed;
+    trial_take_failure(trial, &repeat->trial);
+    series->seconds += repeat->reading.seconds;
+
+    g_autoptr(Looks) looks = repeat->counting.looks;
+    if (looks)
+        looks_add(trial->looks, trial->job->workshop->engine->keeps_trail ? looks : NULL);
+    series->watched += seed == series->watched;
+
+    if (seed == series->length && repeat->reading.run) {
+        trial_add_sample(trial, series->samples, &repeat->reading);
+        series->length += !trial->failure;
+    }
+    if (seed == 0) {
+        reading_clear(&series->first);
+        series->first = repeat->reading;
+    } else {
+        reading_clear(&repeat->reading);
+    }
+    g_free(repeat);
+}
+
+static bool extend(Series *series, size_t length, bool needs_profile, GError **error)
+{
+    if (series->trial->failure)
+        return true;
+
+    g_autoptr(GPtrArray) repeats = g_ptr_array_new();
+    if (needs_profile && !series->first.run && series->length > 0)
+        g_ptr_array_add(repeats, repeat_new(series, 0));
+    for (size_t seed = series->length; seed < length; seed++)
+        g_ptr_array_add(repeats, repeat_new(series, seed));
+
+    bool can_go_on = errands_run(repeat_run, repeats, error);
+    for (guint i = 0; i < repeats->len; i++)
+        take_repeat(series, repeats->pdata[i]);
+    return can_go_on;
 }
 
 bool series_extend(Series *series, size_t length, GError **error)
 {
-    for (; series->length < length && !series->trial->failure; series->length++) {
-        g_auto(Reading) later = { 0 };
-        Counting counting = { .seed = series->length };
-        if (counting.seed == 0 ? !series_profile(series, error)
-                               : !trial_count(series->trial, counting, &later, error))
-            return false;
+    return extend(series, length, false, error);
+}
 
-        trial_add_sample(series->trial, series->samples,
-                         counting.seed == 0 ? &series->first : &later);
-    }
-    return true;
+bool series_extend_with_profile(Series *series, size_t length, GError **error)
+{
+    return extend(series, length, true, error);
+}
+
+void series_copy(Series *series, const Series *other, size_t length)
+{
+    json_t *samples = samples_take(other->samples, length);
+    json_decref(series->samples);
+    series->samples = samples;
+    series->length = length;
 }
 
 double series_mean(const Series *series, const char *name, double *deviation)
@@ -90,7 +152,7 @@ double series_spread(const Series *series, const char *name)
 void series_keep(const Series *series)
 {
     const Trial *trial = series->trial;
-    if (trial->failure || series->length < MIN_REPEATS || series->length == series->stored)
+    if (trial->failure || series->length < MIN_REPEATS || series->length <= series->stored)
         return;
 
     const char *name = trial->benchmark->name;
@@ -102,8 +164,7 @@ void series_keep(const Series *series)
         "environment", series->environment, "benchmark", name, "reusable", trial->side->is_reusable,
         "samples", own ? json_incref(own) : json_object(), "cases", cases);
 
-    const Client *client = &trial->job->weighing->client;
-    client->keep_result(client->data, result);
+    job_keep_result(trial->job, result);
 }
 
 void series_clear(Series *series)

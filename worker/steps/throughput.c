@@ -45,7 +45,7 @@ static bool desk_open(Desk *desk, const Job *job, const Side *side)
         return false;
 
     desk->session = job_session(job, MIN(TOOL_SECONDS, workshop->sandbox.limits.run_time));
-    desk->session.layers[0] = side->build->content;
+    desk->session.stack = side->stack;
 
     g_autoptr(GError) error = NULL;
     if (session_start(&desk->session, job->scratch->folder, &error))

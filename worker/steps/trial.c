@@ -2,9 +2,13 @@
 
 #include "core/log.h"
 #include "worker/files.h"
+#include "worker/steps/turns.h"
 
 /* Counting gets this many times the native run's time, on top of the limit: Valgrind needs it. */
 #define COUNTING_SLOWDOWN 200
+
+/* The translator needs some memory too, and more for call stacks. */
+#define ENGINE_MEMORY (512 << 20)
 
 G_GNUC_PRINTF(3, 4)
 static void fail_trial(Trial *trial, const Session *session, const char *format, ...)
@@ -22,17 +26,30 @@ static void fail_trial(Trial *trial, const Session *session, const char *format,
 static Session trial_session(const Trial *trial)
 {
     Session session = job_step_session(trial->job, STEP_RUN);
-    session.layers[0] = trial->side->build->content;
-    session.layers[1] = trial->setup;
+    session.stack = trial->side->stack;
+    stack_push(&session.stack, trial->setup);
     session.keeps_streams = trial->benchmark->harness != NULL;
     return session;
+}
+
+/* Threads that wait for each other execute more when they must share the processors. All that runs
+ * at once keeps within half of the memory. */
+static Turn take_turn(const Trial *trial)
+{
+    const Ending *first = &trial->first;
+    if (first->wall_time == 0 || first->cpu_time > first->wall_time + first->wall_time / 10)
+        return turn_take(trial->job, ALL_SEATS);
+
+    guint64 share = trial->job->workshop->sandbox.limits.memory / 2 / g_get_num_processors();
+    return turn_take(trial->job, 1 + (first->max_rss + ENGINE_MEMORY) / MAX(share, 1 << 20));
 }
 
 /* Runs natively without an engine. What an engine refuses is left in the count. */
 static bool run_setup(Trial *trial, const Engine *engine, Count *count, GError **error)
 {
+    g_auto(Turn) turn = turn_take(trial->job, ALL_SEATS);
     g_auto(Session) session = job_step_session(trial->job, STEP_SETUP);
-    session.layers[0] = trial->side->build->content;
+    session.stack = trial->side->stack;
     session.writes_to = trial->setup;
     job_log(trial->job, &session, "setting up %s on the %s", trial->benchmark->name,
             trial->side->name);
@@ -44,7 +61,8 @@ static bool run_setup(Trial *trial, const Engine *engine, Count *count, GError *
 
     const char *line = trial->benchmark->setup;
     Counting counting = { .command = (const char *[]){ "sh", "-c", line, NULL },
-                          .native_cpu = trial->side->recipe->native_cpu };
+                          .native_cpu = trial->side->recipe->native_cpu,
+                          .looks = trial->setup_looks };
     if (engine ? !engine->count(&session.launcher, &counting, count, error)
                : !session_run_line(&session, line, &count->ending, error))
         return false;
@@ -60,7 +78,8 @@ bool trial_set_up(Trial *trial, GError **error)
         return true;
 
     const Engine *engine = trial->job->workshop->engine;
-    trial->setup = g_build_filename(trial->job->scratch->folder, trial->side->name, NULL);
+    g_autofree char *name = g_uuid_string_random();
+    trial->setup = g_build_filename(trial->job->scratch->folder, name, NULL);
 
     g_auto(Count) pinned = { 0 }, native = { 0 };
     if (engine->pins_clock && !run_setup(trial, engine, &pinned, error))
@@ -68,6 +87,8 @@ bool trial_set_up(Trial *trial, GError **error)
 
     /* Nobody needs its count, so what the engine cannot count may still run. */
     bool is_done = trial->failure || (engine->pins_clock && !pinned.refusal);
+    if (!is_done && trial->setup_looks)
+        looks_add(trial->setup_looks, NULL);
     return is_done || run_setup(trial, NULL, &native, error);
 }
 
@@ -85,15 +106,34 @@ static bool run_natively(Trial *trial, Session *session, Ending *ending, GError 
     return true;
 }
 
-bool trial_try(Trial *trial, const char *const *watched, GHashTable *opened, GError **error)
+static bool run_first(Trial *trial, const char *const *watched, GHashTable *opened, Looks *looks,
+                      GError **error)
 {
+    g_auto(Turn) turn = take_turn(trial);
     g_auto(Session) session = trial_session(trial);
     session.watched = watched;
     session.opened = opened;
+    session.looks = looks;
     job_log(trial->job, &session, "running %s on the %s", trial->benchmark->name,
             trial->side->name);
 
     return run_natively(trial, &session, &trial->first, error);
+}
+
+/* Only the base is traced: until the head meets a difference, it looks at the same. */
+bool trial_try(Trial *trial, const char *const *watched, GHashTable *opened, GError **error)
+{
+    Looks *looks = trial->side == &trial->job->base ? trial->looks : NULL;
+    if (!run_first(trial, watched, opened, looks, error))
+        return false;
+    if (!looks || !(looks->was_disturbed || trial->first.was_stopped))
+        return true;
+
+    looks_add(looks, NULL);
+    g_clear_pointer(&trial->failure, g_free);
+    g_clear_pointer(&trial->log, g_free);
+    ending_clear(&trial->first);
+    return run_first(trial, watched, opened, NULL, error);
 }
 
 static void read_cases(Trial *trial, const Session *session, const char *metric, Reading *reading)
@@ -130,6 +170,7 @@ static void read_count(Trial *trial, const Session *session, const Count *count,
     *reading = (Reading){
         .run = json_object(),
         .instructions = count->instructions,
+        .seconds = (double)count->ending.wall_time / 1e9,
         .is_threaded = count->is_threaded,
         .has_heap = count->has_heap,
         .heap_allocations = count->heap_allocations,
@@ -179,6 +220,7 @@ bool trial_run_engine(const Trial *trial, const Engine *engine, Counting countin
     counting.native_cpu |= trial->side->recipe->native_cpu;
     counting.measure = trial->benchmark->measure;
 
+    g_auto(Turn) turn = take_turn(trial);
     return session_start(session, trial->job->scratch->folder, error) &&
            engine->count(&session->launcher, &counting, count, error);
 }
@@ -221,6 +263,16 @@ void trial_add_sample(Trial *trial, json_t *samples, const Reading *reading)
         fail_trial(trial, NULL, "has other cases or timers from one run to the next");
 }
 
+void trial_take_failure(Trial *trial, Trial *copy)
+{
+    if (!trial->failure) {
+        trial->failure = g_steal_pointer(&copy->failure);
+        trial->log = g_steal_pointer(&copy->log);
+    }
+    g_free(copy->failure);
+    g_free(copy->log);
+}
+
 void trial_clear(Trial *trial)
 {
     if (trial->setup)
@@ -230,4 +282,6 @@ void trial_clear(Trial *trial)
     g_free(trial->failure);
     g_free(trial->log);
     ending_clear(&trial->first);
+    g_clear_pointer(&trial->looks, looks_free);
+    g_clear_pointer(&trial->setup_looks, looks_free);
 }

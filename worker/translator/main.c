@@ -1,7 +1,7 @@
 /* main.c - the translator is a program of its own, which becomes the program that it counts.
  *
  *     translator --output FOLDER [--seed N] [--clock-rate NS] [--cpu native] [--measure FUNCTION]
- *                [--heap] [--profile | --calls] -- COMMAND…
+ *                [--heap] [--trail] [--profile | --calls] -- COMMAND…
  *
  * For an exec it starts itself again, with the executable open and the settings in FOLDER:
  *
@@ -52,6 +52,8 @@ static void read_options(Options *options, char **words)
             options->settings.wants_profile = true;
         } else if (!strcmp(*words, "--heap")) {
             options->settings.wants_heap = true;
+        } else if (!strcmp(*words, "--trail")) {
+            options->settings.wants_trail = true;
         } else if (!strcmp(*words, "--calls")) {
             options->settings.wants_profile = options->settings.wants_calls = true;
         } else if (!strcmp(*words, "--resume") && words[2]) {

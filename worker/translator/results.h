@@ -3,6 +3,8 @@
 
 #include <stdint.h>
 
+#include "worker/trail/trail.h"
+
 /* Raise it whenever the same program could count differently. */
 #define COUNTING_RULES 2
 
@@ -24,6 +26,7 @@ typedef struct {
     _Atomic uint32_t has_read_clock;
     _Atomic uint32_t is_refused;
     char refusal[256];
+    Trail trail;
 } Summary;
 
 /* PROFILE_FILE is a series of these. One without instructions gives a name to its file's number,

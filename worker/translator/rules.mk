@@ -4,7 +4,7 @@ PROGRAM_FOLDERS += worker/translator
 ifneq ($(filter x86_64-%,$(shell $(CC) -dumpmachine)),)
 
 TRANSLATOR := $(BUILD)/worker/translator/translator
-TRANSLATOR_OBJECTS := $(patsubst %,$(BUILD)/%.o,$(wildcard worker/translator/*.[cS]))
+TRANSLATOR_OBJECTS := $(patsubst %,$(BUILD)/%.o,$(wildcard worker/translator/*.[cS] worker/trail/*.c))
 
 # By the name that programs load it by, which outlasts an update of the library.
 ZYDIS_PATH = $(shell library=$$(realpath $$($(CC) -print-file-name=libZydis.so)); \

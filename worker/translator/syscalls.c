@@ -208,6 +208,9 @@ static long handle(Thread *thread, Call *call)
         return CALL_NOT_STARTED;
     if (number >= X32_CALL)
         return -ENOSYS;
+
+    if (number >= LENGTH(handlers) || handlers[number].handle != deny)
+        looks_note_call(thread, call);
     if (number >= LENGTH(handlers) || !handlers[number].handle)
         return call_for_program(thread, call);
     if (!handlers[number].needs_lock)

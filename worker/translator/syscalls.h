@@ -17,6 +17,9 @@ long call_for_program(Thread *thread, const Call *call);
 
 long call_directly(const Call *call);
 
+/* looks.c: before the call runs. */
+void looks_note_call(const Thread *thread, const Call *call);
+
 /* A handler gives the call's result, and may change the call. */
 typedef long Handler(Thread *thread, Call *call);
 

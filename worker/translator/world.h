@@ -11,7 +11,7 @@ typedef struct {
     u64 seed;
     u64 clock_rate; /* In ns for each instruction. */
     bool shows_native_cpu;
-    bool wants_profile, wants_calls, wants_heap;
+    bool wants_profile, wants_calls, wants_heap, wants_trail;
     char measure[PATH_SIZE]; /* The function to count within, or nothing. */
 } Settings;
 

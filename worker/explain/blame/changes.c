@@ -120,7 +120,7 @@ static void add_hunk(Changes *changes, const DiffFile *file, const DiffHunk *hun
 GStrv changes_read_lines(const Changes *changes, SideName side, const char *path)
 {
     g_autofree char *inside = checkout_path_inside(path);
-    g_autoptr(GMappedFile) file = files_map(changes->layers[side], inside);
+    g_autoptr(GMappedFile) file = stack_map(&changes->stacks[side], inside);
     size_t size = file ? g_mapped_file_get_length(file) : 0;
     if (size == 0 || size > MAX_SOURCE_SIZE)
         return g_new0(char *, 1);
@@ -175,14 +175,14 @@ static void judge_all(Changes *changes)
         judge(changes->all->pdata[i]);
 }
 
-Changes *changes_new(Diff *diff, const char *base_layer, const char *head_layer)
+Changes *changes_new(Diff *diff, const Stack *base, const Stack *head)
 {
     Changes *changes = g_new(Changes, 1);
     *changes = (Changes){
         .diff = diff,
         .all = g_ptr_array_new_with_free_func(change_free),
         .lines = g_ptr_array_new_with_free_func(changed_line_free),
-        .layers = { g_strdup(base_layer), g_strdup(head_layer) },
+        .stacks = { *base, *head },
         .definitions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
     };
     for (SideName side = SIDE_BASE; side <= SIDE_HEAD; side++) {
@@ -209,7 +209,6 @@ void changes_free(Changes *changes)
     for (SideName side = SIDE_BASE; side <= SIDE_HEAD; side++) {
         g_hash_table_unref(changes->resolved[side]);
         g_hash_table_unref(changes->files[side]);
-        g_free(changes->layers[side]);
     }
 
     g_hash_table_unref(changes->definitions);
@@ -232,7 +231,7 @@ static SourceFile *find_original(const Changes *changes, SideName side, const ch
             continue;
 
         g_autofree char *original = checkout_path_inside(file->path);
-        if (files_are_equal(changes->layers[side], path, changes->layers[side], original))
+        if (stack_has_copy(&changes->stacks[side], path, original))
             return file;
     }
     return NULL;

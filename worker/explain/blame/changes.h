@@ -6,6 +6,7 @@
 
 #include "core/diff.h"
 #include "core/json.h"
+#include "worker/stack.h"
 
 typedef enum {
     SIDE_BASE,
@@ -52,15 +53,15 @@ typedef struct {
 typedef struct {
     Diff *diff;
     GPtrArray *all, *lines; /* Of Change and of ChangedLine. */
-    char *layers[2];
+    Stack stacks[2];
     GHashTable *files[2];    /* From a path in the repository to its SourceFile. */
     GHashTable *resolved[2]; /* The same from a path in debug information. */
     GHashTable *definitions; /* From a name to the Change that alters its meaning. */
     bool has_seen_lines;     /* Some build had debug information. */
 } Changes;
 
-/* Takes the diff. The layers hold each side's checkout. */
-Changes *changes_new(Diff *diff, const char *base_layer, const char *head_layer);
+/* Takes the diff. The stacks hold each side's checkout, and their layers must last. */
+Changes *changes_new(Diff *diff, const Stack *base, const Stack *head);
 void changes_free(Changes *changes);
 
 /* The repository's file that debug information means by `path`, or NULL. */

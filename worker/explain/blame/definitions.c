@@ -1,7 +1,6 @@
 #include "worker/explain/blame/definitions.h"
 
 #include "worker/explain/blame/source_text.h"
-#include "worker/files.h"
 #include "worker/sandbox/sandbox.h"
 
 #include <string.h>
@@ -52,7 +51,7 @@ static void define_from_file(Changes *changes, SideName side, const SourceFile *
 
 typedef struct {
     Changes *changes;
-    size_t checkout_length, bytes;
+    size_t bytes;
     GPtrArray *macros; /* Names and bodies, by turns. */
 } Search;
 
@@ -62,15 +61,14 @@ static void keep_macro(const char *name, const char *body, void *data)
     g_ptr_array_add(data, g_strdup(body));
 }
 
-static bool search_file(const FTSENT *entry, void *data)
+static bool search_file(const char *inside, const struct stat *status, void *data)
 {
     Search *search = data;
-    const char *path = entry->fts_path + search->checkout_length;
-    bool is_wanted = entry->fts_info == FTS_F &&
-                     (path_is_header(path) ||
-                      g_hash_table_contains(search->changes->files[SIDE_HEAD], path + 1));
+    const char *path = checkout_name_of(inside);
+    bool is_wanted =
+        path_is_header(path) || g_hash_table_contains(search->changes->files[SIDE_HEAD], path);
 
-    if (is_wanted && (search->bytes += entry->fts_statp->st_size) < MAX_HEADER_BYTES) {
+    if (is_wanted && (search->bytes += status->st_size) < MAX_HEADER_BYTES) {
         g_auto(GStrv) lines = changes_read_lines(search->changes, SIDE_HEAD, path);
         text_visit_macros(lines, keep_macro, search->macros);
     }
@@ -79,10 +77,9 @@ static bool search_file(const FTSENT *entry, void *data)
 
 static void define_through_macros(Changes *changes)
 {
-    g_autofree char *checkout =
-        g_build_filename(changes->layers[SIDE_HEAD], CHECKOUT_IN_LAYER, NULL);
     g_autoptr(GPtrArray) macros = g_ptr_array_new_with_free_func(g_free);
-    files_walk(checkout, search_file, &(Search){ changes, strlen(checkout), 0, macros });
+    stack_walk(&changes->stacks[SIDE_HEAD], CHECKOUT_INSIDE, search_file,
+               &(Search){ changes, 0, macros });
 
     for (int depth = 0, has_grown = true; has_grown && depth < 8; depth++) {
         has_grown = false;

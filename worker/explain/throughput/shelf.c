@@ -57,7 +57,5 @@ void shelf_keep(Shelf *shelf, const char *key, const json_t *answer)
 
     g_autofree char *path = g_build_filename(shelf->entry->content, key, NULL);
     g_autofree char *text = json_print(answer);
-    shelf->has_grown |= g_file_set_contents_full(
-        path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0600,
-        NULL);
+    shelf->has_grown |= files_replace(path, text, strlen(text));
 }

@@ -50,25 +50,32 @@ static _Noreturn void become_command(Sheet *sheet, char **command, const sigset_
     if (!sheet->randomises_addresses)
         personality(ADDR_NO_RANDOMIZE);
 
+    tracer_submit();
     execvp(command[0], command);
     sheet->start_error = errno;
     _exit(errno == ENOENT ? 127 : 126);
 }
 
-/* Collects the processes that have ended. Returns whether any are left. */
+/* Collects the processes that have ended, and serves traced ones. Returns whether any are left. */
 static bool reap(Sheet *sheet, pid_t *command)
 {
-    for (;;) {
+    for (uint64_t start = now(); now() - start < CHECK_INTERVAL;) {
         int status;
         pid_t ended = waitpid(-1, &status, WNOHANG | __WALL);
         if (ended <= 0)
             return ended == 0;
 
-        if (ended == *command) {
+        if (WIFSTOPPED(status)) {
+            tracer_resume(ended, status);
+        } else if (ended == *command) {
             sheet->wait_status = status;
             *command = 0;
         }
     }
+
+    /* The limits are due to be checked. Whoever still waits will not signal again. */
+    kill(getpid(), SIGCHLD);
+    return true;
 }
 
 static Stop supervise(Sheet *sheet, pid_t command, const sigset_t *signals, uint64_t start)
@@ -124,6 +131,7 @@ int main(int argc, char **argv)
         return 0;
     }
     watch_start(sheet);
+    tracer_prepare(sheet);
 
     sigset_t signals, blocked_before;
     sigfillset(&signals);
@@ -137,6 +145,7 @@ int main(int argc, char **argv)
         return 1;
     if (command == 0)
         become_command(sheet, argv + 2, &blocked_before);
+    tracer_seize(command);
 
     sheet->stop = supervise(sheet, command, &signals, start);
     sheet->wall_time = now() - start;

@@ -1,6 +1,8 @@
 /* sheet.h - the memory that tare shares with the runner: what to do, and how it went. */
 #pragma once
 
+#include "worker/trail/trail.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -33,6 +35,7 @@ typedef struct {
     uint32_t counter_types[SHEET_MAX_COUNTERS];
     uint64_t counter_configs[SHEET_MAX_COUNTERS];
     uint32_t watched_count;
+    uint64_t trail_offset; /* From the start of the sheet; 0 if no trail is wanted. */
 
     /* The outcome. */
     bool has_ended;
@@ -45,3 +48,8 @@ typedef struct {
     /* For each watched file a mark, '-' or '+' once it was opened, then its path and a NUL. */
     char watched[];
 } Sheet;
+
+static inline Trail *sheet_trail(Sheet *sheet)
+{
+    return sheet->trail_offset ? (Trail *)((char *)sheet + sheet->trail_offset) : NULL;
+}

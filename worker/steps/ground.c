@@ -1,0 +1,81 @@
+#include "worker/steps/ground.h"
+
+#include "core/digest.h"
+#include "worker/steps/hazards.h"
+
+#define TREE_NOTE "tree"
+#define HAZARDS_NOTE "hazards"
+
+/* A build on an overlay cannot rename the checkout's folders, so small trees do without one. */
+static const TreeSize small_tree = { .entries = 3000, .bytes = 64 << 20 };
+
+/* Once the project has moved further than this, it gets a new ground. */
+static const TreeSize small_change = { .entries = 10000, .bytes = 256 << 20 };
+
+bool ground_check_out(const Job *job, const char *over, const char *tree, const char *layer,
+                      GError **error)
+{
+    g_autofree char *checkout = g_build_filename(layer, CHECKOUT_IN_LAYER, NULL);
+    if (!sandbox_make_layer(layer, error) ||
+        !source_check_out_over(job->weighing->source, over, tree, checkout,
+                               job->workshop->sandbox.limits.disk, error))
+        return false;
+
+    sandbox_hand_over(layer);
+    return true;
+}
+
+static bool lay(const Job *job, Side *side, const char *tree, GError **error)
+{
+    g_autofree char *key = digest_texts("ground", job->weighing->project, tree, NULL);
+    g_autoptr(CacheEntry) ground = cache_hold_until_reboot(job->workshop->cache, key, error);
+    if (!ground)
+        return false;
+
+    if (!cache_entry_is_filled(ground)) {
+        job_progress(job, "checking out the %s", side->name);
+        g_autoptr(CacheEntry) draft = cache_scratch(job->workshop->cache, error);
+        if (!draft || !ground_check_out(job, NULL, tree, draft->content, error))
+            return false;
+        if (!cache_entry_fill(ground, draft) && !cache_entry_is_filled(ground))
+            return fail_errno(error, "keeping a checkout");
+    }
+
+    side->ground = g_steal_pointer(&ground);
+    side->ground_tree = g_strdup(tree);
+    return true;
+}
+
+bool ground_choose(const Job *job, Side *side, GError **error)
+{
+    Source *source = job->weighing->source;
+    if (side == &job->head && job->base.build)
+        return !job->base.ground || lay(job, side, job->base.ground_tree, error);
+    if (job->weighing->fresh || source_change_fits(source, NULL, side->tree, small_tree))
+        return true;
+
+    g_autofree char *key = digest_texts("latest ground", job->weighing->project, NULL);
+    g_autoptr(CacheEntry) index = cache_hold(job->workshop->cache, key, HOLD_SHARED, error);
+    if (!index)
+        return false;
+
+    g_autofree char *latest = cache_entry_read_note(index, TREE_NOTE);
+    if (latest && source_change_fits(source, latest, side->tree, small_change))
+        return lay(job, side, latest, error);
+    return lay(job, side, side->tree, error) &&
+           cache_entry_write_note(index, TREE_NOTE, side->tree, error);
+}
+
+int ground_hazards(const Side *side)
+{
+    if (!side->ground)
+        return 0;
+
+    g_autofree char *note = cache_entry_read_note(side->ground, HAZARDS_NOTE);
+    if (!note || !*note) {
+        g_free(note);
+        note = g_strdup_printf("%d", hazards_of_layer(side->ground->content));
+        cache_entry_write_note(side->ground, HAZARDS_NOTE, note, NULL);
+    }
+    return (int)g_ascii_strtoll(note, NULL, 10);
+}

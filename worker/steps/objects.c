@@ -1,0 +1,94 @@
+#include "worker/steps/objects.h"
+
+#include "core/digest.h"
+#include "worker/files.h"
+#include "worker/steps/ground.h"
+#include "worker/steps/hazards.h"
+
+/* A layer's note: the one tree that has written it, or this. */
+#define WRITERS_NOTE "writers"
+#define MANY_WRITERS "many"
+
+static CacheEntry *hold_entry(const Job *job, const char *kind, const char *name, Hold hold,
+                              GError **error)
+{
+    const char *cache = job->workshop->cache;
+    g_autofree char *key = digest_texts(job->weighing->project, kind, name, NULL);
+    g_autoptr(CacheEntry) entry =
+        name ? cache_hold(cache, key, hold, error) : cache_scratch(cache, error);
+    if (!entry || g_file_test(entry->content, G_FILE_TEST_IS_DIR))
+        return g_steal_pointer(&entry);
+
+    if (!files_make_folder(entry->content, error))
+        return NULL;
+    sandbox_hand_over(entry->content);
+    return g_steal_pointer(&entry);
+}
+
+/* Before the build, so that one which is killed leaves its mark too. */
+static bool sign_layer(const CacheEntry *layer, Side *side, GError **error)
+{
+    g_autofree char *writers = cache_entry_read_note(layer, WRITERS_NOTE);
+    side->is_reusable = !writers || g_str_equal(writers, side->tree);
+    return cache_entry_write_note(layer, WRITERS_NOTE,
+                                  side->is_reusable ? side->tree : MANY_WRITERS, error);
+}
+
+static bool hold_caches(const Job *job, Side *side, Objects *objects, GError **error)
+{
+    objects->shared = hold_entry(job, "shared", "", HOLD_SHARED, error);
+    bool is_trusted =
+        side == &job->base && job->weighing->sides->base_is_trusted && !side->goes_by_head;
+    if (!objects->shared || is_trusted)
+        return objects->shared != NULL;
+
+    g_autofree char *build = job_build_key(job, side);
+    objects->layer = side == &job->base
+                         ? hold_entry(job, "build", build, HOLD_ALONE, error)
+                         : hold_entry(job, "review", job->weighing->review, HOLD_ALONE, error);
+    return objects->layer && sign_layer(objects->layer, side, error);
+}
+
+/* The shared cache is always the last one used, so it has a limit of its own. */
+static void measure_caches(const Job *job, const Objects *objects)
+{
+    const CacheEntry *written = objects->layer ? objects->layer : objects->shared;
+    guint64 limit = job->workshop->sandbox.limits.cache / 4;
+    if (cache_entry_measure(written) <= limit || written != objects->shared)
+        return;
+
+    g_autofree char *size = g_strdup_printf("%" G_GUINT64_FORMAT "Ki", limit / 1024 * 3 / 4);
+    const char *command[] = { "ccache", "--trim-dir",    written->content, "--trim-max-size",
+                              size,     "--trim-method", "mtime",          NULL };
+    g_spawn_sync(NULL, (char **)command, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL,
+                 NULL, NULL, NULL, NULL, NULL, NULL);
+    cache_entry_measure(written);
+}
+
+bool objects_hold(Objects *objects, const Job *job, Side *side, const char *layer, GError **error)
+{
+    objects->job = job;
+    if (job->weighing->fresh)
+        return true;
+
+    int hazards = ground_hazards(side) | hazards_of_layer(layer);
+    if (hazards & HAZARD_ASSEMBLER)
+        return true;
+    if (!hold_caches(job, side, objects, error))
+        return false;
+
+    objects->cache = (CompilerCache){
+        .shared = objects->shared->content,
+        .layer = objects->layer ? objects->layer->content : NULL,
+        .name_space = job->machine,
+    };
+    return true;
+}
+
+void objects_release(Objects *objects)
+{
+    if (objects->cache.shared)
+        measure_caches(objects->job, objects);
+    g_clear_pointer(&objects->shared, cache_entry_release);
+    g_clear_pointer(&objects->layer, cache_entry_release);
+}

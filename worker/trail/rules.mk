@@ -1,0 +1,2 @@
+# Compiled into the translator and into the runner.
+PROGRAM_FOLDERS += worker/trail
