@@ -123,6 +123,7 @@ int report_command(int argc, char **argv, GError **error)
     if (options.log && (!print_log(api, found, options.wait, error) || !options.wait))
         return EXIT_PASSED;
 
+    json_object_del(found, "progress"); /* The log may have outrun it. */
     g_autoptr(json_t) revision =
         options.wait ? outcome_await(api, found, error) : json_incref(found);
     if (!revision)

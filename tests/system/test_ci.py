@@ -58,8 +58,8 @@ JOBS = [
      OF_THE_REVIEW),
     ({**GITLAB, "CI_COMMIT_BRANCH": "main"}, (f"push/{HEAD[:12]}", f"{HEAD}~1", HEAD)),
     (CHANGE, OF_THE_REVIEW),
-    ({**CHANGE, "GIT_URL": f"{SITE}/fork/app", "CHANGE_URL": f"{SITE}/team/app/-/merge_requests/12"},
-     OF_THE_REVIEW),
+    ({**CHANGE, "GIT_URL": f"{SITE}/fork/app",
+      "CHANGE_URL": f"{SITE}/team/app/-/merge_requests/12"}, OF_THE_REVIEW),
     ({**JENKINS, "GIT_BRANCH": "origin/fix"}, ("branch/fix", None, HEAD)),
     ({**JENKINS, "BRANCH_NAME": "main", "BRANCH_IS_PRIMARY": "true", "GIT_PREVIOUS_COMMIT": HEAD},
      (f"push/{HEAD[:12]}", f"{HEAD}~1", HEAD)),
@@ -71,7 +71,8 @@ def variables_of(server, tmp_path):
     """What a job has. Its `event` goes in the file that Actions would write."""
     server.add_project("app", "git@git.example:team/app.git")
     server.add_project("apple", f"{SITE}/team/apple")
-    common = {**server.variables(server.client("submitter")), "GITHUB_EVENT_PATH": tmp_path / "event"}
+    common = server.variables(server.client("submitter"))
+    common["GITHUB_EVENT_PATH"] = tmp_path / "event"
 
     def variables(job):
         (tmp_path / "event").write_text(json.dumps(job.get("event")))

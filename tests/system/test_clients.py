@@ -19,8 +19,8 @@ def test_report_finds_a_revision_by_id_or_review(server):
     server.admin.submit()
 
     for arguments, status, words in [
-        ([1], 0, "Regressed"), ([1, "--wait"], 1, "Regressed"), ([1, "--format", "csv"], 0, "unit,"),
-        ([1, "--format", "junit"], 0, "<failure"),
+        ([1], 0, "Regressed"), ([1, "--wait"], 1, "Regressed"),
+        ([1, "--format", "csv"], 0, "unit,"), ([1, "--format", "junit"], 0, "<failure"),
         (["--project", "demo", "--review", "a/b"], 0, "Unchanged"),
         ([3], 3, "no report yet"), ([4], 2, "unknown revision"), ([], 2, "either"),
         (["--project", "demo", "--review", "c"], 2, "unknown review"),
@@ -103,7 +103,8 @@ def test_submit_waits_for_a_server_that_is_down(serve, server, tmp_path):
 def relay(listener, port, replies):
     """Passes on a request for each of `replies`, which says whether its reply gets back."""
     for gets_back in replies:
-        with listener.accept()[0] as client, socket.create_connection(("127.0.0.1", port)) as server:
+        client, _ = listener.accept()
+        with client, socket.create_connection(("127.0.0.1", port)) as server:
             server.sendall(client.recv(65536).replace(b"\r\n", b"\r\nConnection: close\r\n", 1))
             reply = server.makefile("rb").read()
             client.sendall(reply if gets_back else b"")

@@ -86,7 +86,8 @@ def test_outsiders_cannot_tell_a_private_project_from_none(server, lease):
             hidden, absent = call(client, route), call(client, route, project="none", revision=7)
 
             assert hidden.status in (401, 403, 404), route
-            assert hidden.body == absent.body.replace(b"none", NAME.encode()).replace(b"'7'", b"'1'")
+            assert hidden.body.replace(b"'1'", b"'7'").replace(NAME.encode(), b"none") == \
+                absent.body, route
 
 
 def test_outsiders_learn_nothing_of_it_elsewhere(server, lease):
@@ -105,5 +106,5 @@ def test_another_projects_administrator_only_reads_a_public_one(server, lease):
     other = server.client("admin", "demo")
 
     for route in filter(is_of_a_project, guarded_routes()):
-        is_for_all = "nobody" in route["roles"]
-        assert call(other, route).status == (call(server.nobody, route).status if is_for_all else 403)
+        due = call(server.nobody, route).status if "nobody" in route["roles"] else 403
+        assert call(other, route).status == due, route

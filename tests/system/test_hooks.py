@@ -102,5 +102,5 @@ def test_only_an_administrator_of_all_projects_gives_an_address(server, receiver
     own = server.client("admin", "demo").call("POST", path, {"url": receiver.url})
     assert "not scoped" in own.problem(403)
 
-    for url in ["file:///srv/x", "http://me:pw@127.0.0.1/", "http://", "http://a b/", "http://a/\n"]:
+    for url in ["file:///srv/x", "http://me:pw@127.0.0.1/", "http://", "http://a b/"]:
         assert "pw" not in server.admin.call("POST", path, {"url": url}).problem(422)

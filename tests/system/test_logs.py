@@ -20,7 +20,8 @@ def test_a_reader_is_woken_by_each_chunk_and_by_the_end(server):
     name = uuid.uuid4()
     for _ in range(2):
         add(server.admin, lease, "cc \033[1mmain.c\n", name=name).expect(204)
-    assert first().json["chunks"] == [{"number": 1, "step": "building the head", "text": "cc main.c\n"}]
+    assert first().json["chunks"] == \
+        [{"number": 1, "step": "building the head", "text": "cc main.c\n"}]
 
     add(server.admin, lease, "ld\n").expect(204)
     add(server.admin, lease, "42\n", "running a").expect(204)
@@ -64,12 +65,12 @@ def test_a_worker_sends_each_steps_output_bounded_and_without_secrets(serve, rep
     server.add_project("demo", repository.path,
                        credentials={"username": "bot", "password": "open-sesame"})
 
-    build = r"""printf 'open-'; sleep 0.3; printf 'sesame https://me:pw@example.com/a\r\n\377\0!\n'"""
+    build = r"""printf 'open-'; sleep 0.3; printf 'sesame https://me:pw@a.example\r\n\377\0!\n'"""
     revision = server.admin.submit(body=repository.patch({"build.sh": build + "\n"}).encode())
     assert server.admin.get(f"{revision}?wait=280")["state"] == "done"
     steps = steps_of(server.admin, revision)
 
-    assert steps["building the head"] == "*** https://***@example.com/a\n\ufffd!\n"
+    assert steps["building the head"] == "*** https://***@a.example\n\ufffd!\n"
     assert steps["setting up talk on the head"] == "ready\n"
     assert steps["running talk on the head"] == "said\ncomplained\nunfinished\n"
 

@@ -24,7 +24,7 @@ def age(server, revision, days):
 
 def add_old(server, days, outcome):
     revision, lease = server.admin.submit(), server.admin.take()
-    server.admin.call("PUT", f"{lease}/log/{uuid.uuid4()}", {"step": "a", "text": "b\n"}).expect(204)
+    server.admin.call("PUT", f"{lease}/log/{uuid.uuid4()}", {"step": "a", "text": "b"}).expect(204)
     server.admin.call("PUT", f"{lease}/outcome", outcome).expect(204)
     age(server, revision, days)
     return revision

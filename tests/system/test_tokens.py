@@ -119,7 +119,8 @@ def test_the_link_signs_one_browser_in(server):
     cookie = sign_in(server, code=code)
 
     assert role_of(server, cookie) == "admin"
-    assert "used already" in server.nobody.call("POST", "/session", {"code": code}, PAGE).problem(401)
+    again = server.nobody.call("POST", "/session", {"code": code}, PAGE)
+    assert "used already" in again.problem(401)
     Client(server.port, code).call("GET", "/projects").problem(401)
 
     token = server.admin.get("/tokens")["tokens"][0]
