@@ -13,12 +13,18 @@ gint64 moment_parse(const char *text)
                 : 0;
 }
 
-char *moment_format(gint64 microseconds)
+void time_format(gint64 microseconds, char text[TIME_SIZE])
 {
     struct tm parts;
     gmtime_r(&(time_t){ microseconds / G_USEC_PER_SEC }, &parts);
 
-    char seconds[32];
-    strftime(seconds, sizeof seconds, "%FT%T", &parts);
-    return g_strdup_printf("%s.%03dZ", seconds, (int)(microseconds / 1000 % 1000));
+    size_t length = strftime(text, TIME_SIZE, "%FT%T", &parts);
+    g_snprintf(text + length, TIME_SIZE - length, ".%03dZ", (int)(microseconds / 1000 % 1000));
+}
+
+char *moment_format(gint64 microseconds)
+{
+    char *text = g_malloc(TIME_SIZE);
+    time_format(microseconds, text);
+    return text;
 }

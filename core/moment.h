@@ -3,8 +3,11 @@
 
 #include <glib.h>
 
+#define TIME_SIZE sizeof "2027-01-02T12:00:00.000Z"
+
 /* Reads an ISO 8601 date, or date and time; in UTC unless it says otherwise. 0 if it is neither. */
 gint64 moment_parse(const char *text);
 
 /* In UTC, to the millisecond. Of one width, so that times sort as text. */
+void time_format(gint64 microseconds, char text[TIME_SIZE]);
 char *moment_format(gint64 microseconds);

@@ -10,7 +10,7 @@ from tests.postgres import Postgres
 from tests.service import Client, Server
 from tests.support import SAMPLES, Repository
 
-Client.witness = description.check_reply
+Client.witness = description.check_exchange
 
 
 @pytest.fixture

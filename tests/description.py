@@ -3,11 +3,13 @@
 import functools
 import gzip
 import json
+import os
 import re
 import subprocess
 
 from tests.support import BUILD
 
+STRICT = bool(os.environ.get("STRICT_API"))
 ITEMS_CHECKED = 30
 shapes_seen = set()
 
@@ -65,21 +67,48 @@ def shape_of(value):
     return value if isinstance(value, str) and value.isalpha() else type(value)
 
 
+def close(node):
+    """The document lets objects gain members, but here each one that is sent must be described."""
+    if isinstance(node, list):
+        return list(map(close, node))
+    if not isinstance(node, dict):
+        return node
+
+    closed = {name: close(member) for name, member in node.items()}
+    return {"additionalProperties": False, **closed} if STRICT and "properties" in node else closed
+
+
+@functools.cache
+def components():
+    return close(document()["components"])
+
+
 def check_value(schema, value, where):
     import jsonschema  # Slow to load, and most tests need none.
 
-    validator = jsonschema.Draft202012Validator({**schema, "components": document()["components"]})
+    value = trim(value)
+    if (shape := (where, shape_of(value))) in shapes_seen:
+        return
+
+    validator = jsonschema.Draft202012Validator({**close(schema), "components": components()})
     faults = [f"{fault.json_path}: {fault.message}" for fault in validator.iter_errors(value)]
     assert not faults, f"{where} differs from server/openapi/: {faults[:5]}"
+    shapes_seen.add(shape)
 
 
-def check_reply(method, path, reply):
+def check_exchange(method, path, body, reply):
     route = find_route(method, path)
     operation = route and operation_of(route)
     if not operation:
         return
 
-    where = f"the {reply.status} of {method} {route['path']}"
+    check_reply(operation, reply, f"the {reply.status} of {method} {route['path']}")
+    taken = resolve(operation.get("requestBody", {})).get("content", {}).get("application/json")
+    if STRICT and taken and isinstance(body, dict) and reply.status < 300:
+        check_value(taken["schema"], body, f"the body of {method} {route['path']}")
+
+
+def check_reply(operation, reply, where):
     responses = operation["responses"]
     response = responses.get(str(reply.status)) or responses.get(f"{reply.status // 100}XX")
     assert response, f"{where} is not described in server/openapi/"
@@ -95,7 +124,5 @@ def check_reply(method, path, reply):
         return
 
     is_packed = reply.headers["Content-Encoding"] == "gzip"
-    value = trim(json.loads(gzip.decompress(reply.body) if is_packed else reply.body))
-    if (shape := (where, shape_of(value))) not in shapes_seen:
-        check_value(content[kind]["schema"], value, where)
-        shapes_seen.add(shape)
+    value = json.loads(gzip.decompress(reply.body) if is_packed else reply.body)
+    check_value(content[kind]["schema"], value, where)

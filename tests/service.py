@@ -58,25 +58,26 @@ class Client:
     port: int
     token: Optional[str]
 
-    # Sees each method, path and reply. Tests hold them against the API's description.
-    witness: ClassVar[Callable[[str, str, Reply], None]] = lambda method, path, reply: None
+    # Sees each method, path, body and reply. Tests hold them against the API's description.
+    witness: ClassVar[Callable[[str, str, Any, Reply], None]] = lambda *exchange: None
 
     def begin(
         self, method: str, path: str, body: Any = None, headers: Optional[Mapping[str, str]] = None
     ) -> Callable[[], Reply]:
         """Sends a request, and returns a function that reads its reply. A dict goes as JSON."""
         sent = {"Authorization": f"Bearer {self.token}"} if self.token else {}
+        content = body
         if isinstance(body, dict):
-            body, sent["Content-Type"] = json.dumps(body), "application/json"
+            content, sent["Content-Type"] = json.dumps(body), "application/json"
 
         connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=300)
-        connection.request(method, whole_path(path), body, {**sent, **(headers or {})})
+        connection.request(method, whole_path(path), content, {**sent, **(headers or {})})
 
         def read() -> Reply:
             response = connection.getresponse()
             reply = Reply(response.status, response.headers, response.read())
             connection.close()
-            Client.witness(method, path, reply)
+            Client.witness(method, path, body, reply)
             return reply
 
         return read
@@ -168,7 +169,7 @@ class Server(Daemon):
         env: Optional[Mapping[str, Argument]] = None,
     ) -> None:
         self.folder, self.data = folder, folder / "server"
-        self.database = str({**os.environ, **(env or {})}.get("TARE_DATABASE", ""))
+        self.database = str((env or {}).get("TARE_DATABASE", os.environ.get("TARE_DATABASE", "")))
         super().__init__(
             folder / f"serve-{uuid.uuid4()}.log",
             "serve", "--data", self.data, "--listen", f"127.0.0.1:{port}", *options, env=env or {},

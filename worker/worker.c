@@ -1,5 +1,6 @@
 #include "worker/worker.h"
 
+#include "core/journal.h"
 #include "worker/kinds.h"
 #include "worker/pause.h"
 
@@ -76,27 +77,26 @@ static const char *describe(const json_t *outcome)
     return outcome ? "done" : "cut short";
 }
 
-static char *name_job(const json_t *job)
+static void log_job(const json_t *job, const char *news)
 {
-    const char *project = json_get_text(job, "project");
+    static const char *const members[] = { "job", "kind", "project", "revision" };
 
-    if (g_strcmp0(json_get_text(job, "kind"), "revision") == 0)
-        return g_strdup_printf("revision %lld of %s", json_get_integer(job, "revision"), project);
-    return g_strdup_printf("job %lld (%s) of %s", json_get_integer(job, "job"),
-                           json_get_text(job, "kind"), project);
+    json_t *fields = json_object();
+    for (size_t i = 0; i < G_N_ELEMENTS(members); i++)
+        json_object_set(fields, members[i], json_object_get(job, members[i]));
+    journal_write(G_LOG_LEVEL_MESSAGE, news, fields);
 }
 
 static void see_through(Workshop *workshop, Lease *lease, const atomic_bool *stop)
 {
-    g_autofree char *name = name_job(lease_job(lease));
-    g_message("%s: started", name);
+    log_job(lease_job(lease), "started");
 
     g_autoptr(GError) error = NULL;
     g_autoptr(json_t) outcome = reach_outcome(workshop, lease, stop);
     if (outcome)
         send_outcome(lease, outcome, &error);
 
-    g_message("%s: %s", name, error ? error->message : describe(outcome));
+    log_job(lease_job(lease), error ? error->message : describe(outcome));
 }
 
 bool worker_run(Workshop *workshop, const Endpoint *endpoint, const atomic_bool *stop,

@@ -43,7 +43,6 @@ Handler revision_submit;
 Handler review_list, review_show;
 Handler revision_show, revision_cancel, patch_show;
 Handler revision_rerun, revision_accept;
-Handler revision_list, revision_show, revision_cancel, report_show, patch_show;
 
 /* review_systems.c and webhook.c */
 Handler review_system_show, review_system_put, review_system_remove, webhook_take;

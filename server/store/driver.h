@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "core/moment.h"
 #include "server/store/query.h"
 
 typedef struct Driver Driver;
@@ -62,8 +63,3 @@ extern const Driver sqlite_driver, postgres_driver;
 /* Records the failure, unless the transaction has failed already. */
 void transaction_spoil(Transaction *transaction, ErrorKind kind, bool may_retry, const char *format,
                        ...) G_GNUC_PRINTF(4, 5);
-
-#define TIME_SIZE sizeof "2027-01-02T12:00:00.000Z"
-
-/* Of one width, so that times sort as text. */
-void time_format(gint64 microseconds, char text[TIME_SIZE]);

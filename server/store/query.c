@@ -3,7 +3,6 @@
 #include "server/store/driver.h"
 
 #include <string.h>
-#include <time.h>
 
 /* A query's rows, of which a spoiled transaction has none. */
 typedef struct {
@@ -36,15 +35,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Rows, rows_close)
 static Value rows_first(const Rows *rows)
 {
     return rows_next(rows) ? rows->driver->view(rows->cursor, 0) : NO_VALUE;
-}
-
-void time_format(gint64 microseconds, char text[TIME_SIZE])
-{
-    struct tm parts;
-    gmtime_r(&(time_t){ microseconds / G_USEC_PER_SEC }, &parts);
-
-    size_t length = strftime(text, TIME_SIZE, "%FT%T", &parts);
-    g_snprintf(text + length, TIME_SIZE - length, ".%03dZ", (int)(microseconds / 1000 % 1000));
 }
 
 static json_t *read_column(const Rows *rows, int column)

@@ -1,9 +1,11 @@
 """The OpenAPI document against the route table. Every test's replies are held against it too."""
 
+import re
+
 import pytest
 
 from tests import description
-from tests.description import document, resolve, routes
+from tests.description import STRICT, document, operation_of, resolve, routes
 
 
 def name_of(route):
@@ -33,6 +35,34 @@ def test_every_operation_is_a_route():
     assert described <= set(map(name_of, routes()))
 
 
+@pytest.mark.skipif(not STRICT, reason="some routes are still being described")
+def test_every_route_is_described_with_its_parameters_and_body():
+    assert [name_of(route) for route in routes() if not operation_of(route)] == []
+
+    for route in routes():
+        operation, name = operation_of(route), name_of(route)
+        parameters = [resolve(parameter) for parameter in operation["parameters"]]
+
+        def names_in(place):
+            return sorted(parameter["name"] for parameter in parameters if parameter["in"] == place)
+
+        assert route["checks_sender"] or names_in("query") == sorted(route["parameters"]), name
+        assert names_in("path") == sorted(re.findall(r"{(\w+)}", route["path"])), name
+        assert all("schema" in parameter for parameter in parameters), name
+        assert ("requestBody" in operation) == route["takes_body"], name
+        assert operation["summary"] and operation["tags"], name
+        assert any(status.startswith("2") for status in operation["responses"]), name
+
+    assert len({operation_of(route)["operationId"] for route in routes()}) == len(routes())
+
+
+@pytest.mark.skipif(not STRICT, reason="some routes are still being described")
+def test_no_text_was_cut_at_a_comma():
+    """In YAML's flow style, what follows one becomes a key with no value."""
+    objects = [node for node in walk(document()) if isinstance(node, dict)]
+    assert [name for node in objects for name in node if node[name] == ""] == []
+
+
 def test_every_reference_leads_somewhere():
     assert all(resolve(node) for node in walk(document()) if isinstance(node, dict) and node)
 
@@ -43,4 +73,4 @@ def test_a_reply_that_differs_is_noticed(server):
 
     reply.body = reply.body.replace(b'"queued"', b'"resting"')
     with pytest.raises(AssertionError, match="resting"):
-        description.check_reply("GET", revision, reply)
+        description.check_exchange("GET", revision, None, reply)
