@@ -74,7 +74,7 @@ const Route routes[] = {
     /* Review systems */
     { "POST",   REVISION "/rerun",          revision_rerun,     ADMINS,     NOTHING },
     { "POST",   REVISION "/accept",         revision_accept,    ADMINS,     JSON_UP_TO(64 * KIB) },
-    { "GET",    PROJECT "/review-system",   review_system_show, ANYONE,     TAKES("wait") },
+    { "GET",    PROJECT "/review-system",   review_system_show, ADMINS,     TAKES("wait") },
     { "PUT",    PROJECT "/review-system",   review_system_put,  ADMINS,     JSON_UP_TO(MIB) },
     { "DELETE", PROJECT "/review-system",   review_system_remove, ADMINS,   NOTHING },
     { "POST",   PROJECT "/webhook",         webhook_take,       ANYONE,
