@@ -14,6 +14,9 @@ typedef enum {
  * error, main prints that and picks the status. */
 int count_command(int argc, char **argv, GError **error);
 int compare_command(int argc, char **argv, GError **error);
+int init_command(int argc, char **argv, GError **error);
+int doctor_command(int argc, char **argv, GError **error);
+int schema_command(int argc, char **argv, GError **error);
 int mca_command(int argc, char **argv, GError **error);
 int serve_command(int argc, char **argv, GError **error);
 int worker_command(int argc, char **argv, GError **error);

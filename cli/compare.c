@@ -84,19 +84,6 @@ static bool parse(Options *options, int argc, char **argv, GError **error)
            fail(error, ERROR_INVALID, "give --head or --patch, not both");
 }
 
-/* After those that the user named, which so come first in PATH. */
-static void mount_toolchains(Options *options)
-{
-    g_auto(GStrv) named = options->workshop.mounts;
-    g_auto(GStrv) found = toolchains_find(options->repository ? options->repository : ".");
-
-    g_autoptr(GStrvBuilder) mounts = g_strv_builder_new();
-    if (named)
-        g_strv_builder_addv(mounts, (const char **)named);
-    g_strv_builder_addv(mounts, (const char **)found);
-    options->workshop.mounts = g_strv_builder_end(mounts);
-}
-
 static atomic_bool is_interrupted;
 
 static void interrupt(int number G_GNUC_UNUSED)
@@ -157,7 +144,7 @@ int compare_command(int argc, char **argv, GError **error)
     if (options.patch && !(patch = cli_read_input(options.patch, PATCH_MAX_SIZE, error)))
         return EXIT_REFUSED;
 
-    mount_toolchains(&options);
+    toolchains_mount(&options.workshop, options.repository ? options.repository : ".");
     g_autoptr(Workshop) workshop = workshop_open(&options.workshop, error);
     if (!workshop)
         return EXIT_INCONCLUSIVE;

@@ -17,6 +17,9 @@ typedef struct {
 
 static const Command commands[] = {
     { "compare", "weigh a change against its base, on this machine", compare_command },
+    { "init", "find a repository's benchmarks, and write its tare.yml", init_command },
+    { "doctor", "check this machine and tare.yml, and say what to fix", doctor_command },
+    { "schema", "print the JSON Schema of tare.yml", schema_command },
     { "count", "count the instructions that a command executes", count_command },
     { "mca", "estimate the cycles of two assembly or object files", mca_command },
     { "serve", "run the service", serve_command },

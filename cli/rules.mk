@@ -10,3 +10,5 @@ $(BUILD)/cli/deferred_table.o: scripts/defer-libraries $(BUILD)/libtare.a \
                                $(patsubst %.c,$(BUILD)/%.o,$(wildcard cli/*.c))
 	@CC='$(CC)' $< '$(DEFERRED_LIBRARIES)' $(filter-out $<,$^) >$(@:.o=.s)
 	@$(CC) -c -o $@ $(@:.o=.s)
+
+$(BUILD)/cli/schema.o: docs/tare.schema.json

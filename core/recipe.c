@@ -157,6 +157,7 @@ static bool read_events(Yaml value, void *into, GError **error)
 static bool read_recipe(Yaml value, void *into, GError **error)
 {
     static const YamlField fields[] = {
+        { "fetch", fetch_step_read, offsetof(Recipe, fetch), false },
         { "build", yaml_read_text, offsetof(Recipe, build), false },
         { "benchmarks", read_benchmarks, 0, false },
         { "variants", matrix_read_variants, offsetof(Recipe, matrix.variants), false },
@@ -202,6 +203,7 @@ Recipe *recipe_parse(const char *text, size_t length, GError **error)
 static void recipe_clear(void *data)
 {
     Recipe *recipe = data;
+    fetch_step_clear(&recipe->fetch);
     g_free(recipe->build);
     g_ptr_array_unref(recipe->benchmarks);
     g_ptr_array_unref(recipe->subjects);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/event.h"
+#include "core/fetch_step.h"
 #include "core/formats/formats.h"
 #include "core/matrix.h"
 #include "core/metric.h"
@@ -19,6 +20,7 @@ typedef struct {
 } Benchmark;
 
 typedef struct Recipe {
+    FetchStep fetch;
     char *build; /* NULL if there is nothing to build. */
     bool native_cpu;
     EventSet events;

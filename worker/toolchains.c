@@ -22,6 +22,7 @@ static const Toolchain toolchains[] = {
     { .program = "gcc" },
     { .program = "clang" },
     { .program = "cmake" },
+    { .program = "meson" },
 };
 
 static bool has_file(const char *folder, const char *name)
@@ -30,15 +31,15 @@ static bool has_file(const char *folder, const char *name)
     return g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
-static char *find_root(const char *folder)
+char *project_root(const char *folder)
 {
-    char *root = g_canonicalize_filename(folder, NULL);
+    g_autofree char *root = g_canonicalize_filename(folder, NULL);
 
     while (!has_file(root, ".git") && !g_str_equal(root, "/")) {
         g_autofree char *below = root;
         root = g_path_get_dirname(below);
     }
-    return root;
+    return has_file(root, ".git") ? g_steal_pointer(&root) : g_canonicalize_filename(folder, NULL);
 }
 
 static bool is_used(const Toolchain *toolchain, const char *root)
@@ -78,9 +79,9 @@ static bool is_worth_mounting(const char *folder)
            !files_is_within(g_get_user_cache_dir(), folder);
 }
 
-GStrv toolchains_find(const char *folder)
+static GStrv find_toolchains(const char *folder)
 {
-    g_autofree char *root = find_root(folder);
+    g_autofree char *root = project_root(folder);
     g_autoptr(GPtrArray) found = g_ptr_array_new_null_terminated(1, NULL, TRUE);
 
     for (const Toolchain *each = toolchains; each < toolchains + G_N_ELEMENTS(toolchains); each++) {
@@ -97,4 +98,19 @@ GStrv toolchains_find(const char *folder)
                 g_ptr_array_add(found, g_strdup(*one));
     }
     return (GStrv)g_ptr_array_free(g_steal_pointer(&found), FALSE);
+}
+
+void toolchains_mount(WorkshopOptions *options, const char *folder)
+{
+    if (options->root)
+        return;
+
+    g_auto(GStrv) named = options->mounts;
+    g_auto(GStrv) found = find_toolchains(folder);
+
+    g_autoptr(GStrvBuilder) mounts = g_strv_builder_new();
+    if (named)
+        g_strv_builder_addv(mounts, (const char **)named);
+    g_strv_builder_addv(mounts, (const char **)found);
+    options->mounts = g_strv_builder_end(mounts);
 }

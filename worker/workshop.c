@@ -85,3 +85,9 @@ char *workshop_mirror_folder(const Workshop *workshop, const char *project)
     g_autofree char *name = digest_texts(project, NULL);
     return g_build_filename(workshop->cache, "mirrors", name, NULL);
 }
+
+char *workshop_submodule_folder(const Workshop *workshop, const char *project)
+{
+    g_autofree char *mirror = workshop_mirror_folder(workshop, project);
+    return g_strconcat(mirror, ".submodules", NULL);
+}

@@ -35,5 +35,8 @@ void workshop_free(Workshop *workshop);
 /* Where the project's mirror belongs. `project` is any text that tells it from others. */
 char *workshop_mirror_folder(const Workshop *workshop, const char *project);
 
+/* And where those of its submodules do. */
+char *workshop_submodule_folder(const Workshop *workshop, const char *project);
+
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WorkshopOptions, workshop_options_clear)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workshop, workshop_free)

@@ -9,12 +9,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_pathspec_match_list, git_pathspec_match_list_f
 
 #define EMPTY_FILE "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391"
 
-static char *describe_folder(Source *source, const git_oid *id, Look look)
+static char *describe_folder(Source *source, const git_oid *id, Sight sight)
 {
     g_autoptr(git_tree) folder = NULL;
-    if (look != LOOK_LISTING && look != LOOK_ALL)
+    if (sight != SIGHT_LISTING && sight != SIGHT_ALL)
         return g_strdup("folder");
-    if (look == LOOK_ALL || git_tree_lookup(&folder, source->repository, id) < 0)
+    if (sight == SIGHT_ALL || git_tree_lookup(&folder, source->repository, id) < 0)
         return id_to_text(id);
 
     GString *names = g_string_new("folder");
@@ -26,22 +26,22 @@ static char *describe_folder(Source *source, const git_oid *id, Look look)
     return g_string_free(names, FALSE);
 }
 
-char *source_describe_path(Source *source, const char *tree, const char *path, Look look)
+char *source_describe_path(Source *source, const char *tree, const char *path, Sight sight)
 {
     g_autoptr(git_tree) root = source_find_tree(source, tree, NULL);
     g_autoptr(git_tree_entry) entry = NULL;
     if (root && !*path)
-        return describe_folder(source, git_tree_id(root), look);
+        return describe_folder(source, git_tree_id(root), sight);
     if (!root || git_tree_entry_bypath(&entry, root, path) < 0)
         return NULL;
 
     git_filemode_t mode = git_tree_entry_filemode(entry);
     if (mode == GIT_FILEMODE_TREE)
-        return describe_folder(source, git_tree_entry_id(entry), look);
+        return describe_folder(source, git_tree_entry_id(entry), sight);
 
     /* `test -s` tells an empty file without reading it. */
     const char *id = git_oid_tostr_s(git_tree_entry_id(entry));
-    bool shows_id = look != LOOK_NAME || mode == GIT_FILEMODE_LINK || g_str_equal(id, EMPTY_FILE);
+    bool shows_id = sight != SIGHT_NAME || mode == GIT_FILEMODE_LINK || g_str_equal(id, EMPTY_FILE);
     return g_strdup_printf("%o %s", mode, shows_id ? id : "");
 }
 
@@ -50,7 +50,7 @@ size_t source_find_missing_part(Source *source, const char *tree, const char *pa
     for (size_t length = 0; path[length];) {
         length += 1 + strcspn(path + length + 1, "/");
         g_autofree char *part = g_strndup(path, length);
-        g_autofree char *state = source_describe_path(source, tree, part, LOOK_NAME);
+        g_autofree char *state = source_describe_path(source, tree, part, SIGHT_NAME);
         if (!state)
             return length;
     }

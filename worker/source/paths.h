@@ -3,16 +3,16 @@
 
 #include "worker/source/source.h"
 
-/* How closely a program looked. The values are the letters in the runner's record. */
+/* How closely a program looked. Records hold these letters. */
 typedef enum {
-    LOOK_NAME = 'n',    /* Whether it is there, its kind, and where a link leads. */
-    LOOK_CONTENT = 'c', /* That, and a file's bytes. */
-    LOOK_LISTING = 'l', /* That, and the names in a folder. */
-    LOOK_ALL = 'a',     /* All that is under it. */
-} Look;
+    SIGHT_NAME = 'n',    /* Whether it is there, its kind, and where a link leads. */
+    SIGHT_CONTENT = 'c', /* That, and a file's bytes. */
+    SIGHT_LISTING = 'l', /* That, and the names in a folder. */
+    SIGHT_ALL = 'a',     /* All that is under it. */
+} Sight;
 
 /* The empty path is the root. No link is followed. NULL if nothing is there. */
-char *source_describe_path(Source *source, const char *tree, const char *path, Look look);
+char *source_describe_path(Source *source, const char *tree, const char *path, Sight sight);
 
 /* The length of the shortest start of the path that the tree lacks; 0 if it has the path. */
 size_t source_find_missing_part(Source *source, const char *tree, const char *path);

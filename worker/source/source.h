@@ -59,6 +59,9 @@ typedef struct {
 Sides *source_resolve(Source *source, const RevisionSpec *spec, GError **error);
 void sides_free(Sides *sides);
 
+/* The user's work tree alone, with no base. */
+char *source_work_tree(Source *source, GError **error);
+
 /* A file's content, or ERROR_NOT_FOUND, or ERROR_TOO_LARGE past `limit` bytes. A symbolic link
  * within the tree is followed. */
 GBytes *source_read_file(Source *source, const char *tree, const char *path, size_t limit,

@@ -162,3 +162,15 @@ git_tree *source_read_work_tree(Source *source, git_tree *head, GError **error)
         return NULL;
     return tree_edits_apply(source, head, edits, error);
 }
+
+char *source_work_tree(Source *source, GError **error)
+{
+    git_oid head;
+    if (git_repository_is_bare(source->repository) ||
+        git_reference_name_to_id(&head, source->repository, "HEAD") < 0)
+        return fail_null(error, ERROR_INVALID, "this needs a work tree with a commit");
+
+    g_autoptr(git_tree) committed = source_tree_of(source, &head, error);
+    g_autoptr(git_tree) edited = committed ? source_read_work_tree(source, committed, error) : NULL;
+    return edited ? id_to_text(git_tree_id(edited)) : NULL;
+}

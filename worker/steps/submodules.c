@@ -6,9 +6,7 @@
 
 static SubmodulePolicy make_policy(const Job *job, char **mirrors)
 {
-    g_autofree char *mirror = workshop_mirror_folder(job->workshop, job->weighing->project);
-    *mirrors = g_strconcat(mirror, ".submodules", NULL);
-
+    *mirrors = workshop_submodule_folder(job->workshop, job->weighing->project);
     return (SubmodulePolicy){
         .trusted_tree = job->weighing->sides->trusted_tree,
         .allowed = (const char *const *)job->workshop->allowed_submodules,

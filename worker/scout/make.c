@@ -1,0 +1,183 @@
+/* make.c - find the targets named like benchmarks, and see what they build and what they run. */
+#include "worker/scout/site.h"
+
+#include <string.h>
+
+#define MAX_TARGETS 20
+#define MAX_SUGGESTIONS 5
+
+/* In what `make -p` prints: a rule's line, unless make calls it no target. */
+#define RULE "(?<!# Not a target:\\n)^([^\\s#.%:=][^\\s%:=]*::?(?: [^=\\n]*)?)$"
+#define NOT_A_PROGRAM "(?i)\\.\\w{1,4}$|clean|install|doc|plot|compare"
+
+/* A line of a recipe that starts one of the project's own programs. */
+#define RUNS_A_PROGRAM \
+    "^\\s*(?:time )?((?:cd \\S+ && )?(?:\\w+=\\S* )*(?:\\./|\\w[\\w.-]*/)\\S+.*)$"
+#define COMPILES " -o \\S"
+
+#define LIST_PROGRAMS                                                                        \
+    "find . -type f -perm -u+x -newermt @$SOURCE_DATE_EPOCH ! -name '*.so*' ! -name '*.sh' " \
+    "! -name 'config.*' ! -name libtool ! -path '*/.*' -printf '%%P\\n' | sort"
+
+static char *read_variable(Site *site, const char *name)
+{
+    char *value = site_ask(site, OFFLINE,
+                           "make -s --no-print-directory "
+                           "--eval 'tare-says: ; $(info tare-says $(%s))' tare-says | "
+                           "sed -n 's/^tare-says //p'",
+                           name);
+    return g_strstrip(value ? value : g_strdup(""));
+}
+
+/* A Makefile's flags hold more than the optimisation, so ours go with the compiler. Its own are
+ * replaced only to take out what would undo ours. */
+static void add_flags(Site *site, GString *make, const char *compiler, const char *flags)
+{
+    g_autofree char *program = read_variable(site, compiler), *own = read_variable(site, flags);
+    g_autofree char *value = g_strconcat(*program ? program : "cc", " -O2 -g", NULL);
+    g_autofree char *word = shell_word(value);
+    g_string_append_printf(make, " %s=%s", compiler, word);
+
+    g_autoptr(GRegex) undoing = g_regex_new("(^| )-(O0|Og|g0|s)(?= |$)", G_REGEX_RAW, 0, NULL);
+    g_autofree char *rest = g_regex_replace_literal(undoing, own, -1, 0, "", 0, NULL);
+    if (g_str_equal(rest, own))
+        return;
+
+    g_autofree char *others = shell_word(g_strstrip(rest));
+    g_string_append_printf(make, " %s=%s", flags, others);
+}
+
+static void start_command(Site *site, GString *make)
+{
+    g_autoptr(GPtrArray) c = site_find(site, "\\.c$", NULL);
+    g_autoptr(GPtrArray) cxx = site_find(site, "\\.(cc|cpp|cxx|C)$", NULL);
+
+    g_string_assign(make, "make -j\"$TARE_JOBS\"");
+    if (c->len > 0 || cxx->len > 0)
+        add_flags(site, make, "CC", "CFLAGS");
+    if (cxx->len > 0)
+        add_flags(site, make, "CXX", "CXXFLAGS");
+}
+
+static void add_goal(GString *goals, const char *goal)
+{
+    g_autoptr(GString) word = g_string_new(NULL);
+    add_word(word, " ", goal);
+
+    g_autofree char *spaced = g_strconcat(goals->str, " ", NULL);
+    if (!strstr(spaced, g_string_append_c(word, ' ')->str))
+        add_word(goals, " ", goal);
+}
+
+/* `words` are the target and what it needs. One that only runs programs is not made itself. */
+static void add_target(Site *site, Draft *draft, const char *make, GStrv words, GString *goals)
+{
+    g_autoptr(GString) needs = g_string_new(NULL);
+    for (GStrv word = words + 1; *word; word++)
+        if (**word && !g_str_equal(*word, "|"))
+            add_word(needs, " ", *word);
+
+    g_autofree char *target = shell_word(words[0]);
+    g_autofree char *plan = site_ask(site, OFFLINE, "%s -n %s", make, target);
+    g_auto(GStrv) planned = find_all(RUNS_A_PROGRAM, plan);
+    g_autofree char *recipe =
+        *planned ? site_ask(site, OFFLINE, "%s%s >&2 && %s -n %s", make, needs->str, make, target)
+                 : NULL;
+
+    g_auto(GStrv) runs = find_all(RUNS_A_PROGRAM, recipe);
+    for (GStrv run = runs; *run; run++) {
+        Candidate *candidate = draft_add_benchmark(draft, words[0], g_strdup(*run), NULL);
+        candidate->program = strchr(*run, ' ') ? NULL : g_strdup(*run);
+    }
+
+    if (plan && (!*runs || matches(COMPILES, recipe)))
+        add_goal(goals, words[0]);
+    for (GStrv word = words + 1; *runs && *word; word++)
+        if (**word && !g_str_equal(*word, "|") && !site_has(site, *word))
+            add_goal(goals, *word);
+}
+
+static int compare_texts(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+static void add_targets(Site *site, Draft *draft, const char *make, GString *goals)
+{
+    g_autofree char *database = site_ask(site, OFFLINE, "make -pqr tare-nothing || :");
+    g_auto(GStrv) rules = find_all(RULE, database);
+    qsort(rules, g_strv_length(rules), sizeof *rules, compare_texts);
+
+    guint count = 0;
+    for (GStrv rule = rules; *rule && count < MAX_TARGETS; rule++) {
+        g_auto(GStrv) words = g_strsplit_set(*rule, ": ", -1);
+        if (matches(BENCHMARK_NAME, words[0]) && !matches(NOT_A_PROGRAM, words[0])) {
+            add_target(site, draft, make, words, goals);
+            count++;
+        }
+    }
+}
+
+static bool is_run_already(const Draft *draft, const char *program)
+{
+    g_autofree char *name = g_regex_escape_string(program, -1);
+    g_autofree char *pattern = g_strdup_printf("(^|[ /])%s( |$)", name);
+    for (guint i = 0; i < draft->benchmarks->len; i++)
+        if (matches(pattern, ((Candidate *)draft->benchmarks->pdata[i])->run))
+            return true;
+    return false;
+}
+
+static void add_programs(Site *site, Draft *draft)
+{
+    g_autofree char *listing = site_ask(site, OFFLINE, LIST_PROGRAMS);
+    g_auto(GStrv) programs = find_all("^(.+)$", listing);
+
+    for (GStrv program = programs; *program; program++) {
+        g_autofree char *folder = g_path_get_dirname(*program);
+        if (matches(BENCHMARK_NAME, *program) && !matches(FOREIGN_FOLDER, *program) &&
+            !is_run_already(draft, *program))
+            add_program(draft, *program, folder);
+    }
+
+    /* With none, the project's own programs are what to give some work. */
+    bool has_none = draft->benchmarks->len == 0;
+    for (guint i = 0; has_none && programs[i] && i < MAX_SUGGESTIONS; i++) {
+        add_program(draft, programs[i], NULL);
+        ((Candidate *)draft->benchmarks->pdata[i])->is_off = true;
+    }
+}
+
+static bool configure(Site *site, Draft *draft)
+{
+    if (!site_has(site, "configure") && site_has(site, "configure.ac"))
+        draft_add(draft->build, "autoreconf -fi");
+    if (site_has(site, "configure") || site_has(site, "configure.ac"))
+        draft_add(draft->build, "./configure");
+
+    g_autofree char *line = draft_join(draft->build);
+    return site_run(site, OFFLINE, line);
+}
+
+bool draft_make(Site *site, Draft *draft)
+{
+    g_autoptr(GString) make = g_string_new(NULL), goals = g_string_new(NULL);
+    if (!configure(site, draft))
+        return false;
+
+    start_command(site, make);
+    add_targets(site, draft, make->str, goals);
+
+    /* A benchmark's target often takes for granted that the library is built. */
+    g_autofree char *command = g_strconcat(make->str, goals->str, NULL);
+    bool is_built = site_run(site, OFFLINE, command);
+    if (!is_built && goals->len > 0 && site_run(site, OFFLINE, make->str)) {
+        draft_add(draft->build, "%s", make->str);
+        is_built = site_run(site, OFFLINE, command);
+    }
+    draft_add(draft->build, "%s", command);
+
+    if (is_built)
+        add_programs(site, draft);
+    return is_built;
+}
