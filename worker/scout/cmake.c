@@ -6,7 +6,8 @@
 #define CMAKE_FILE "(^|/)CMakeLists\\.txt$|\\.cmake$"
 #define DOWNLOADS "(?i)FetchContent_Declare|CPMAddPackage|ExternalProject_Add|file *\\( *DOWNLOAD"
 
-#define BENCHMARK_OPTION "(?i)^(?!(.*_)?(NO|DISABLE|SKIP|USE|INSTALL)_)(.*_)?(MICRO)?BENCH(MARK)?(S|ES|ING)?$"
+#define BENCHMARK_OPTION \
+    "(?i)^(?!(.*_)?(NO|DISABLE|SKIP|USE|INSTALL)_)(.*_)?(MICRO)?BENCH(MARK)?(S|ES|ING)?$"
 #define TEST_OPTION "(?i)^(?!(.*_)?(NO|DISABLE|SKIP)_)(.*_)?TEST(S|ING)?$"
 
 static void set_options(const Site *site, GString *command, const char *pattern, const char *value)
@@ -28,25 +29,22 @@ static void set_options(const Site *site, GString *command, const char *pattern,
 static bool configures(Site *site, Manner manner, const char *command)
 {
     const char *build = site_build_folder(site);
-    g_autofree char *output =
-        site_ask(site, manner,
-                 "rm -rf %s && mkdir -p %s/.cmake/api/v1/query && "
-                 "touch %s/.cmake/api/v1/query/codemodel-v2 && %s",
-                 build, build, build, command);
+    g_autofree char *output = site_ask(site, manner,
+                                       "rm -rf %s && mkdir -p %s/.cmake/api/v1/query && "
+                                       "touch %s/.cmake/api/v1/query/codemodel-v2 && %s",
+                                       build, build, build, command);
     return output != NULL;
 }
 
-/* Configuring is what downloads. Its cache would make the build miss ccache. */
+/* Configuring is what downloads. */
 static bool configures_online(Site *site, Draft *draft, GString *command)
 {
     g_autoptr(GPtrArray) files = site_find(site, CMAKE_FILE, DOWNLOADS);
     if (files->len == 0)
         return false;
 
-    const char *build = site_build_folder(site);
     g_string_append(command, " -DBENCHMARK_ENABLE_TESTING=OFF");
     draft_add(draft->fetch, "%s", command->str);
-    draft_add(draft->fetch, "rm -r %s/CMakeCache.txt %s/CMakeFiles", build, build);
     for (guint i = 0; i < files->len; i++)
         draft_add(draft->inputs, "%s", (char *)files->pdata[i]);
 
@@ -83,22 +81,26 @@ static bool is_benchmark(const json_t *target)
 
     size_t index;
     json_t *part;
-    json_array_foreach(json_object_get(json_object_get(target, "link"), "commandFragments"), index, part)
+    json_array_foreach(json_object_get(json_object_get(target, "link"), "commandFragments"), index,
+                       part)
         if (matches("(lib|-l)benchmark(_main)?(\\.|$)", json_get_text(part, "fragment")))
             return true;
-    return matches(BENCHMARK_NAME, json_get_text(target, "name")) || matches(BENCHMARK_NAME, source);
+    return matches(BENCHMARK_NAME, json_get_text(target, "name")) ||
+           matches(BENCHMARK_NAME, source);
 }
 
 static void add_target(const Site *site, Draft *draft, const json_t *target, GString *goals)
 {
-    const char *file = json_get_text(json_array_get(json_object_get(target, "artifacts"), 0), "path");
+    const char *file =
+        json_get_text(json_array_get(json_object_get(target, "artifacts"), 0), "path");
     if (!file || !is_benchmark(target))
         return;
 
     g_autofree char *path = *file == '/' ? g_strdup(checkout_name_of(file))
                                          : g_build_filename(site_build_folder(site), file, NULL);
     add_program(draft, path, json_get_text(json_object_get(target, "paths"), "source"));
-    g_string_append_printf(goals, "%s %s", goals->len ? "" : " --target", json_get_text(target, "name"));
+    g_string_append_printf(goals, "%s %s", goals->len ? "" : " --target",
+                           json_get_text(target, "name"));
 }
 
 bool draft_cmake(Site *site, Draft *draft)

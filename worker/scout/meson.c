@@ -32,8 +32,7 @@ static bool sets_up(Site *site, const char *command)
 
 static bool set_up(Site *site, Draft *draft, GString *command)
 {
-    g_string_printf(command, "meson setup %s --buildtype=debugoptimized -Db_ndebug=true",
-                    site_build_folder(site));
+    g_string_printf(command, "meson setup %s --buildtype=debugoptimized", site_build_folder(site));
     set_options(site, command, "^(?!no|disable|skip).*bench", true);
     set_options(site, command, "(^|[_-])doc(s|umentation)?$", false);
     if (sets_up(site, command->str))

@@ -1,0 +1,208 @@
+"""From `tare init` to a report, for each kind of project; and `tare doctor`."""
+
+import shutil
+
+import pytest
+import yaml
+
+from tests.support import tare
+from tests.system import loops
+
+SYSTEM = {"PATH": "/usr/bin:/bin"}
+
+WORK = """\
+#include "turns.h"
+
+long work(void)
+{
+    volatile long sum = 0;
+    for (long i = 0; i < TURNS; i++)
+        sum += i;
+    return sum;
+}
+"""
+MORE_WORK = WORK.replace("    return", "    for (int j = 0; j < 30000; j++) sum ^= j;\n    return")
+C_FILES = {
+    "work.c": WORK, "include/turns.h": "#define TURNS 100000\n",
+    "main.c": "long work(void);\nint main(void) { return !work(); }\n",
+}
+
+
+def init(repository, files, *options, status=0):
+    repository.commit(files)
+    done = tare("init", *options, cwd=repository.path, env=SYSTEM)
+    assert done.returncode == status, done.stdout + done.stderr
+    assert repository.git("status", "--porcelain", "--ignored") == "?? tare.yml\n"
+    return yaml.safe_load((repository.path / "tare.yml").read_text())
+
+
+def names(recipe):
+    return [benchmark["name"] for benchmark in recipe["benchmarks"]]
+
+
+def blamed(repository, edits):
+    repository.commit({})
+    repository.write(edits)
+    report = loops.compare(repository, env=SYSTEM)
+    assert report["verdict"] == "regressed", report["failures"]
+    return report["blame"][0]["file"], report["blame"][0]["line"]
+
+
+@pytest.mark.slow
+def test_make_with_a_program_as_its_target(repository):
+    makefile = ("CFLAGS = -O0 -s -Iinclude\nall: tool\ntool speed_bench: main.c work.c\n"
+                "\t$(CC) $(CFLAGS) -o $@ $^\nbench-clean:\n\trm speed_bench\n")
+    assert names(init(repository, {**C_FILES, "Makefile": makefile})) == ["speed_bench"]
+    assert blamed(repository, {"work.c": MORE_WORK}) == ("work.c", 8)
+
+
+def test_make_with_a_target_that_runs_programs(repository):
+    makefile = ("tool: main.c work.c\n\t$(CC) -Iinclude -o $@ $^\n"
+                "bench: tool input\n\t@echo Running\n\t./tool 'a: b' < input\n\tN=1 ./tool\n")
+    recipe = init(repository, {**C_FILES, "Makefile": makefile, "input": ""})
+
+    assert recipe["build"].endswith("CC='cc -O2 -g' tool")
+    assert recipe["benchmarks"] == [{"name": "bench", "run": "./tool 'a: b' < input"},
+                                    {"name": "bench-2", "run": "N=1 ./tool"}]
+
+
+@pytest.mark.slow
+def test_cmake_with_google_benchmark_behind_an_option(repository):
+    recipe = init(repository, {**C_FILES, "CMakeLists.txt": """\
+cmake_minimum_required(VERSION 3.16)
+project(w C CXX)
+option(W_BUILD_BENCHMARKS "" OFF)
+add_library(work work.c)
+target_include_directories(work PRIVATE include)
+add_executable(tool main.c)
+if(W_BUILD_BENCHMARKS)
+  add_executable(micro micro.cc)
+  target_link_libraries(micro work benchmark)
+endif()
+""", "micro.cc": """\
+#include <benchmark/benchmark.h>
+extern "C" long work();
+static void BM_Work(benchmark::State &state) { for (auto _ : state) work(); }
+BENCHMARK(BM_Work);
+BENCHMARK_MAIN();
+"""})
+    assert [(each["name"], each["harness"]) for each in recipe["benchmarks"]] == [
+        ("micro", "google-benchmark")]
+    assert blamed(repository, {"work.c": MORE_WORK}) == ("work.c", 8)
+
+
+@pytest.mark.slow
+def test_meson(repository):
+    recipe = init(repository, {**C_FILES, "meson.build": """\
+project('w', 'c')
+if get_option('benchmarks').enabled()
+  tool = executable('tool', 'main.c', 'work.c', include_directories: 'include')
+  benchmark('sum it', tool, args: ['a b'], env: {'N': '1'})
+endif
+""", "meson_options.txt": "option('benchmarks', type: 'feature', value: 'disabled')\n"})
+    assert names(recipe) == ["sum it"]
+    assert "N=1 /tare/src/build/tool 'a b'" in recipe["benchmarks"][0]["run"]
+    assert blamed(repository, {"work.c": MORE_WORK}) == ("work.c", 8)
+
+
+@pytest.mark.slow
+def test_a_cargo_workspace(repository):
+    library = ("pub fn work(n: u64) -> u64 {\n    let mut sum = 0;\n"
+               "    for i in 0..n { sum += unsafe { std::ptr::read_volatile(&i) }; }\n    sum\n}\n")
+    recipe = init(repository, {
+        "Cargo.toml": "[workspace]\nmembers = ['w']\n",
+        "w/Cargo.toml": "[package]\nname = 'w'\nversion = '0.1.0'\nedition = '2018'\n"
+                        "[features]\nmore = []\n"
+                        "[[bench]]\nname = 'sum'\nharness = false\nrequired-features = ['more']\n",
+        "w/src/lib.rs": library,
+        "w/benches/sum.rs": 'fn main() { std::fs::read("src/lib.rs").unwrap(); w::work(200000); }',
+    })
+    assert names(recipe) == ["sum"] and "fetch" not in recipe
+
+    more = "    for j in 0..n { sum ^= unsafe { std::ptr::read_volatile(&j) }; }\n    sum\n"
+    assert blamed(repository, {"w/src/lib.rs": library.replace("    sum\n", more)}) == (
+        "w/src/lib.rs", 4)
+
+
+@pytest.mark.slow
+def test_go(repository):
+    test = 'package p\nimport "testing"\nfunc BenchmarkNothing(b *testing.B) {}\n'
+    recipe = init(repository, {
+        "go.mod": "module example.org/p\n", "Makefile": "bench:\n\tgo test -bench .\n",
+        "a/p/p_test.go": test, "vendor/v/v_test.go": test, "q/q_test.go": "package q\n",
+    })
+    assert [(each["name"], each["harness"]) for each in recipe["benchmarks"]] == [("p", "go")]
+
+
+@pytest.mark.slow
+def test_python_with_its_package_under_src(repository):
+    recipe = init(repository, {
+        "pyproject.toml": "[tool.pytest.ini_options]\naddopts = '--benchmark-skip --cov'\n",
+        "src/w.py": "def work():\n    return 1\n", "tests/test_other.py": "def test_a(): pass\n",
+        "tests/test_w.py": "import w\ndef test_work(\n    benchmark,\n):\n    benchmark(w.work)\n",
+    })
+    [benchmark] = recipe["benchmarks"]
+    assert benchmark["harness"] == "pytest-benchmark" and "test_other" not in benchmark["run"]
+
+
+def test_a_benchmark_that_fails_is_commented_out_with_the_cause(repository):
+    source = '#include <stdio.h>\nint main(void) { puts("usage: bench FILE"); return 2; }\n'
+    recipe = init(repository, {"bench.c": source, "Makefile": "bench: bench.c\n"})
+
+    assert recipe["benchmarks"] is None
+    assert "status 2: usage: bench FILE" in (repository.path / "tare.yml").read_text()
+
+
+def test_a_build_that_fails_is_written_and_explained(repository):
+    repository.commit({"Makefile": "all:\n\t@echo no such library; false\n"})
+    done = tare("init", cwd=repository.path)
+    assert done.returncode == 3 and "no such library" in done.stdout
+    assert "build: make" in (repository.path / "tare.yml").read_text()
+
+
+def test_a_recipe_is_replaced_only_by_force(repository):
+    repository.commit({"tare.yml": "# Mine\n", "docs/a": ""})
+    below = repository.path / "docs"
+
+    assert "--force" in tare("init", cwd=below).stderr
+    assert "benchmarks:" in tare("init", "--print", cwd=below).stdout
+    assert "unknown kind" in tare("init", "--force", "--kind", "ant", cwd=below).stderr
+    assert repository.git("status", "--porcelain") == ""
+
+    assert tare("init", "--force", cwd=below).returncode == 0
+    assert repository.git("status", "--porcelain") == " M tare.yml\n"
+
+
+def test_doctor_passes_a_sound_project(project):
+    done = tare("doctor", cwd=project.path)
+    assert done.returncode == 0, done.stdout
+
+    good = [line.split()[1] for line in done.stdout.splitlines() if line.startswith("ok")]
+    assert {"sandbox", "translator", "valgrind", "llvm-mca", "tare.yml"} <= set(good)
+
+
+@pytest.mark.parametrize("recipe, advice", [
+    ("\nbiuld: make\n", "line 2"),
+    ("build: make\n", "lists no benchmarks"),
+    (loops.recipe(build="cd . && A='b c' zig build")["tare.yml"], "has no zig; install it"),
+])
+def test_doctor_finds_faults_in_the_recipe(project, recipe, advice):
+    project.write({"tare.yml": recipe})
+    done = tare("doctor", cwd=project.path)
+    assert done.returncode == 3 and advice in done.stdout
+
+
+def test_doctor_says_how_to_allow_user_namespaces_and_goes_on(project, open_folder):
+    stand_in = open_folder / "bwrap"
+    stand_in.write_text("#!/bin/sh\necho 'bwrap: setting up uid map: Permission denied' >&2\n")
+    stand_in.chmod(0o755)
+    (open_folder / "git").symlink_to(shutil.which("git"))
+
+    done = tare("doctor", cwd=project.path, env={"PATH": open_folder})
+    assert done.returncode == 3 and "apparmor_restrict_unprivileged_userns=0" in done.stdout
+    assert "apt-get install valgrind" in done.stdout and "ok    tare.yml" in done.stdout
+
+
+def test_doctor_does_without_llvm(project):
+    done = tare("doctor", cwd=project.path, env={"TARE_LLVM_MCA": "/nowhere"})
+    assert done.returncode == 0 and "note  llvm-mca" in done.stdout
