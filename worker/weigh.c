@@ -70,8 +70,9 @@ static bool prepare(Job *job, GError **error)
     if (!job->scratch || (is_whole && !recipes_load(job, error)))
         return false;
 
-    if (is_whole)
-        manifests_report(job);
+    if (is_whole && !manifests_report(job, error))
+        return false;
+
     describe_sides(job);
     return true;
 }

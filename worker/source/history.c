@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#define UNSHALLOW "this clone is too shallow to show the merge base; run 'git fetch --unshallow'"
+#define UNSHALLOW "this clone is too shallow to show the merge base; run `git fetch --unshallow`"
 
 /* Runs a command whose arguments are ids and our own words. Status 1 means no. */
 static bool G_GNUC_PRINTF(4, 5)

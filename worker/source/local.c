@@ -64,8 +64,7 @@ static char *find_configured_branch(Source *source)
     return source_find_ref(source, BRANCHES, name);
 }
 
-/* A clone of one branch, as CI makes, has the change's branch and may lack the default one. */
-static bool has_only_some_branches(Source *source)
+bool source_is_incomplete_clone(Source *source)
 {
     g_autoptr(git_config) config = NULL;
     const char *refspec;
@@ -84,7 +83,7 @@ static char *find_default_ref(Source *source)
         ref = find_configured_branch(source);
     if (!ref)
         ref = source_find_usual_branch(source, BRANCHES);
-    return ref || has_only_some_branches(source) ? ref : source_find_only_branch(source);
+    return ref || source_is_incomplete_clone(source) ? ref : source_find_only_branch(source);
 }
 
 static void find_default_branch(Source *source)

@@ -105,11 +105,10 @@ static char *spell_for_local(Source *source, const char *name)
 
 static bool fail_unknown(Source *source, GError **error)
 {
-    bool is_shallow = git_repository_is_shallow(source->repository) == 1;
-    return fail(error, ERROR_NOT_FOUND, "the repository has no such commit, branch, tag or ref%s",
-                is_shallow ? "; this clone is shallow, so fetch it by name, or run "
-                             "'git fetch --unshallow'"
-                           : "");
+    bool is_clone = !source->remote && source_is_incomplete_clone(source);
+    return fail(error, ERROR_NOT_FOUND, "the repository has no such commit, branch, tag or ref%s%s",
+                is_clone ? "; this clone has only a part of it, so run " : "",
+                is_clone ? source_advise_fetch(source) : "");
 }
 
 static bool find_commit(Source *source, const char *name, git_oid *id, GError **error)

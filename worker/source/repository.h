@@ -53,6 +53,9 @@ bool source_has_ref(Source *source, const char *name);
 /* The name made of both parts if there is such a ref, else NULL. */
 char *source_find_ref(Source *source, const char *prefix, const char *name);
 
+/* The command that brings the user's clone all of its origin's branches, with their history. */
+const char *source_advise_fetch(Source *source);
+
 git_tree *source_find_tree(Source *source, const char *id, GError **error);
 git_tree *source_tree_of(Source *source, const git_oid *commit_id, GError **error);
 
@@ -64,6 +67,11 @@ char *source_find_usual_branch(Source *source, const char *prefix);
 
 /* The full name of the only branch, or NULL. */
 char *source_find_only_branch(Source *source);
+
+/* local.c */
+
+/* A shallow clone, or one of one branch, as CI makes. Its only branch may be the change's. */
+bool source_is_incomplete_clone(Source *source);
 
 /* mirror.c */
 

@@ -43,8 +43,8 @@ static bool find_default_tip(Source *source, git_oid *tip, GError **error)
 {
     return read_ref(source, source->default_branch, tip) ||
            fail(error, ERROR_NOT_FOUND,
-                "the repository has no default branch such as main; name a base, or fetch one with "
-                "'git fetch origin main:refs/remotes/origin/main'");
+                "the repository has no default branch such as main; name a base, or run %s",
+                source_advise_fetch(source));
 }
 
 static bool is_on_default_branch(Source *source)

@@ -5,6 +5,8 @@
 #include <git2/sys/odb_backend.h>
 #include <string.h>
 
+#define ALL_BRANCHES "'+refs/heads/*:refs/remotes/origin/*'"
+
 #ifdef __SANITIZE_ADDRESS__
 /* libgit2 1.5 leaks a match each time that it searches a repository's settings in vain. */
 const char *__lsan_default_suppressions(void);
@@ -69,7 +71,7 @@ bool source_fail(Source *source, const char *doing, GError **error)
     if (!source->remote)
         return fail(error, ERROR_FAILED,
                     "%s: %s; if this is a partial clone, fetch the rest with "
-                    "'git fetch --refetch --no-filter'",
+                    "`git fetch --refetch --no-filter origin`",
                     doing, cause);
 
     mirror_mark_damaged(source);
@@ -109,6 +111,13 @@ char *source_find_ref(Source *source, const char *prefix, const char *name)
 {
     g_autofree char *ref = g_strconcat(prefix, name, NULL);
     return source_has_ref(source, ref) ? g_steal_pointer(&ref) : NULL;
+}
+
+const char *source_advise_fetch(Source *source)
+{
+    return git_repository_is_shallow(source->repository) == 1
+               ? "`git fetch --unshallow origin " ALL_BRANCHES "`"
+               : "`git fetch origin " ALL_BRANCHES "`";
 }
 
 git_tree *source_find_tree(Source *source, const char *id, GError **error)

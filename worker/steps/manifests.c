@@ -13,30 +13,36 @@ static bool read_side(const Job *job, const Side *side, const char *path, GBytes
     return !*error;
 }
 
-static void report_file(const Job *job, const char *path, json_t *entries)
+static bool report_file(const Job *job, const char *path, json_t *entries, GError **error)
 {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) cause = NULL;
     g_autoptr(GBytes) base = NULL, head = NULL;
     g_autoptr(json_t) changes = NULL;
 
-    if (read_side(job, &job->base, path, &base, &error) &&
-        read_side(job, &job->head, path, &head, &error) &&
-        (changes = manifest_compare(path, base, head, &error)))
-        json_array_extend(entries, changes);
-    else
-        report_add_note(job->report, "the changes to %s are not listed: %s", path, error->message);
+    if (read_side(job, &job->base, path, &base, &cause) &&
+        read_side(job, &job->head, path, &head, &cause) &&
+        (changes = manifest_compare(path, base, head, &cause)))
+        return json_array_extend(entries, changes) == 0;
+
+    if (!error_is_refusal(cause)) {
+        g_propagate_error(error, g_steal_pointer(&cause));
+        return false;
+    }
+    report_add_note(job->report, "the changes to %s are not listed: %s", path, cause->message);
+    return true;
 }
 
-void manifests_report(const Job *job)
+bool manifests_report(const Job *job, GError **error)
 {
     json_t *entries = json_object_get(job->report, "manifests");
     for (GStrv path = job->changed; *path && json_array_size(entries) <= MAX_ENTRIES; path++)
-        if (manifest_is_known(*path))
-            report_file(job, *path, entries);
+        if (manifest_is_known(*path) && !report_file(job, *path, entries, error))
+            return false;
 
     if (json_array_size(entries) > MAX_ENTRIES)
         report_add_note(job->report, "only the first %d changed dependencies are listed",
                         MAX_ENTRIES);
     while (json_array_size(entries) > MAX_ENTRIES)
         json_array_remove(entries, json_array_size(entries) - 1);
+    return true;
 }

@@ -4,4 +4,4 @@
 #include "worker/steps/job.h"
 
 /* A file that cannot be read gets a note, since the build is the judge of it. */
-void manifests_report(const Job *job);
+bool manifests_report(const Job *job, GError **error);
