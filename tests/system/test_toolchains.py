@@ -40,11 +40,12 @@ def test_variables_reach_a_command(project):
     assert said.strip() == "a b=c C passed /bin"
 
 
-def test_an_image_stands_for_the_system(project, image):
+def test_an_image_stands_for_the_system(repository, image):
+    repository.commit(recipe(build=None))
     script = ("echo /usr/bin/* /tmp/* /opt/*/* /var/*/*\n"
               "for f in /etc/release /etc/passwd; do read line < $f; echo $line; done\n"
               "echo > /etc/release")
-    assert output_of(project, script, "--root", image).splitlines() == [
+    assert output_of(repository, script, "--root", image).splitlines() == [
         "/usr/bin/sh /tmp/* /opt/kit/setting /var/lib/state", "of the image",
         "tare:x:1000:1000::/tare/home:/bin/sh",
         "script: 3: cannot create /etc/release: Read-only file system",
@@ -57,7 +58,7 @@ def test_a_benchmark_is_counted_and_explained_in_an_image(repository, image):
     repository.write({"loop": LOOP.format(600)})
 
     report = compare(repository, "--root", image)
-    assert report["verdict"] == "regressed"
+    assert report["verdict"] == "regressed", report["reason"]
     assert any("libc.so" in function["object"] for function in report["functions"])
 
 

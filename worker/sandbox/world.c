@@ -4,6 +4,8 @@
 #include "worker/sandbox/account.h"
 #include "worker/sandbox/image.h"
 
+#include <Zydis/Zydis.h>
+#include <dlfcn.h>
 #include <glob.h>
 #include <string.h>
 
@@ -110,6 +112,10 @@ static void add_image(World *world, const Sandbox *sandbox)
         g_autofree char *source = g_strconcat(staged, *path, NULL);
         add(world, target ? "--symlink" : "--ro-bind", target ? target : source, *path, NULL);
     }
+
+    Dl_info decoder;
+    if (dladdr(ZydisGetVersion, &decoder))
+        add(world, "--ro-bind", decoder.dli_fname, ZYDIS_IN_IMAGE, NULL);
 }
 
 static void add_system(World *world, const Session *session)

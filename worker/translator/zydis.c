@@ -1,6 +1,8 @@
 /* zydis.c - turn what Zydis decodes into a Shape. */
 #include "worker/translator/zydis.h"
 
+#include "worker/sandbox/runner/sheet.h"
+
 #include <Zydis/Decoder.h>
 
 #include "worker/translator/cpu.h"
@@ -17,7 +19,8 @@ typedef struct {
 
 void zydis_load(void)
 {
-    Library library = library_load(ZYDIS_PATH);
+    Library library =
+        library_load(sys(SYS_access, ZYDIS_IN_IMAGE, 0) == 0 ? ZYDIS_IN_IMAGE : ZYDIS_PATH);
     __typeof__(ZydisDecoderInit) *initialize = library_find(&library, "ZydisDecoderInit");
     decode_instruction = library_find(&library, "ZydisDecoderDecodeInstruction");
     decode_operands = library_find(&library, "ZydisDecoderDecodeOperands");

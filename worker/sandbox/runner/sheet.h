@@ -15,6 +15,9 @@
 #define SCRATCH_FOLDER "/tmp"
 #define SHARED_MEMORY_FOLDER "/dev/shm"
 
+/* Where the translator finds its decoder when the system is an image, which has none. */
+#define ZYDIS_IN_IMAGE "/run/tare/zydis.so"
+
 typedef enum {
     STOP_NONE,
     STOP_TIME,
