@@ -120,6 +120,7 @@ json_t *weigh_leased(Workshop *workshop, Lease *lease, GError **error)
         .source = source,
         .sides = sides,
         .project_recipe = json_get_text(job, "recipe"),
+        .is_approved = json_get_flag(job, "approved"),
         .canceled = lease_canceled(lease),
         .client = leased_client(lease),
         .transcript = log->transcript,

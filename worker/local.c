@@ -56,6 +56,7 @@ json_t *weigh_locally(Workshop *workshop, const LocalWeighing *request, GError *
         .review = is_work_tree ? "work tree" : NULL,
         .source = source,
         .sides = sides,
+        .is_approved = true,
         .fresh = request->fresh,
         .canceled = request->canceled,
         .client = { find_result, keep_result, show_progress, &shelf },

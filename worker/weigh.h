@@ -37,6 +37,7 @@ typedef struct {
     const Sides *sides;
     const char *project_recipe; /* The tare.yml for when neither side has one, or NULL. */
     const json_t *part;         /* From parts_plan: what to measure. */
+    bool is_approved;           /* An untrusted tree's fetch step may run. */
     bool fresh;                 /* Reuse no result, build or compiler cache. */
     const atomic_bool *canceled;
     Client client;

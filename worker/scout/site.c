@@ -18,7 +18,7 @@ static char *run(Site *site, Manner manner, const char *line)
         .is_fetch = manner == ONLINE,
     };
     if (manner == BRIEFLY) {
-        session.layers[0] = site->scratch->content;
+        stack_push(&session.stack, site->scratch->content);
     } else {
         session.writes_to = site->scratch->content;
         session.compiler_cache = &(const CompilerCache){ 0 };

@@ -2,6 +2,7 @@
 
 #include "core/digest.h"
 #include "worker/files.h"
+#include "worker/steps/dependencies.h"
 #include "worker/steps/ground.h"
 #include "worker/steps/objects.h"
 #include "worker/steps/turns.h"
@@ -71,6 +72,8 @@ static bool build_anew(const Job *job, Side *side, Looks *looks, GError **error)
 {
     if (!check_out(job, side, side->ground_tree, error))
         return false;
+    if (side->build && side->fetched)
+        dependencies_uncover(side);
     if (!side->build || !side->recipe->build)
         return true;
 
@@ -124,7 +127,9 @@ static bool differs_only_in_its_tree(const Job *job, const Side *head)
     twin.tree = job->base.tree;
 
     g_autofree char *own = job_build_key(job, &twin), *base = job_build_key(job, &job->base);
-    return g_str_equal(own, base);
+    return g_str_equal(own, base) &&
+           (!head->fetched ||
+            g_str_equal(head->fetched->layer->folder, job->base.fetched->layer->folder));
 }
 
 /* The trees are compared, not the layers: the build may have written over what the patch changes.
@@ -149,13 +154,15 @@ static bool make_layer(const Job *job, Side *side, GError **error)
         return check_out(job, side, job->base.tree, error);
     }
 
+    /* A ground would show again what the fetch step has deleted. */
     gint64 start = g_get_monotonic_time();
     g_autoptr(GError) cause = NULL;
-    if (!ground_choose(job, side, &cause))
+    if (!side->fetched && !ground_choose(job, side, &cause))
         return report_check_out(job, side, cause, error);
     job_add_time(job, "check_out", start);
 
     stack_push(&side->stack, side->ground ? side->ground->content : NULL);
+    stack_push(&side->stack, side->fetched ? side->fetched->layer->content : NULL);
     if (side == &job->base && !job->weighing->fresh)
         return build_base(job, side, error);
     return build_anew(job, side, NULL, error);
@@ -164,7 +171,12 @@ static bool make_layer(const Job *job, Side *side, GError **error)
 bool build_side(const Job *job, Side *side, GError **error)
 {
     side->is_reusable = true;
-    if (!make_layer(job, side, error))
+
+    bool is_fetched = false;
+    g_autoptr(GError) cause = NULL;
+    if (!dependencies_fetch(job, side, &is_fetched, &cause))
+        return report_check_out(job, side, cause, error);
+    if (is_fetched && !make_layer(job, side, error))
         return false;
 
     stack_push(&side->stack, side->build ? side->build->content : NULL);
@@ -174,6 +186,7 @@ bool build_side(const Job *job, Side *side, GError **error)
 void build_release(Side *side)
 {
     g_clear_pointer(&side->build, cache_entry_release);
+    g_clear_pointer(&side->fetched, fetched_free);
     g_clear_pointer(&side->ground, cache_entry_release);
     g_clear_pointer(&side->ground_tree, g_free);
 }

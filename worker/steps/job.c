@@ -84,5 +84,5 @@ char *job_build_key(const Job *job, const Side *side)
 {
     const char *command = side->recipe->build;
     return digest_texts(job->weighing->project, side->tree, command ? command : "", job->machine,
-                        NULL);
+                        side->fetched ? side->fetched->digest : NULL, NULL);
 }

@@ -6,6 +6,7 @@
 #include "worker/cache.h"
 #include "worker/explain/blame/changes.h"
 #include "worker/source/submodules.h"
+#include "worker/steps/fetched.h"
 #include "worker/weigh.h"
 
 typedef struct {
@@ -15,6 +16,8 @@ typedef struct {
     Graft *graft;
     Recipe *recipe;
     bool goes_by_head; /* It has no recipe of its own, and so is no more trusted than the head. */
+
+    Fetched *fetched; /* What its fetch step wrote, or NULL. */
 
     Stack stack;        /* All its files, once it is built. */
     CacheEntry *ground; /* The lowest layer, in a large project, and the tree that it holds. */

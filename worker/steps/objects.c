@@ -71,7 +71,8 @@ bool objects_hold(Objects *objects, const Job *job, Side *side, const char *laye
     if (job->weighing->fresh)
         return true;
 
-    int hazards = ground_hazards(side) | hazards_of_layer(layer);
+    int hazards = ground_hazards(side) | hazards_of_layer(layer) |
+                  (side->fetched ? hazards_of_layer(side->fetched->layer->content) : 0);
     if (hazards & HAZARD_ASSEMBLER)
         return true;
     if (!hold_caches(job, side, objects, error))

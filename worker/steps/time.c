@@ -73,6 +73,15 @@ static bool is_only_waiting(const Match *match)
            fabs(match->whole->wall_time.best_percent) < match->whole->wall_time.threshold / 2;
 }
 
+/* The verdict is then known, and among many cases a busy machine always leaves one in doubt. */
+static bool has_regressed(const Match *match)
+{
+    for (guint i = 0; i < match->cases->len; i++)
+        if (((const Case *)match->cases->pdata[i])->instructions.status == STATUS_REGRESSED)
+            return true;
+    return false;
+}
+
 static bool wants_more(const Match *match, size_t count, double seconds)
 {
     /* A harness takes long, and has no time of its own to show. */
@@ -81,6 +90,8 @@ static bool wants_more(const Match *match, size_t count, double seconds)
     if (count < MIN_REPEATS)
         return true;
     if (count == MAX_TIMED_PAIRS || is_only_waiting(match))
+        return false;
+    if (seconds >= BUDGET_SECONDS && has_regressed(match))
         return false;
 
     for (guint i = 0; i < match->cases->len; i++) {
