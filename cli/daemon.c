@@ -8,12 +8,21 @@
 
 #define LARGE_BLOCK (256 << 10)
 
-static atomic_bool stop;
+static atomic_bool stop, hurry;
 
 static void take_signal(int number)
 {
-    if (number != SIGPIPE)
-        stop = true;
+    if (number == SIGPIPE)
+        return;
+
+    bool was_told = atomic_exchange(&stop, true);
+    if (was_told || number == SIGINT)
+        hurry = true;
+}
+
+const atomic_bool *daemon_hurry(void)
+{
+    return &hurry;
 }
 
 atomic_bool *daemon_begin(void)

@@ -5,3 +5,6 @@
 
 /* Begins the log. Returns the flag that SIGTERM and SIGINT set. */
 atomic_bool *daemon_begin(void);
+
+/* Set too by SIGINT, or by a second SIGTERM. */
+const atomic_bool *daemon_hurry(void);

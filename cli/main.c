@@ -24,6 +24,7 @@ static const Command commands[] = {
     { "mca", "estimate the cycles of two assembly or object files", mca_command },
     { "serve", "run the service", serve_command },
     { "worker", "weigh a server's revisions on this machine", worker_command },
+    { "migrate", "copy a server's data from SQLite to PostgreSQL", migrate_command },
     { "token create", "make a token for a server", token_create_command },
     { "token list", "list a server's tokens", token_list_command },
     { "token revoke", "end a token, and its sessions", token_revoke_command },

@@ -4,6 +4,7 @@
 
 #include "cli/daemon.h"
 #include "cli/journal.h"
+#include "core/labels.h"
 #include "core/url.h"
 #include "server/server.h"
 #include "worker/files.h"
@@ -18,13 +19,16 @@
 #define MAX_LEASE_SECONDS 3600
 #define DEFAULT_KEEP_DAYS 90
 #define MAX_KEEP_DAYS 10000
+#define MAX_LABEL_SECONDS (7 * 24 * 3600)
 #define TICK (100 * G_TIME_SPAN_MILLISECOND)
 
 typedef struct {
     DataOptions data;
     WorkshopOptions workshop;
     char *listen, *url;
-    int workers, lease_seconds;
+    GStrv label_lists;
+    json_t *labels;
+    int workers, label_seconds, lease_seconds;
     int keep_days;
     gboolean logs_requests;
 } Options;
@@ -35,6 +39,8 @@ static void options_clear(Options *options)
     workshop_options_clear(&options->workshop);
     g_free(options->listen);
     g_free(options->url);
+    g_strfreev(options->label_lists);
+    json_decref(options->labels);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
@@ -48,6 +54,12 @@ static bool parse(Options *options, int argc, char **argv, GError **error)
           "Its public address, for links and webhooks (default: where it listens)", "URL" },
         { "workers", 0, 0, G_OPTION_ARG_INT, &options->workers,
           "How many built-in workers; 0 leaves the work to 'tare worker' (default: 1)", "N" },
+        { "label", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->label_lists,
+          "A label of the built-in workers; repeatable", "NAME" },
+        { "label-wait", 0, 0, G_OPTION_ARG_INT, &options->label_seconds,
+          "How long a job waits for a worker with its labels to appear (default: " G_STRINGIFY(
+              DEFAULT_LABEL_SECONDS) ")",
+          "SECONDS" },
         { "lease", 0, 0, G_OPTION_ARG_INT, &options->lease_seconds,
           "How long a silent worker keeps its job (default: " G_STRINGIFY(
               DEFAULT_LEASE_SECONDS) ")",
@@ -77,7 +89,12 @@ static bool parse(Options *options, int argc, char **argv, GError **error)
     if (options->lease_seconds < MIN_LEASE_SECONDS || options->lease_seconds > MAX_LEASE_SECONDS)
         return fail(error, ERROR_INVALID, "--lease must be from %d to %d seconds",
                     MIN_LEASE_SECONDS, MAX_LEASE_SECONDS);
-    return true;
+    if (options->label_seconds < 1 || options->label_seconds > MAX_LABEL_SECONDS)
+        return fail(error, ERROR_INVALID, "--label-wait must be from 1 to %d seconds",
+                    MAX_LABEL_SECONDS);
+
+    options->labels = labels_parse((const char *const *)options->label_lists, "--label", error);
+    return options->labels;
 }
 
 /* The workshop guards only its cache, which may be elsewhere. */
@@ -147,16 +164,20 @@ typedef struct {
     Workshop *workshop;
     Endpoint endpoint;
     atomic_bool *stop;
+    const json_t *labels;
+    atomic_int started;
 } Crew;
 
 /* Returns the error that ended it, if any. A server without its workers would take revisions and
  * never weigh them, so that stops the server too. */
 static void *work(void *data)
 {
-    const Crew *crew = data;
+    Crew *crew = data;
+    g_autofree char *name = g_strdup_printf("%s:built-in-%d", g_get_host_name(), ++crew->started);
 
     GError *error = NULL;
-    worker_run(crew->workshop, &crew->endpoint, crew->stop, &error);
+    worker_run(crew->workshop,
+               &(Shift){ crew->endpoint, name, crew->labels, crew->stop, crew->stop }, &error);
     *crew->stop = true;
     return error;
 }
@@ -181,6 +202,7 @@ static void serve(Server *server, Crew *crew, int workers, GError **error)
 int serve_command(int argc, char **argv, GError **error)
 {
     g_auto(Options) options = { .workers = 1,
+                                .label_seconds = DEFAULT_LABEL_SECONDS,
                                 .lease_seconds = DEFAULT_LEASE_SECONDS,
                                 .keep_days = DEFAULT_KEEP_DAYS };
     if (!parse(&options, argc, argv, error))
@@ -197,12 +219,17 @@ int serve_command(int argc, char **argv, GError **error)
     if (!server)
         return EXIT_INCONCLUSIVE;
 
+    server_wait_for_labels(server, options.label_seconds);
     server_keep_for(server, options.keep_days);
     if (options.logs_requests)
         server_log_requests(server);
     announce(server, &options);
 
-    Crew crew = { workshop, { server_address(server), server_worker_token(server), true }, stop };
+    Crew crew = { workshop,
+                  { server_address(server), server_worker_token(server), true },
+                  stop,
+                  options.labels,
+                  0 };
     serve(server, &crew, options.workers, error);
     return EXIT_PASSED;
 }

@@ -13,6 +13,7 @@
 
 typedef struct {
     char *project, *review, *base, *head, *patch, *format_name, *junit;
+    GStrv groups;
     gboolean wait;
     int retry; /* Negative if it was not given. */
     ReportFormat format;
@@ -27,6 +28,7 @@ static void options_clear(Options *options)
     g_free(options->patch);
     g_free(options->format_name);
     g_free(options->junit);
+    g_strfreev(options->groups);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
@@ -46,6 +48,8 @@ static bool parse(Options *options, int argc, char **argv, GError **error)
           "A commit or ref in the project's repository", "REV" },
         { "patch", 0, 0, G_OPTION_ARG_FILENAME, &options->patch, "A patch as saved; - is stdin",
           "FILE" },
+        { "group", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->groups,
+          "Run this group of benchmarks too; repeatable", "NAME" },
         { "wait", 0, 0, G_OPTION_ARG_NONE, &options->wait, "Wait, and print the report", NULL },
         { "format", 0, 0, G_OPTION_ARG_STRING, &options->format_name,
           REPORT_FORMATS " (default: text)", "FORMAT" },
@@ -111,6 +115,9 @@ static json_t *send_revision(Api *api, Options *options, const CiJob *job, GErro
     api_add_parameter(path, "review", options->review);
     api_add_parameter(path, "base", options->base);
     api_add_parameter(path, "head", options->head);
+
+    g_autofree char *groups = options->groups ? g_strjoinv(",", options->groups) : NULL;
+    api_add_parameter(path, "groups", groups);
     return outcome_call(api, &(Call){ "POST", path->str, .patch = patch }, error);
 }
 

@@ -13,6 +13,14 @@ bool label_is_valid(const char *label)
     return g_ascii_isalnum(*label) && !label[length] && length <= 64;
 }
 
+bool worker_name_is_valid(const char *name)
+{
+    size_t length = 0;
+    while (g_ascii_isgraph(name[length]))
+        length++;
+    return length > 0 && length <= 100 && !name[length];
+}
+
 bool labels_check(const json_t *labels, GError **error)
 {
     if (!json_is_array(labels) || json_array_size(labels) > MAX_LABELS)

@@ -10,7 +10,10 @@
 #define MAX_LABELS 32
 #define LABEL_RULE "up to 64 letters, digits, '.', '_', '=' and '-'"
 
+#define WORKER_NAME_RULE "up to 100 printable ASCII characters, without spaces"
+
 bool label_is_valid(const char *label);
+bool worker_name_is_valid(const char *name);
 
 /* The error goes on from the list's name: "must be a list". */
 bool labels_check(const json_t *labels, GError **error);

@@ -134,6 +134,23 @@ json_t *plan_make(const Recipes *recipes, const json_t *groups, GError **error)
     return parts;
 }
 
+bool plan_may_split(const json_t *part)
+{
+    json_int_t split = json_get_integer(part, "split");
+    json_int_t benchmarks = json_get_integer(part, "benchmarks");
+    return split ? MIN(split, benchmarks) > 1 : benchmarks / BENCHMARKS_FOR_A_SHARD > 1;
+}
+
+char *plan_name_part(const json_t *part)
+{
+    const char *variant = json_get_text(part, "variant");
+    if (json_get_integer(part, "shards") <= 1)
+        return g_strdup(variant);
+
+    return g_strdup_printf("%s%spart %lld of %lld", variant ? variant : "", variant ? ", " : "",
+                           json_get_integer(part, "shard") + 1, json_get_integer(part, "shards"));
+}
+
 static void note_groups(const Recipes *recipes, const json_t *groups, json_t *report)
 {
     g_autoptr(json_t) skipped = json_array();

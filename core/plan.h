@@ -11,6 +11,9 @@
 
 #include "core/recipe.h"
 
+/* Each builds both sides again, which fewer would not be worth. */
+#define BENCHMARKS_FOR_A_SHARD 8
+
 typedef struct {
     Recipe *base, *head; /* They may be the same one. */
     Recipe *rules;       /* The trusted one, or NULL. */
@@ -18,6 +21,11 @@ typedef struct {
 
 /* `groups` are those that were asked for, or NULL. One that no recipe has is ERROR_INVALID. */
 json_t *plan_make(const Recipes *recipes, const json_t *groups, GError **error);
+
+bool plan_may_split(const json_t *part);
+
+/* "clang, part 2 of 5", or NULL for a whole revision. */
+char *plan_name_part(const json_t *part);
 
 /* Leaves plain recipes that hold only what the part measures, and tells the report what it must
  * know of that. Fails if the part cannot be measured. */

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #define KEY_VARIABLE "TARE_SECRET_KEY"
-#define DATABASE_VARIABLE "TARE_DATABASE"
 #define MIN_KEY_LENGTH 16
 
 /* The setting that holds a word sealed with the right key. */
@@ -30,14 +29,18 @@ void data_options_add(DataOptions *options, GOptionContext *context)
     g_option_context_add_main_entries(context, entries, NULL);
 }
 
+char *data_find_folder(const DataOptions *options)
+{
+    return options->folder ? g_canonicalize_filename(options->folder, NULL)
+                           : g_build_filename(g_get_user_data_dir(), "tare", NULL);
+}
+
 char *data_make_folder(const DataOptions *options, GError **error)
 {
     if (options->folder && !*options->folder)
         return fail_null(error, ERROR_INVALID, "--data is empty");
 
-    g_autofree char *folder = options->folder
-                                  ? g_canonicalize_filename(options->folder, NULL)
-                                  : g_build_filename(g_get_user_data_dir(), "tare", NULL);
+    g_autofree char *folder = data_find_folder(options);
     if (g_mkdir_with_parents(folder, 0700) == 0)
         return g_steal_pointer(&folder);
 
@@ -56,7 +59,7 @@ Database *data_open_database(const DataOptions *options, GError **error)
     if (!folder)
         return NULL;
 
-    g_autofree char *standard = g_build_filename(folder, "tare.db", NULL);
+    g_autofree char *standard = g_build_filename(folder, DATABASE_FILE, NULL);
     return database_open(url ? url : standard, error);
 }
 

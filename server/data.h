@@ -5,6 +5,9 @@
 #include "server/secrets.h"
 #include "server/store/database.h"
 
+#define DATABASE_VARIABLE "TARE_DATABASE"
+#define DATABASE_FILE "tare.db"
+
 /* As the operator typed them. NULL picks the default. */
 typedef struct {
     char *folder;
@@ -16,7 +19,8 @@ void data_options_clear(DataOptions *options);
 /* --data and --database, for g_option_context_add_main_entries. */
 void data_options_add(DataOptions *options, GOptionContext *context);
 
-/* The folder's absolute path. It is created if need be. */
+/* The folder's absolute path. The second creates it if need be. */
+char *data_find_folder(const DataOptions *options);
 char *data_make_folder(const DataOptions *options, GError **error);
 
 Database *data_open_database(const DataOptions *options, GError **error);

@@ -4,17 +4,23 @@
 #include "server/http/http.h"
 #include "server/http/listener.h"
 #include "server/http/meter.h"
+#include "server/jobs/upkeep.h"
 #include "server/outbox/outbox.h"
 #include "server/resident.h"
 #include "server/retention.h"
-#include "server/store/queue.h"
+#include "server/store/queue_upkeep.h"
 #include "server/store/replies.h"
 #include "server/store/sessions.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdatomic.h>
 #include <sys/file.h>
 #include <unistd.h>
+
+#define CARETAKERS_PAUSE (50 * G_TIME_SPAN_MILLISECOND)
+#define PAUSES_IN_A_ROUND 5
+#define ROUNDS_IN_A_SECOND 4
 
 struct Server {
     char *folder;
@@ -25,7 +31,10 @@ struct Server {
     char *address, *worker_token;
     bool has_tokens;
 
-    int keep_days;
+    GThread *caretaker; /* For work on the database, which may block. */
+    atomic_bool is_stopping;
+    atomic_int keep_days, label_seconds;
+
     gint64 next_upkeep;
     guint64 requests; /* As of the last upkeep. */
     bool was_idle;
@@ -48,7 +57,7 @@ static bool recover(Transaction *transaction, void *data, GError **error G_GNUC_
     Server *server = data;
     g_autofree char *name = g_strconcat(g_get_host_name(), ":", server->folder, NULL);
 
-    queue_recover(transaction, name, server->service.lease_seconds);
+    queue_reclaim_built_in(transaction, name);
 
     g_free(server->worker_token);
     server->worker_token = store_renew_built_in_token(transaction, name);
@@ -66,12 +75,55 @@ static bool open_data(Server *server, const DataOptions *data, GError **error)
            database_transact(service->database, TO_WRITE, recover, server, error);
 }
 
+static bool keep_up(Transaction *transaction, void *unused G_GNUC_UNUSED,
+                    GError **error G_GNUC_UNUSED)
+{
+    store_forget_old_replies(transaction);
+    return true;
+}
+
+/* Once a second. */
+static void tidy(Server *server)
+{
+    if (server->keep_days > 0)
+        retention_sweep(server->service.database, server->keep_days);
+
+    g_autoptr(GError) error = NULL;
+    if (!database_transact(server->service.database, TO_WRITE, keep_up, NULL, &error))
+        g_message("cannot tidy the database: %s", error->message);
+}
+
+static void *take_care(void *data)
+{
+    Server *server = data;
+    Upkeep upkeep = { .lease_seconds = server->service.lease_seconds };
+    bool was_well = true;
+
+    for (guint64 round = 0; !server->is_stopping; round++) {
+        g_autoptr(GError) error = NULL;
+        upkeep.label_seconds = server->label_seconds;
+
+        bool is_well = upkeep_run(&upkeep, server->service.database, &error);
+        if (is_well != was_well)
+            g_message("%s%s", is_well ? "the database answers again" : "cannot tend the queue: ",
+                      is_well ? "" : error->message);
+        if (is_well && round % ROUNDS_IN_A_SECOND == 0)
+            tidy(server);
+        was_well = is_well;
+
+        for (int i = 0; i < PAUSES_IN_A_ROUND && !server->is_stopping; i++)
+            g_usleep(CARETAKERS_PAUSE);
+    }
+    return NULL;
+}
+
 Server *server_start(const DataOptions *data, const char *listen, const char *url,
                      int lease_seconds, GError **error)
 {
     g_autoptr(Server) server = g_new0(Server, 1);
     server->folder_lock = -1;
     server->service.lease_seconds = lease_seconds;
+    server->label_seconds = DEFAULT_LABEL_SECONDS;
     server->service.meter = meter_new();
 
     if (!open_data(server, data, error))
@@ -86,11 +138,14 @@ Server *server_start(const DataOptions *data, const char *listen, const char *ur
         return NULL;
 
     server->outbox = outbox_start(&server->service);
+    server->caretaker = g_thread_new("caretaker", take_care, server);
     return g_steal_pointer(&server);
 }
 
 void server_free(Server *server)
 {
+    server->is_stopping = true;
+    g_clear_pointer(&server->caretaker, g_thread_join);
     g_clear_pointer(&server->http, http_stop);
     g_clear_pointer(&server->outbox, outbox_stop);
     g_clear_pointer(&server->service.vault, vault_free);
@@ -104,14 +159,6 @@ void server_free(Server *server)
     g_free(server->address);
     g_free(server->worker_token);
     g_free(server);
-}
-
-static bool keep_up(Transaction *transaction, void *unused G_GNUC_UNUSED,
-                    GError **error G_GNUC_UNUSED)
-{
-    queue_reclaim_expired(transaction);
-    store_forget_old_replies(transaction);
-    return true;
 }
 
 /* Or a burst of work would leave the server large for good. */
@@ -137,17 +184,16 @@ void server_tick(Server *server)
 
     http_end_abandoned_waits(server->http);
     shrink_if_idle(server);
-    if (server->keep_days > 0)
-        retention_sweep(server->service.database, server->keep_days);
-
-    g_autoptr(GError) error = NULL;
-    if (!database_transact(server->service.database, TO_WRITE, keep_up, NULL, &error))
-        g_message("cannot check for expired leases: %s", error->message);
 }
 
 void server_keep_for(Server *server, int days)
 {
     server->keep_days = days;
+}
+
+void server_wait_for_labels(Server *server, int seconds)
+{
+    server->label_seconds = seconds;
 }
 
 void server_log_requests(Server *server)

@@ -5,6 +5,7 @@
 
 #define DEFAULT_LISTEN "127.0.0.1:8273"
 #define DEFAULT_LEASE_SECONDS 30
+#define DEFAULT_LABEL_SECONDS 900
 
 typedef struct Server Server;
 
@@ -22,8 +23,11 @@ void server_keep_for(Server *server, int days);
 /* Logs every request, not only changes, refused tokens and faults. */
 void server_log_requests(Server *server);
 
-/* Ends waits and leases whose time is up. Call it about ten times a second. */
+/* Ends waits whose time is up. Call it about ten times a second. */
 void server_tick(Server *server);
+
+/* For how long a job waits for any worker with its labels to appear. */
+void server_wait_for_labels(Server *server, int seconds);
 
 /* The URL by which this machine reaches it. */
 const char *server_address(const Server *server);

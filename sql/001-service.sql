@@ -100,7 +100,9 @@ CREATE TABLE jobs (
     lost_attempts INTEGER NOT NULL DEFAULT 0,
     created_at    TIMESTAMPTZ NOT NULL,
     started_at    TIMESTAMPTZ,
-    expires_at    TIMESTAMPTZ
+    expires_at    TIMESTAMPTZ,
+    room_made_at  TIMESTAMPTZ,      -- When another job was last stopped for it.
+    report        JSON              -- A part's, until they are merged.
 );
 
 CREATE UNIQUE INDEX jobs_by_lease ON jobs (lease) WHERE lease IS NOT NULL;
@@ -108,7 +110,21 @@ CREATE UNIQUE INDEX jobs_by_key ON jobs (project_id, kind, key) WHERE key IS NOT
 CREATE INDEX jobs_by_revision ON jobs (revision_id);
 CREATE INDEX jobs_queued ON jobs (priority, turn, id) WHERE state = 'queued';
 CREATE INDEX jobs_queued_by_project ON jobs (project_id, priority, turn) WHERE state = 'queued';
-CREATE INDEX jobs_running ON jobs (project_id) WHERE state = 'running';
+CREATE INDEX jobs_with_labels ON jobs (id) WHERE state = 'queued' AND label_pattern <> '%';
+CREATE INDEX jobs_running ON jobs (worker, project_id) WHERE state = 'running';
+CREATE INDEX jobs_unended ON jobs (id) WHERE state IN ('held', 'queued', 'running');
+
+CREATE TABLE workers (
+    id       BIGSERIAL PRIMARY KEY,
+    token_id BIGINT NOT NULL REFERENCES tokens,
+    name     TEXT NOT NULL,
+    scope    BIGINT NOT NULL, -- Its token's project, or 0.
+    labels   JSON NOT NULL,
+    offer    TEXT NOT NULL,   -- The labels, for a job's pattern to match.
+    state    TEXT NOT NULL,   -- ready, draining or gone.
+    seen_at  TIMESTAMPTZ NOT NULL,
+    UNIQUE (token_id, name)
+);
 
 -- What was answered to a request with an Idempotency-Key.
 CREATE TABLE replies (

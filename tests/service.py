@@ -156,7 +156,7 @@ class Daemon:
 
     def __exit__(self, *exception: object) -> None:
         if self.process.returncode is None:
-            self.stop()
+            self.stop(signal.SIGINT)
 
 
 class Server(Daemon):
@@ -197,9 +197,9 @@ class Server(Daemon):
         project = {"name": name, "repository": str(repository), **settings}
         return self.admin.call("POST", "/projects", project).expect(201)
 
-    def start_worker(self) -> Daemon:
+    def start_worker(self, *options: Argument) -> Daemon:
         log = self.folder / f"worker-{uuid.uuid4()}.log"
-        return Daemon(log, "worker", "--cache", self.folder / "worker",
+        return Daemon(log, "worker", "--cache", self.folder / "worker", *options,
                       env=self.variables(self.client("worker")))
 
     def sql(self, statement: str) -> str:

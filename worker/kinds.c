@@ -7,6 +7,7 @@ static const struct {
     json_t *(*run)(Workshop *workshop, Lease *lease, GError **error);
 } kinds[] = {
     { "revision", weigh_leased },
+    { "part", weigh_leased },
 };
 
 json_t *job_run(Workshop *workshop, Lease *lease, GError **error)

@@ -1,5 +1,6 @@
 #include "worker/lease.h"
 
+#include "core/labels.h"
 #include "worker/pause.h"
 
 /* Under the minute for which proxies commonly let a request be. */
@@ -11,7 +12,7 @@
 
 struct Lease {
     Api *api;
-    const atomic_bool *stop;
+    const Shift *shift;
     char *path;
     json_t *job;
 
@@ -30,11 +31,13 @@ static void *keep_renewing(void *data)
 {
     Lease *lease = data;
     g_autofree char *path = g_strconcat(lease->path, "/renewal", NULL);
+    g_autofree char *draining = g_strconcat(path, "?draining=true", NULL);
     int term = json_get_integer(lease->job, "lease_seconds");
     Call call = { "PUT", path, .wait = CLAMP(term / RENEWALS_PER_TERM, 1, POLL_SECONDS),
                   .patience = FOR_EVER };
 
     do {
+        call.path = *lease->shift->drain ? draining : path;
         g_autoptr(GError) error = NULL;
         g_autoptr(GBytes) reply = api_fetch(lease->renewing, &call, &error);
         if (!reply)
@@ -49,36 +52,42 @@ static void *pass_on_stop(void *data)
     Lease *lease = data;
 
     while (pause_unless(&lease->canceled, 20 * G_TIME_SPAN_MILLISECOND))
-        if (*lease->stop)
+        if (*lease->shift->stop)
             lease->canceled = true;
     return NULL;
 }
 
 static json_t *poll_for_job(Lease *lease, GError **error)
 {
-    Call call = { "PUT", lease->path, .wait = POLL_SECONDS, .patience = FOR_EVER };
+    g_autofree char *labels = labels_print(lease->shift->labels);
+    g_autoptr(GString) path = g_string_new(lease->path);
+    api_add_parameter(path, "worker", lease->shift->name);
+    api_add_parameter(path, "labels", *labels ? labels : NULL);
+
+    g_autoptr(Api) api = api_copy(lease->api, lease->shift->drain);
+    Call call = { "PUT", path->str, .wait = POLL_SECONDS, .patience = FOR_EVER };
 
     for (;;) {
         gint64 earliest_next = g_get_monotonic_time() + SHORTEST_POLL;
-        json_t *job = api_call(lease->api, &call, error);
+        json_t *job = api_call(api, &call, error);
         if (!json_is_null(job))
             return job;
-        if (!pause_unless(lease->stop, earliest_next - g_get_monotonic_time()))
+        if (!pause_unless(lease->shift->drain, earliest_next - g_get_monotonic_time()))
             return fail_null(error, ERROR_CANCELED, "stopped");
     }
 }
 
-Lease *lease_wait(Api *api, const Endpoint *endpoint, const atomic_bool *stop, GError **error)
+Lease *lease_wait(Api *api, const Shift *shift, GError **error)
 {
     g_autofree char *name = g_uuid_string_random();
 
     g_autoptr(Lease) lease = g_new0(Lease, 1);
     lease->api = api;
-    lease->stop = stop;
+    lease->shift = shift;
     lease->path = g_strconcat("/leases/", name, NULL);
 
     if (!(lease->job = poll_for_job(lease, error)) ||
-        !(lease->renewing = api_new(endpoint, &lease->canceled, error)))
+        !(lease->renewing = api_new(&shift->endpoint, &lease->canceled, error)))
         return NULL;
 
     lease->renewer = g_thread_new("renewer", keep_renewing, lease);
@@ -104,6 +113,11 @@ void lease_free(Lease *lease)
 const json_t *lease_job(const Lease *lease)
 {
     return lease->job;
+}
+
+const json_t *lease_labels(const Lease *lease)
+{
+    return lease->shift->labels;
 }
 
 const atomic_bool *lease_canceled(const Lease *lease)

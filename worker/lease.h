@@ -9,15 +9,27 @@
 
 typedef struct Lease Lease;
 
+/* Who works, for which server, and until when. */
+typedef struct {
+    Endpoint endpoint;
+    const char *name;
+    const json_t *labels;
+    const atomic_bool *drain; /* Take no more jobs. */
+    const atomic_bool *stop;  /* Give back the one in hand too. It is never set alone. */
+} Shift;
+
 /* Waits for a job, for as long as it takes. Fails if the server refuses this worker, or with
- * ERROR_CANCELED when `stop` is set. The arguments must outlive the lease. */
-Lease *lease_wait(Api *api, const Endpoint *endpoint, const atomic_bool *stop, GError **error);
+ * ERROR_CANCELED when the shift drains. The arguments must outlive the lease. */
+Lease *lease_wait(Api *api, const Shift *shift, GError **error);
 
 /* A job that has not ended goes back to the queue. */
 void lease_free(Lease *lease);
 
 /* What the server said of the job; see docs/api.md. */
 const json_t *lease_job(const Lease *lease);
+
+/* Those of the worker that holds it. */
+const json_t *lease_labels(const Lease *lease);
 
 /* Set when the work should end: the job was canceled, the lease is lost or the worker stops. */
 const atomic_bool *lease_canceled(const Lease *lease);

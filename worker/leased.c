@@ -1,6 +1,7 @@
 #include "worker/leased.h"
 
 #include "worker/leased_log.h"
+#include "worker/leased_parts.h"
 
 /* A result only saves work, so it is worth a restart of the server but no more. */
 #define RESULT_PATIENCE 60
@@ -100,6 +101,10 @@ static Sides *find_sides(Lease *lease, Source *source, GError **error)
         .patch = patch,
         .trusted_branches = trusted,
     };
+    const json_t *planned = json_object_get(json_object_get(job, "details"), "sides");
+    if (planned)
+        return leased_find_planned_sides(source, &spec, planned, error);
+
     g_autoptr(Sides) sides = source_resolve(source, &spec, error);
     return sides && send_sides(lease, sides, error) ? g_steal_pointer(&sides) : NULL;
 }
@@ -125,6 +130,5 @@ json_t *weigh_leased(Workshop *workshop, Lease *lease, GError **error)
         .client = leased_client(lease),
         .transcript = log->transcript,
     };
-    json_t *report = weigh(workshop, &weighing, error);
-    return report ? json_pack("{s:o}", "report", report) : NULL;
+    return leased_weigh_or_plan(workshop, lease, &weighing, error);
 }

@@ -32,14 +32,20 @@ static json_t *failed_outcome(const GError *cause)
     return json_pack("{s:o}", "failure", json_text(cause->message));
 }
 
+static bool has_failures(const json_t *outcome)
+{
+    return !outcome ||
+           json_array_size(json_object_get(json_object_get(outcome, "report"), "failures")) > 0;
+}
+
 /* NULL if the job was cut short. */
-static json_t *reach_outcome(Workshop *workshop, Lease *lease, const atomic_bool *stop)
+static json_t *reach_outcome(Workshop *workshop, Lease *lease, const Shift *shift)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(json_t) outcome = run_with_retries(workshop, lease, &error);
 
-    /* Ctrl-C reaches our children too, and their deaths say nothing about the patch. */
-    if (*stop || *lease_canceled(lease))
+    /* A signal may reach our children too, and their deaths say nothing about the patch. */
+    if (*shift->stop || *lease_canceled(lease) || (*shift->drain && has_failures(outcome)))
         return NULL;
 
     if (outcome)
@@ -74,6 +80,8 @@ static const char *describe(const json_t *outcome)
         return "refused";
     if (json_object_get(outcome, "failure"))
         return "failed";
+    if (json_object_get(outcome, "plan"))
+        return "handed back in parts";
     return outcome ? "done" : "cut short";
 }
 
@@ -87,31 +95,38 @@ static void log_job(const json_t *job, const char *news)
     journal_write(G_LOG_LEVEL_MESSAGE, news, fields);
 }
 
-static void see_through(Workshop *workshop, Lease *lease, const atomic_bool *stop)
+static void see_through(Workshop *workshop, Lease *lease, const Shift *shift)
 {
     log_job(lease_job(lease), "started");
 
     g_autoptr(GError) error = NULL;
-    g_autoptr(json_t) outcome = reach_outcome(workshop, lease, stop);
+    g_autoptr(json_t) outcome = reach_outcome(workshop, lease, shift);
     if (outcome)
         send_outcome(lease, outcome, &error);
 
     log_job(lease_job(lease), error ? error->message : describe(outcome));
 }
 
-bool worker_run(Workshop *workshop, const Endpoint *endpoint, const atomic_bool *stop,
-                GError **error)
+/* If this fails, the server notices within a minute. */
+static void take_leave(Api *api, const char *name)
 {
-    g_autoptr(Api) api = api_new(endpoint, stop, error);
+    g_autofree char *escaped = g_uri_escape_string(name, NULL, FALSE);
+    g_autofree char *path = g_strconcat("/workers/", escaped, NULL);
+    g_autoptr(GBytes) reply = api_fetch(api, &(Call){ "DELETE", .path = path }, NULL);
+}
+
+bool worker_run(Workshop *workshop, const Shift *shift, GError **error)
+{
+    g_autoptr(Api) api = api_new(&shift->endpoint, shift->stop, error);
     if (!api)
         return false;
 
-    while (!*stop) {
+    while (!*shift->drain) {
         g_autoptr(GError) cause = NULL;
-        Lease *lease = lease_wait(api, endpoint, stop, &cause);
+        Lease *lease = lease_wait(api, shift, &cause);
 
         if (lease) {
-            see_through(workshop, lease, stop);
+            see_through(workshop, lease, shift);
             lease_free(lease);
             malloc_trim(0);
         } else if (error_kind(cause) != ERROR_CANCELED && error_kind(cause) != ERROR_CONFLICT) {
@@ -120,5 +135,7 @@ bool worker_run(Workshop *workshop, const Endpoint *endpoint, const atomic_bool 
             return false;
         }
     }
+
+    take_leave(api, shift->name);
     return true;
 }

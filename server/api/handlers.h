@@ -54,5 +54,6 @@ Handler delivery_list;
 Handler results_show;
 
 /* leases.c */
+Handler job_list, worker_list, worker_leave;
 Handler lease_take, lease_renew, lease_give_back, lease_end;
 Handler lease_show_patch, lease_set_sides, lease_set_progress, lease_find_result, lease_keep_result;

@@ -3,6 +3,7 @@
  * The server has no copy of the repository. Whether the commits exist and the patch applies is for
  * the worker to say.
  */
+#include "core/labels.h"
 #include "core/patch.h"
 #include "server/api/fields.h"
 #include "server/api/handlers.h"
@@ -12,6 +13,7 @@ static const Field fields[] = {
     { "review", check_line, NULLABLE },
     { "base", check_ref, NULLABLE },
     { "head", check_ref, NULLABLE },
+    { "groups", labels_check, NULLABLE },
     { 0 },
 };
 
@@ -22,13 +24,20 @@ static json_t *gather_fields(const Request *request, GError **error)
 
     for (const Field *field = fields; field->name; field++) {
         const char *parameter = request_parameter(request, field->name);
-        const char *member = json_get_text(given, field->name);
+        const json_t *member = json_object_get(given, field->name);
+        if (!parameter)
+            continue;
 
-        if (parameter && member && !g_str_equal(parameter, member))
+        g_autoptr(json_t) value =
+            field->check == labels_check
+                ? labels_parse((const char *[]){ parameter, NULL }, "'groups'", error)
+                : json_string(parameter);
+        if (!value)
+            return NULL;
+        if (member && !json_is_null(member) && !json_equal(value, member))
             return fail_null(error, ERROR_INVALID, "the query and the body differ on '%s'",
                              field->name);
-        if (parameter)
-            json_object_set_new(given, field->name, json_string(parameter));
+        json_object_set(given, field->name, value);
     }
     return fields_check(given, fields, error) ? g_steal_pointer(&given) : NULL;
 }
@@ -47,6 +56,7 @@ static Reply *enqueue(const Request *request, const json_t *given, const Patch *
         .title = title,
         .base = json_get_text(given, "base"),
         .head = json_get_text(given, "head"),
+        .groups = json_object_get(given, "groups"),
         .patch = patch ? request->body : NULL,
     };
     gint64 id = queue_submit(request->transaction, &submission);

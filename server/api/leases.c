@@ -3,11 +3,12 @@
  * The worker makes up the lease's name, so that every request here can be sent twice: even the one
  * that takes a job, if its reply was lost.
  */
+#include "core/labels.h"
 #include "core/text.h"
 #include "server/api/fields.h"
 #include "server/api/handlers.h"
 #include "server/reviews/reviews.h"
-#include "server/store/queue.h"
+#include "server/store/fleet.h"
 #include "server/store/results.h"
 
 #include <string.h>
@@ -26,7 +27,7 @@ static bool check_running(Job job, GError **error)
     if (job.state == JOB_NONE)
         return fail(error, ERROR_CONFLICT, "the lease is lost");
     return fail(error, ERROR_CONFLICT,
-                job.state == JOB_CANCELED ? "the revision was canceled" : "the job has ended");
+                job.state == JOB_CANCELED ? "the job was canceled" : "the job has ended");
 }
 
 static Reply *describe(const Request *request, Job job)
@@ -46,23 +47,37 @@ static Reply *describe(const Request *request, Job job)
     return reply_json(200, description);
 }
 
+static Reply *take(Request *request, const Worker *worker, const char *lease, GError **error)
+{
+    int seconds = request->service->lease_seconds;
+    fleet_note_worker(request->transaction, worker);
+
+    Job job = queue_take(request->transaction, worker, lease, seconds);
+    if (job.state == JOB_NONE && (job = find_job(request)).state == JOB_RUNNING)
+        queue_renew(request->transaction, job, seconds);
+    if (job.state != JOB_NONE)
+        return check_running(job, error) ? describe(request, job) : NULL;
+
+    /* Of those who could take the same jobs, one is enough to wake. */
+    g_autofree char *labels = labels_print(worker->labels);
+    return reply_for_now(reply_empty(), TOPIC_QUEUE IN_LINE "%" G_GINT64_FORMAT " %s",
+                         request->token.project_id, labels);
+}
+
 Reply *lease_take(Request *request, GError **error)
 {
     const char *lease = request_capture(request, "lease");
     if (!g_uuid_string_is_valid(lease))
         return fail_null(error, ERROR_INVALID, "a lease's name is a random UUID");
 
-    int seconds = request->service->lease_seconds;
-    Job job = find_job(request);
-    if (job.state == JOB_NONE)
-        job = queue_take(request->transaction, &request->token, lease, seconds);
-    else if (job.state == JOB_RUNNING)
-        queue_renew(request->transaction, job, seconds);
+    const char *name = request_parameter(request, "worker");
+    if (name && !worker_name_is_valid(name))
+        return fail_null(error, ERROR_INVALID, "'worker' must be " WORKER_NAME_RULE);
 
-    if (job.state == JOB_NONE)
-        return reply_for_now(reply_empty(), TOPIC_QUEUE IN_LINE "%" G_GINT64_FORMAT,
-                             request->token.project_id);
-    return check_running(job, error) ? describe(request, job) : NULL;
+    g_autoptr(json_t) labels = labels_parse(
+        (const char *[]){ request_parameter(request, "labels"), NULL }, "'labels'", error);
+    Worker worker = { &request->token, name ? name : "unnamed", labels };
+    return labels ? take(request, &worker, lease, error) : NULL;
 }
 
 Reply *lease_renew(Request *request, GError **error)
@@ -71,6 +86,8 @@ Reply *lease_renew(Request *request, GError **error)
     if (!check_running(job, error))
         return NULL;
 
+    fleet_note_renewal(request->transaction, job,
+                       g_strcmp0(request_parameter(request, "draining"), "true") == 0);
     queue_renew(request->transaction, job, request->service->lease_seconds);
     return reply_for_now(reply_empty(), TOPIC_JOB, job.id);
 }

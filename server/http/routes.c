@@ -10,6 +10,7 @@
 #define ADMINS ROLE_ADMIN
 #define SUBMITTERS (ROLE_SUBMITTER | ROLE_ADMIN)
 #define WORKERS (ROLE_WORKER | ROLE_ADMIN)
+#define MEMBERS (ROLE_READER | SUBMITTERS | WORKERS)
 #define ANYONE (ROLE_NOBODY | ROLE_READER | SUBMITTERS | WORKERS) /* Who may see the project. */
 
 #define TAKES(...) .parameters = ((const char *const[]){ __VA_ARGS__, NULL })
@@ -64,7 +65,8 @@ const Route routes[] = {
     { "GET",    PROJECT "/revisions",       revision_list,      ANYONE,
       TAKES(PAGES, "review", "state", "verdict", "commit", "since") },
     { "POST",   PROJECT "/revisions",       revision_submit,    SUBMITTERS,
-      TAKES("review", "base", "head"), .body = BODY_JSON_IF_SAID, .max_body = PATCH_MAX_SIZE },
+      TAKES("review", "base", "head", "groups"),
+      .body = BODY_JSON_IF_SAID, .max_body = PATCH_MAX_SIZE },
 
     /* Outgoing webhooks */
     { "GET",    PROJECT "/hooks",           hook_list,          ADMINS,     TAKES(PAGES) },
@@ -86,9 +88,15 @@ const Route routes[] = {
       TAKES("commit", "environment") },
 
     /* Workers */
-    { "PUT",    LEASE,                      lease_take,         WORKERS,    TAKES("wait"), CLAIMS },
+    { "GET",    API_PREFIX "/jobs",         job_list,           ANYONE,
+      TAKES(PAGES, "project", "state") },
+    { "GET",    API_PREFIX "/workers",      worker_list,        MEMBERS,    TAKES(PAGES) },
+    { "DELETE", API_PREFIX "/workers/:worker", worker_leave,    WORKERS,    NOTHING },
+    { "PUT",    LEASE,                      lease_take,         WORKERS,
+      TAKES("wait", "worker", "labels"), CLAIMS },
     { "DELETE", LEASE,                      lease_give_back,    WORKERS,    NOTHING },
-    { "PUT",    LEASE "/renewal",           lease_renew,        WORKERS,    TAKES("wait"), CLAIMS },
+    { "PUT",    LEASE "/renewal",           lease_renew,        WORKERS,
+      TAKES("wait", "draining"), CLAIMS },
     { "GET",    LEASE "/patch",             lease_show_patch,   WORKERS,    NOTHING },
     { "PUT",    LEASE "/sides",             lease_set_sides,    WORKERS,    JSON_UP_TO(64 * KIB) },
     { "PUT",    LEASE "/progress",          lease_set_progress, WORKERS,    JSON_UP_TO(64 * KIB) },

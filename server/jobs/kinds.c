@@ -1,9 +1,11 @@
 #include "server/jobs/kinds.h"
 
+#include "server/jobs/parts.h"
 #include "server/jobs/revision.h"
 
 static const JobKind kinds[] = {
-    { KIND_REVISION, revision_job_finish, revision_job_give_up },
+    { KIND_REVISION, revision_job_finish, revision_job_give_up, revision_job_show },
+    { KIND_PART, part_job_finish, part_job_give_up, part_job_show },
 };
 
 const JobKind *job_kind_find(const char *name)

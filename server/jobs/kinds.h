@@ -1,7 +1,7 @@
 /* kinds.h - what the end of each kind of job means. worker/kinds.c has the work itself.
  *
- * These run in the transaction that ends the job, so exactly one of them takes effect, once. A
- * canceled job gets neither.
+ * The first two run in the transaction that ends the job, so exactly one of them takes effect,
+ * once. A canceled job gets neither.
  */
 #pragma once
 
@@ -13,10 +13,14 @@ typedef bool JobFinish(Transaction *transaction, Job job, const json_t *outcome,
 /* Nothing came of it: the input was refused, or else the machines let it down. */
 typedef void JobGiveUp(Transaction *transaction, Job job, const char *reason, bool is_refusal);
 
+/* Passes on what a job that has not ended is doing. `state` is queued or running. */
+typedef void JobShow(Transaction *transaction, Job job, const char *state, const char *progress);
+
 struct JobKind {
     const char *name;
     JobFinish *finish;
     JobGiveUp *give_up;
+    JobShow *show; /* May be NULL. */
 };
 
 /* NULL if there is none of that name. */

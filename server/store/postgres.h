@@ -14,6 +14,7 @@ typedef struct {
     PGconn *handle;
     GHashTable *statements; /* Their names, by the address of their SQL. */
     int unanswered;
+    gint64 unanswered_bytes;
     bool is_broken;
     bool is_committing; /* So if it breaks, nobody knows whether that went through. */
 } Postgres;

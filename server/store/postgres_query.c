@@ -6,6 +6,7 @@
 
 #define MAX_PARAMETERS MAX_VISITED_COLUMNS
 #define MAX_UNANSWERED 1000
+#define MAX_UNANSWERED_BYTES (16 << 20)
 #define MICROSECONDS_TO_2000 (G_GINT64_CONSTANT(946684800) * G_USEC_PER_SEC)
 
 /* From PostgreSQL's catalog, where they never change. */
@@ -105,23 +106,27 @@ static const char *prepare(Transaction *transaction, const char *sql, const Para
 
 static void send_query(Transaction *transaction, Query query)
 {
+    Postgres *postgres = (Postgres *)transaction->connection;
     g_auto(Parameters) parameters = { 0 };
     for (const Value *value = query.values; value->type != VALUE_END; value++) {
         g_assert(parameters.count < MAX_PARAMETERS);
         add_parameter(&parameters, value);
+        postgres->unanswered_bytes += parameters.sizes[parameters.count - 1];
     }
 
     const char *name = prepare(transaction, query.sql, &parameters);
     if (name)
         postgres_note_sent(transaction,
-                           PQsendQueryPrepared(((Postgres *)transaction->connection)->handle, name,
-                                               parameters.count, parameters.data, parameters.sizes,
+                           PQsendQueryPrepared(postgres->handle, name, parameters.count,
+                                               parameters.data, parameters.sizes,
                                                parameters.formats, 1));
 }
 
 void postgres_send(Transaction *transaction, Query query)
 {
-    if (((Postgres *)transaction->connection)->unanswered >= MAX_UNANSWERED)
+    const Postgres *postgres = (Postgres *)transaction->connection;
+    if (postgres->unanswered >= MAX_UNANSWERED ||
+        postgres->unanswered_bytes >= MAX_UNANSWERED_BYTES)
         PQclear(postgres_settle(transaction));
     if (!transaction->failure)
         send_query(transaction, query);

@@ -128,6 +128,7 @@ static PGresult *read_results(Transaction *transaction, bool is_pipeline)
         }
     }
     postgres->unanswered = 0;
+    postgres->unanswered_bytes = 0;
     return transaction->failure ? NULL : g_steal_pointer(&last);
 }
 

@@ -52,7 +52,7 @@ typedef struct {
 #define BYTES(value) ((Value){ VALUE_BYTES, .bytes = (value) })
 #define JSON(value) ((Value){ VALUE_JSON, .json = (value) })
 #define FROM_NOW(seconds) \
-    ((Value){ VALUE_TIME, .integer = g_get_real_time() + (gint64)(seconds) * G_USEC_PER_SEC })
+    ((Value){ VALUE_TIME, .integer = g_get_real_time() + (gint64)((seconds) * 1e6) })
 #define AT(microseconds) ((Value){ VALUE_TIME, .integer = (microseconds) })
 #define NO_VALUE ((Value){ VALUE_END, .span = { 0 } })
 #define NOW FROM_NOW(0)

@@ -61,6 +61,7 @@ void queue_cancel_key(Transaction *transaction, gint64 project_id, const char *k
                       const char *key);
 
 json_t *queue_details(Transaction *transaction, Job job);
+Priority queue_priority(Transaction *transaction, Job job);
 
 /* Adds a revision with its job, and cancels the review's older one. Returns the revision's id. */
 gint64 queue_submit(Transaction *transaction, const Submission *submission);
@@ -77,8 +78,16 @@ void queue_cancel(Transaction *transaction, gint64 revision_id, const char *reas
 /* The job that the token holds, or held to the end, by that lease. */
 Job queue_find(Transaction *transaction, const Token *token, const char *lease);
 
-/* Leases the next job that the token may see, if there is one. */
-Job queue_take(Transaction *transaction, const Token *token, const char *lease, int seconds);
+typedef struct {
+    const Token *token;
+    const char *name;
+    const json_t *labels;
+} Worker;
+
+/* Leases a job that the worker may see and has the labels for, if there is one: the most urgent,
+ * and then of the project that has fewest running. It may be called TO_CLAIM, as may queue_renew.
+ */
+Job queue_take(Transaction *transaction, const Worker *worker, const char *lease, int seconds);
 
 /* All that a worker needs to know, with the project's credentials still sealed. */
 json_t *queue_describe(Transaction *transaction, Job job);
@@ -93,10 +102,3 @@ bool queue_finish(Transaction *transaction, Job job, const json_t *outcome, GErr
 
 /* Ends it with nothing made. */
 void queue_fail(Transaction *transaction, Job job, const char *reason, bool is_refusal);
-
-/* Counts a lost attempt for each expired lease. */
-void queue_reclaim_expired(Transaction *transaction);
-
-/* For a server that starts: its built-in workers' jobs were lost with it, and the other workers
- * could not renew their leases while it was down. */
-void queue_recover(Transaction *transaction, const char *server, int lease_seconds);

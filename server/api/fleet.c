@@ -1,0 +1,42 @@
+/* fleet.c - show the queue and the workers. */
+#include "server/store/fleet.h"
+#include "server/api/handlers.h"
+#include "server/api/paging.h"
+#include "server/http/access.h"
+
+static Sight sight_of(const Token *token)
+{
+    if (!access_sees_private(token))
+        return (Sight){ 0 };
+    return (Sight){ !token->project_id, token->project_id };
+}
+
+Reply *job_list(Request *request, GError **error)
+{
+    Page page;
+    const char *state = NULL;
+    if (!page_read(request, &page, error) ||
+        !request_choice(request, "state", (const char *[]){ "held", "queued", "running", NULL },
+                        &state, error))
+        return NULL;
+
+    return page_reply(page, "jobs",
+                      fleet_list_jobs(request->transaction, sight_of(&request->token),
+                                      request_parameter(request, "project"), state, page));
+}
+
+Reply *worker_list(Request *request, GError **error)
+{
+    Page page;
+    if (!page_read(request, &page, error))
+        return NULL;
+
+    return page_reply(page, "workers",
+                      fleet_list_workers(request->transaction, sight_of(&request->token), page));
+}
+
+Reply *worker_leave(Request *request, GError **error G_GNUC_UNUSED)
+{
+    fleet_note_leaving(request->transaction, &request->token, request_capture(request, "worker"));
+    return reply_empty();
+}
