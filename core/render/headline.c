@@ -92,6 +92,21 @@ static const char *describe_side(Page *page, const json_t *side)
     return page_format(page, "%s %s", commit ? "commit" : "tree", page_code(page, id));
 }
 
+static void render_reuse(Page *page, const json_t *report)
+{
+    size_t index, reused = 0;
+    json_t *row;
+    json_array_foreach(json_object_get(report, "rows"), index, row)
+        reused += json_get_flag(row, "reused");
+
+    if (json_get_flag(json_object_get(report, "head"), "build_reused"))
+        page_paragraph(page,
+                       "The build looks at nothing that the patch changes, so it was reused.");
+    if (reused > 0)
+        page_paragraph(page, "Reused %s from the base, whose runs look at nothing that differs.",
+                       page_count(page, reused, "count"));
+}
+
 void render_sides(Page *page, const json_t *report)
 {
     const json_t *base = json_object_get(report, "base"), *head = json_object_get(report, "head");
@@ -102,6 +117,7 @@ void render_sides(Page *page, const json_t *report)
     page_paragraph(page, "Weighed %s%s against %s with the %s engine.", describe_side(page, head),
                    title ? page_format(page, " (%s)", page_code(page, title)) : "",
                    describe_side(page, base), page_plain(page, json_get_text(report, "engine")));
+    render_reuse(page, report);
 }
 
 void render_failures(Page *page, const json_t *report)

@@ -121,6 +121,8 @@ static const char *describe_head(Page *page, const json_t *row, bool with_thresh
     const char *value = render_number(page, row, "head", json_get_text(row, "unit"));
     const char *change = row_change(page, row);
 
+    if (json_get_flag(row, "reused"))
+        return page_format(page, "%s (reused)", value);
     if (!*change)
         return value;
     if (with_threshold && row_is(row, "unchanged"))
