@@ -248,6 +248,21 @@ bool recipe_lets_decide(const Recipe *recipe, const Metric *metric)
            (recipe && g_hash_table_contains(recipe->deciding, metric));
 }
 
+static bool calls_go(const char *command)
+{
+    return command && g_regex_match_simple("(?<![\\w.-])go\\s", command, 0, 0);
+}
+
+bool recipe_runs_go(const Recipe *recipe)
+{
+    for (guint i = 0; i < recipe->benchmarks->len; i++) {
+        const Benchmark *benchmark = recipe->benchmarks->pdata[i];
+        if (calls_go(benchmark->run) || calls_go(benchmark->setup))
+            return true;
+    }
+    return false;
+}
+
 char *recipe_definition(const Recipe *recipe, const Benchmark *benchmark)
 {
     g_autoptr(json_t) definition =

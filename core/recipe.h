@@ -44,6 +44,9 @@ const Benchmark *recipe_find(const Recipe *recipe, const char *benchmark);
 double recipe_floor(const Recipe *recipe, const char *benchmark, const Metric *metric);
 bool recipe_lets_decide(const Recipe *recipe, const Metric *metric);
 
+/* Whether a benchmark or its setup calls the go command, and so needs what Go has cached. */
+bool recipe_runs_go(const Recipe *recipe);
+
 /* All that makes a benchmark the one that it is, as text. Its threshold is no part of that. */
 char *recipe_definition(const Recipe *recipe, const Benchmark *benchmark);
 

@@ -33,18 +33,27 @@ void sandbox_hand_over(const char *folder)
     files_walk(folder, hand_over_entry, NULL);
 }
 
-bool sandbox_make_layer(const char *layer, GError **error)
+static bool make_folders(const char *parent, const char *const *names, GError **error)
 {
-    static const char *const folders[] = { CHECKOUT_IN_LAYER, "tare/home", "tmp", "work/tare",
-                                           "work/tmp" };
-
-    for (size_t i = 0; i < G_N_ELEMENTS(folders); i++) {
-        g_autofree char *folder = g_build_filename(layer, folders[i], NULL);
+    for (; *names; names++) {
+        g_autofree char *folder = g_build_filename(parent, *names, NULL);
         if (!files_make_folder(folder, error))
             return false;
     }
-    sandbox_hand_over(layer);
+    sandbox_hand_over(parent);
     return true;
+}
+
+bool sandbox_make_layer(const char *layer, GError **error)
+{
+    static const char *const names[] = { CHECKOUT_IN_LAYER, "tare/home", "tmp",
+                                         "work/tare",       "work/tmp",  NULL };
+    return make_folders(layer, names, error);
+}
+
+bool sandbox_make_cache(const char *cache, GError **error)
+{
+    return make_folders(cache, (const char *[]){ "ccache", "tools", "work/tools", NULL }, error);
 }
 
 static const char *advise(const char *cause)

@@ -29,11 +29,14 @@ typedef struct {
     GStrv variables, fetch_variables; /* The operator's, as NAME=VALUE. */
 } Sandbox;
 
-/* Where a build's compiler keeps its objects. Without either folder it keeps none. */
+/* Where a build's compilers keep their objects. Without `shared` they keep none. Both are made by
+ * sandbox_make_cache. */
 typedef struct {
     const char *shared; /* Written only if there is no layer. */
     const char *layer;
     const char *name_space;
+    bool serves_c, serves_go;
+    bool leaves_go_at_home; /* Go's cache stays a part of the build, where benchmarks find it. */
 } CompilerCache;
 
 /* Gets a command's output as it comes, on the thread that runs it, and must not dawdle. A
@@ -76,6 +79,9 @@ const char *checkout_name_of(const char *path);
 
 /* Makes the folders of an empty layer. */
 bool sandbox_make_layer(const char *layer, GError **error);
+
+/* Makes the folders of an empty CompilerCache. */
+bool sandbox_make_cache(const char *cache, GError **error);
 
 /* Makes a folder, and all in it, the sandbox user's, with the times and modes of a checkout. */
 void sandbox_hand_over(const char *folder);

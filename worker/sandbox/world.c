@@ -1,5 +1,6 @@
 #include "worker/sandbox/world.h"
 
+#include "core/embed.h"
 #include "worker/files.h"
 #include "worker/sandbox/account.h"
 #include "worker/sandbox/image.h"
@@ -12,6 +13,10 @@
 #define RUNNER_INSIDE "/run/tare/runner"
 #define PROGRAM_INSIDE "/run/tare/program"
 #define CCACHE_INSIDE "/run/tare/ccache"
+#define TOOLS_INSIDE "/run/tare/tools"
+#define RUSTC_INSIDE "/run/tare/cached-rustc"
+
+EMBED(cached_rustc, "worker/sandbox/cached-rustc");
 
 static const char *const system_folders[] = { "/usr",   "/bin",   "/sbin",  "/lib",
                                               "/lib32", "/lib64", "/libx32" };
@@ -141,6 +146,15 @@ static void add_system(World *world, const Session *session)
     add(world, "--tmpfs", SHARED_MEMORY_FOLDER, "--symlink", SCRATCH_FOLDER, "/var/tmp", NULL);
 }
 
+/* An overlay's two folders must be on one mount, so they are staged as one. */
+static void add_overlay(World *world, const char *layer, const char *name)
+{
+    g_autofree char *staged = account_stage(world->staged, layer);
+    g_autofree char *upper = g_build_filename(staged, name, NULL);
+    g_autofree char *work = g_build_filename(staged, "work", name, NULL);
+    add(world, "--overlay", upper, work, NULL);
+}
+
 static void add_layers(World *world, const Session *session, const char *name, const char *inside)
 {
     for (guint i = 0; i < session->stack.count; i++) {
@@ -154,11 +168,7 @@ static void add_layers(World *world, const Session *session, const char *name, c
         add(world, "--bind", NULL);
         add_folder(world, session->writes_to, name);
     } else {
-        /* An overlay's two folders must be on one mount, so they are staged as one. */
-        g_autofree char *layer = account_stage(world->staged, session->writes_to);
-        g_autofree char *upper = g_build_filename(layer, name, NULL);
-        g_autofree char *work = g_build_filename(layer, "work", name, NULL);
-        add(world, "--overlay", upper, work, NULL);
+        add_overlay(world, session->writes_to, name);
     }
     add(world, inside, NULL);
 }
@@ -167,7 +177,7 @@ static void add_layers(World *world, const Session *session, const char *name, c
  * the base's object for the head's source. */
 static char *configure_ccache(const CompilerCache *cache)
 {
-    if (!cache || !cache->shared)
+    if (!cache || !cache->shared || !cache->serves_c)
         return g_strdup("disable = true\n");
 
     return g_strdup_printf("cache_dir = %s\n"
@@ -187,11 +197,37 @@ static void add_compiler_cache(World *world, const CompilerCache *cache)
     g_autofree char *configuration = configure_ccache(cache);
     add_file(world, CCACHE_INSIDE "/ccache.conf", configuration, NULL);
 
-    if (cache && cache->shared)
-        bind_folder(world, cache->layer ? "--ro-bind" : "--bind", cache->shared,
-                    CCACHE_INSIDE "/shared");
-    if (cache && cache->layer)
-        bind_folder(world, "--bind", cache->layer, CCACHE_INSIDE "/layer");
+    if (cache)
+        add_file(world, RUSTC_INSIDE, cached_rustc, cached_rustc_end);
+    if (!cache || !cache->shared)
+        return;
+
+    add(world, cache->layer ? "--ro-bind" : "--bind", NULL);
+    add_folder(world, cache->shared, "ccache");
+    add(world, CCACHE_INSIDE "/shared", cache->layer ? "--overlay-src" : "--bind", NULL);
+    add_folder(world, cache->shared, "tools");
+
+    /* Go and rustc know of one folder only, so for them the layer lies over the shared one. */
+    if (cache->layer) {
+        add_overlay(world, cache->layer, "tools");
+        add(world, TOOLS_INSIDE, "--bind", NULL);
+        add_folder(world, cache->layer, "ccache");
+    }
+    add(world, cache->layer ? CCACHE_INSIDE "/layer" : TOOLS_INSIDE, NULL);
+}
+
+/* What a build leaves behind must be the same with a cache and without. Go's index of packages goes
+ * by file times, so it would miss an edit that keeps a file's size. */
+static void add_cache_variables(World *world, const CompilerCache *cache)
+{
+    add(world, "--setenv", "RUSTC_WRAPPER", RUSTC_INSIDE, "--setenv", "GODEBUG", "goindex=0", NULL);
+
+    g_autofree char *rust = g_strconcat(TOOLS_INSIDE "/rust-", cache->name_space, NULL);
+    g_autofree char *go = g_strconcat(TOOLS_INSIDE "/go-", cache->name_space, NULL);
+    if (cache->shared)
+        add(world, "--setenv", "TARE_RUST_CACHE", rust, NULL);
+    if (!cache->leaves_go_at_home)
+        add(world, "--setenv", "GOCACHE", cache->serves_go ? go : SHARED_MEMORY_FOLDER "/go", NULL);
 }
 
 /* The operator's PATH stands for the system's part of it. */
@@ -224,6 +260,7 @@ static void add_variables(World *world, const Session *session)
     if (session->compiler_cache) {
         add(world, "--setenv", "TARE_JOBS", NULL);
         add_number(world, g_get_num_processors());
+        add_cache_variables(world, session->compiler_cache);
     }
 
     add_named_variables(world, session->sandbox->variables);

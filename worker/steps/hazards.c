@@ -31,32 +31,35 @@ static bool holds(const char *text, size_t size, const char *part)
     return memmem(text, size, part, strlen(part)) != NULL;
 }
 
-static int hazards_of_text(const char *name, const char *text, size_t size)
+/* A vendored package keeps its own C files beside it, where Go looks. */
+static bool is_foreign_to_go(const char *path, const char *text, size_t size)
 {
-    if (g_str_has_suffix(name, ".go"))
-        return holds(text, size, "import \"C\"") || holds(text, size, "\t\"C\"\n") ||
-                       holds(text, size, "#include")
-                   ? HAZARD_FOREIGN_GO
-                   : 0;
+    if (g_str_has_suffix(path, ".go"))
+        return !strstr(path, "/vendor/") &&
+               (holds(text, size, "import \"C\"") || holds(text, size, "\t\"C\"\n"));
+    return path_is_header(path) || holds(text, size, "#include \"..");
+}
 
+static int hazards_of_text(const char *path, const char *text, size_t size)
+{
     bool reads_more = has_directive(text, size, ".include") || has_directive(text, size, ".incbin");
-    bool reaches_up = g_str_has_suffix(name, ".s") && holds(text, size, "#include");
-    return (reads_more ? HAZARD_ASSEMBLER : 0) | (reaches_up ? HAZARD_FOREIGN_GO : 0);
+    return (reads_more ? HAZARD_ASSEMBLER : 0) |
+           (is_foreign_to_go(path, text, size) ? HAZARD_FOREIGN_GO : 0);
 }
 
 static bool search_file(const FTSENT *entry, void *data)
 {
     int *hazards = data;
     const char *name = entry->fts_name;
-    bool is_source = path_is_c_like(name) || g_str_has_suffix(name, ".s") ||
-                     g_str_has_suffix(name, ".S") || g_str_has_suffix(name, ".go");
+    bool is_source =
+        path_is_c_like(name) || g_str_has_suffix(name, ".s") || g_str_has_suffix(name, ".S");
     if (entry->fts_info != FTS_F || entry->fts_statp->st_size == 0 || !is_source)
         return true;
 
     g_autoptr(GMappedFile) file = g_mapped_file_new(entry->fts_path, FALSE, NULL);
     if (file)
-        *hazards |=
-            hazards_of_text(name, g_mapped_file_get_contents(file), g_mapped_file_get_length(file));
+        *hazards |= hazards_of_text(entry->fts_path, g_mapped_file_get_contents(file),
+                                    g_mapped_file_get_length(file));
     return true;
 }
 

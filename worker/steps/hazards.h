@@ -3,7 +3,7 @@
 
 typedef enum {
     HAZARD_ASSEMBLER = 1,  /* .include or .incbin, for ccache. */
-    HAZARD_FOREIGN_GO = 2, /* C or assembly in a Go package, with headers from another folder. */
+    HAZARD_FOREIGN_GO = 2, /* Headers or cgo: Go sees only a package's own folder. */
 } Hazard;
 
 /* The set of those that a layer's checkout has. */

@@ -84,5 +84,6 @@ char *job_build_key(const Job *job, const Side *side)
 {
     const char *command = side->recipe->build;
     return digest_texts(job->weighing->project, side->tree, command ? command : "", job->machine,
+                        recipe_runs_go(side->recipe) ? "runs go" : "",
                         side->fetched ? side->fetched->digest : NULL, NULL);
 }

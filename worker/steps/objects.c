@@ -13,15 +13,16 @@ static CacheEntry *hold_entry(const Job *job, const char *kind, const char *name
                               GError **error)
 {
     const char *cache = job->workshop->cache;
-    g_autofree char *key = digest_texts(job->weighing->project, kind, name, NULL);
+    g_autofree char *key = digest_texts("objects", job->weighing->project, kind, name, NULL);
     g_autoptr(CacheEntry) entry =
         name ? cache_hold(cache, key, hold, error) : cache_scratch(cache, error);
-    if (!entry || g_file_test(entry->content, G_FILE_TEST_IS_DIR))
+    if (!entry || cache_entry_is_filled(entry))
         return g_steal_pointer(&entry);
 
-    if (!files_make_folder(entry->content, error))
+    g_autoptr(CacheEntry) draft = cache_scratch(cache, error);
+    if (!draft || !sandbox_make_cache(draft->content, error))
         return NULL;
-    sandbox_hand_over(entry->content);
+    cache_entry_fill(entry, draft);
     return g_steal_pointer(&entry);
 }
 
@@ -68,21 +69,19 @@ static void measure_caches(const Job *job, const Objects *objects)
 bool objects_hold(Objects *objects, const Job *job, Side *side, const char *layer, GError **error)
 {
     objects->job = job;
+    objects->cache.leaves_go_at_home = recipe_runs_go(side->recipe);
     if (job->weighing->fresh)
-        return true;
-
-    int hazards = ground_hazards(side) | hazards_of_layer(layer) |
-                  (side->fetched ? hazards_of_layer(side->fetched->layer->content) : 0);
-    if (hazards & HAZARD_ASSEMBLER)
         return true;
     if (!hold_caches(job, side, objects, error))
         return false;
 
-    objects->cache = (CompilerCache){
-        .shared = objects->shared->content,
-        .layer = objects->layer ? objects->layer->content : NULL,
-        .name_space = job->machine,
-    };
+    int hazards = ground_hazards(side) | hazards_of_layer(layer) |
+                  (side->fetched ? hazards_of_layer(side->fetched->layer->content) : 0);
+    objects->cache.shared = objects->shared->content;
+    objects->cache.layer = objects->layer ? objects->layer->content : NULL;
+    objects->cache.name_space = job->machine;
+    objects->cache.serves_c = !(hazards & HAZARD_ASSEMBLER);
+    objects->cache.serves_go = !(hazards & HAZARD_FOREIGN_GO);
     return true;
 }
 
