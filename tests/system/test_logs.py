@@ -71,8 +71,8 @@ def test_a_worker_sends_each_steps_output_bounded_and_without_secrets(serve, rep
     steps = steps_of(server.admin, revision)
 
     assert steps["building the head"] == "*** https://***@a.example\n\ufffd!\n"
-    assert steps["setting up talk on the head"] == "ready\n"
-    assert steps["running talk on the head"] == "said\ncomplained\nunfinished\n"
+    assert steps["setting up talk on the base"] == "ready\n"
+    assert steps["running talk on the base"] == "said\ncomplained\nunfinished\n"
 
     lines = steps["building the base"].splitlines()
     gap = next(i for i, line in enumerate(lines) if "left out" in line)
