@@ -56,24 +56,25 @@ static json_t *find_twin(Api *api, const json_t *canceled)
 
     g_autoptr(json_t) latest = outcome_find_latest(api, json_get_text(canceled, "project"),
                                                    json_get_text(canceled, "review"), NULL);
-    bool is_twin = !are_alike(latest, canceled, "id") &&
+    bool is_upload = has_state(latest, "done") && !json_get_text(latest, "tree");
+    bool is_twin = !is_upload && !are_alike(latest, canceled, "id") &&
                    are_alike(latest, canceled, "requested_head") &&
                    are_alike(latest, canceled, "requested_base");
     return is_twin ? g_steal_pointer(&latest) : NULL;
 }
 
-static json_t *await_step(Api *api, const json_t *last, GError **error)
+static json_t *await_step(Api *api, const json_t *last, bool takes_twin, GError **error)
 {
     g_autofree char *query = g_strdup_printf("?after=%lld", json_get_integer(last, "step"));
     g_autofree char *path = revision_path(last, query);
 
     g_autoptr(json_t) revision =
         outcome_call(api, &(Call){ "GET", path, .wait = POLL_SECONDS }, error);
-    json_t *twin = has_state(revision, "canceled") ? find_twin(api, revision) : NULL;
+    json_t *twin = takes_twin && has_state(revision, "canceled") ? find_twin(api, revision) : NULL;
     return twin ? twin : g_steal_pointer(&revision);
 }
 
-json_t *outcome_await(Api *api, json_t *revision, GError **error)
+json_t *outcome_await(Api *api, json_t *revision, bool takes_twin, GError **error)
 {
     json_int_t id = json_get_integer(json_incref(revision), "id");
     g_autofree char *shown = NULL;
@@ -89,7 +90,7 @@ json_t *outcome_await(Api *api, json_t *revision, GError **error)
         } else {
             g_usleep(POLL_PAUSE); /* A server that is stopping holds no reply. */
         }
-        revision = await_step(api, last, error);
+        revision = await_step(api, last, takes_twin, error);
     }
 
     cli_progress(NULL);

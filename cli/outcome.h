@@ -11,9 +11,9 @@ json_t *outcome_call(Api *api, const Call *call, GError **error);
 /* The project's newest revision of that review. */
 json_t *outcome_find_latest(Api *api, const char *project, const char *review, GError **error);
 
-/* Shows each step, and returns the revision as it ended. If it gives way to another of the very
- * same commit and base, as when a job is run twice, that is the one returned. */
-json_t *outcome_await(Api *api, json_t *revision, GError **error);
+/* Shows each step, and returns the revision as it ended. With `takes_twin`, one that gives way to
+ * another of the very same commit and base, as when a job is run twice, returns that other. */
+json_t *outcome_await(Api *api, json_t *revision, bool takes_twin, GError **error);
 
 /* Prints the report, writes it to the CI's summary and, as JUnit XML, to `junit` unless that is
  * NULL. Returns the status of its verdict. Having no report is an error. */

@@ -125,7 +125,7 @@ int report_command(int argc, char **argv, GError **error)
 
     json_object_del(found, "progress"); /* The log may have outrun it. */
     g_autoptr(json_t) revision =
-        options.wait ? outcome_await(api, found, error) : json_incref(found);
+        options.wait ? outcome_await(api, found, false, error) : json_incref(found);
     if (!revision)
         return EXIT_INCONCLUSIVE;
 

@@ -140,7 +140,9 @@ static ExitStatus see_through(Api *api, json_t *revision, const Options *options
     fprintf(stderr, "tare: waiting for %s%s\n", api_server(api), page);
 
     api_set_patience(api, options->retry < 0 ? LONG_PATIENCE : options->retry);
-    g_autoptr(json_t) ended = outcome_await(api, revision, error);
+
+    /* Another job may not have asked for these groups. */
+    g_autoptr(json_t) ended = outcome_await(api, revision, !options->groups, error);
     return ended ? outcome_tell(api, ended, options->format, options->junit, error)
                  : EXIT_INCONCLUSIVE;
 }

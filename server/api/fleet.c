@@ -4,13 +4,6 @@
 #include "server/api/paging.h"
 #include "server/http/access.h"
 
-static Sight sight_of(const Token *token)
-{
-    if (!access_sees_private(token))
-        return (Sight){ 0 };
-    return (Sight){ !token->project_id, token->project_id };
-}
-
 Reply *job_list(Request *request, GError **error)
 {
     Page page;
@@ -21,7 +14,7 @@ Reply *job_list(Request *request, GError **error)
         return NULL;
 
     return page_reply(page, "jobs",
-                      fleet_list_jobs(request->transaction, sight_of(&request->token),
+                      fleet_list_jobs(request->transaction, access_sight(&request->token),
                                       request_parameter(request, "project"), state, page));
 }
 
@@ -31,8 +24,9 @@ Reply *worker_list(Request *request, GError **error)
     if (!page_read(request, &page, error))
         return NULL;
 
-    return page_reply(page, "workers",
-                      fleet_list_workers(request->transaction, sight_of(&request->token), page));
+    return page_reply(
+        page, "workers",
+        fleet_list_workers(request->transaction, access_sight(&request->token), page));
 }
 
 Reply *worker_leave(Request *request, GError **error G_GNUC_UNUSED)

@@ -6,6 +6,7 @@
 #include "server/api/handlers.h"
 #include "server/http/access.h"
 #include "server/http/meter.h"
+#include "server/store/fleet.h"
 #include "server/store/gauges.h"
 
 #include <time.h>
@@ -124,18 +125,31 @@ static void write_row(GString *text, const char *name, json_t *row)
     g_string_append_printf(text, "} %.15g\n", value);
 }
 
+static void write_workers(GString *text, const Request *request)
+{
+    g_autoptr(json_t) workers = fleet_list_workers(
+        request->transaction, access_sight(&request->token), (Page){ G_MAXINT64, G_MAXINT64 });
+    declare(text, "tare_workers", "gauge", "Workers heard from in the last minute.");
+
+    for (const char *const *state = (const char *[]){ "idle", "busy", "draining", NULL }; *state;
+         state++) {
+        size_t count = 0;
+        for (size_t i = 0; i < json_array_size(workers); i++)
+            count += g_strcmp0(json_get_text(json_array_get(workers, i), "state"), *state) == 0;
+        g_string_append_printf(text, "tare_workers{state=\"%s\"} %zu\n", *state, count);
+    }
+}
+
 Reply *metrics_show(Request *request, GError **error G_GNUC_UNUSED)
 {
-    const Token *token = &request->token;
-    bool sees_private = access_sees_private(token);
-
     GString *text = g_string_new(NULL);
     write_server(text, request->service->meter);
+    if (request->token.id)
+        write_workers(text, request);
 
     for (size_t i = 0; i < G_N_ELEMENTS(gauges); i++) {
-        g_autoptr(json_t) rows = store_read_gauge(request->transaction, gauges[i].gauge,
-                                                  sees_private && !token->project_id,
-                                                  sees_private ? token->project_id : 0);
+        g_autoptr(json_t) rows =
+            store_read_gauge(request->transaction, gauges[i].gauge, access_sight(&request->token));
 
         declare(text, gauges[i].name, "gauge", gauges[i].help);
         for (size_t row = 0; row < json_array_size(rows); row++)

@@ -154,10 +154,7 @@ Reply *project_list(Request *request, GError **error)
     if (!page_read(request, &page, error))
         return NULL;
 
-    const Token *token = &request->token;
-    bool sees_private = access_sees_private(token);
     return page_reply(page, "projects",
-                      store_list_projects(request->transaction, sees_private && !token->project_id,
-                                          sees_private ? token->project_id : 0,
+                      store_list_projects(request->transaction, access_sight(&request->token),
                                           request_parameter(request, "q"), page));
 }

@@ -37,9 +37,14 @@ static bool check_role(const Request *request, GError **error)
                 role_name(needed), role_name(role));
 }
 
-bool access_sees_private(const Token *token)
+static bool sees_private(const Token *token)
 {
     return token->role & (ROLE_READER | ROLE_SUBMITTER | ROLE_ADMIN);
+}
+
+Sight access_sight(const Token *token)
+{
+    return sees_private(token) ? (Sight){ !token->project_id, token->project_id } : (Sight){ 0 };
 }
 
 /* `kind` and `name` are what the path asked for. */
@@ -49,7 +54,7 @@ static bool enter(Request *request, Project project, const char *kind, const cha
     const Token *token = &request->token;
     bool is_in_scope = !token->project_id || token->project_id == project.id;
 
-    if (!project.id || !(project.is_public || (is_in_scope && access_sees_private(token))))
+    if (!project.id || !(project.is_public || (is_in_scope && sees_private(token))))
         return fail(error, ERROR_NOT_FOUND, "unknown %s '%s'%s", kind, name,
                     token->role == ROLE_NOBODY ? "; if it is private, send a token" : "");
     if (!is_in_scope && !(request->route->roles & ROLE_NOBODY))

@@ -9,5 +9,4 @@
 /* Sets the request's token, project and revision, or fails with 401, 403 or 404. */
 bool access_admit(Request *request, GError **error);
 
-/* Whether the token may see private projects: its own, or all if it is not scoped to one. */
-bool access_sees_private(const Token *token);
+Sight access_sight(const Token *token);

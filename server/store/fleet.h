@@ -1,6 +1,7 @@
 /* fleet.h - the workers that have been heard from, and the queue as people see it. */
 #pragma once
 
+#include "server/store/projects.h"
 #include "server/store/queue.h"
 
 /* A worker is heard from at least every 25 seconds. */
@@ -13,12 +14,6 @@ void fleet_note_leaving(Transaction *transaction, const Token *token, const char
 
 /* How many workers could start on such a job now. */
 gint64 fleet_count_idle(Transaction *transaction, gint64 project_id, const json_t *labels);
-
-/* The projects that someone may see: the public ones, and all others or one. */
-typedef struct {
-    bool sees_all;
-    gint64 project_id;
-} Sight;
 
 json_t *fleet_list_workers(Transaction *transaction, Sight sight, Page page);
 

@@ -5,9 +5,9 @@
 #define IN_SIGHT \
     " JOIN projects ON projects.id = project_id WHERE (public OR $1 OR projects.id = $2)"
 
-json_t *store_read_gauge(Transaction *transaction, Gauge gauge, bool all_private, gint64 private_id)
+json_t *store_read_gauge(Transaction *transaction, Gauge gauge, Sight sight)
 {
-    Value all = FLAG(all_private), one = INTEGER(private_id);
+    Value all = FLAG(sight.sees_all), one = INTEGER(sight.project_id);
 
     switch (gauge) {
     case GAUGE_JOBS:

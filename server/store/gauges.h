@@ -1,7 +1,7 @@
 /* gauges.h - how the work stands, project by project, for monitoring. */
 #pragma once
 
-#include "server/store/database.h"
+#include "server/store/projects.h"
 
 typedef enum {
     GAUGE_JOBS,
@@ -10,7 +10,5 @@ typedef enum {
     GAUGE_DELIVERIES,
 } Gauge;
 
-/* Each row has a `value`, a number or a time, and its other members are labels. They are for the
- * public projects, and either every private one or just that with `private_id`. */
-json_t *store_read_gauge(Transaction *transaction, Gauge gauge, bool all_private,
-                         gint64 private_id);
+/* Each row has a `value`, a number or a time, and its other members are labels. */
+json_t *store_read_gauge(Transaction *transaction, Gauge gauge, Sight sight);

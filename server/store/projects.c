@@ -59,14 +59,13 @@ json_t *store_read_project(Transaction *transaction, gint64 id)
                      SQL("SELECT " COLUMNS ", recipe FROM projects WHERE id = $1", INTEGER(id)));
 }
 
-json_t *store_list_projects(Transaction *transaction, bool all_private, gint64 private_id,
-                            const char *part, Page page)
+json_t *store_list_projects(Transaction *transaction, Sight sight, const char *part, Page page)
 {
     return query_rows(transaction,
                       SQL("SELECT " COLUMNS " FROM projects"
                           " WHERE (public OR $1 OR id = $2) AND id < $3"
                           " AND ($5 = '' OR replace(lower(name), lower($5), '') <> lower(name))"
                           " ORDER BY id DESC LIMIT $4",
-                          FLAG(all_private), INTEGER(private_id), INTEGER(page.before),
+                          FLAG(sight.sees_all), INTEGER(sight.project_id), INTEGER(page.before),
                           INTEGER(page.limit), TEXT(part ? part : "")));
 }

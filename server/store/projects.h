@@ -10,6 +10,12 @@ typedef struct {
     bool is_public;
 } Project;
 
+/* The projects that someone may see: the public ones, and all others or one. */
+typedef struct {
+    bool sees_all;
+    gint64 project_id;
+} Sight;
+
 Project store_find_project(Transaction *transaction, const char *name);
 Project store_find_project_of_revision(Transaction *transaction, gint64 revision_id);
 
@@ -24,7 +30,5 @@ void store_set_credentials(Transaction *transaction, gint64 id, const char *seal
 /* As the API shows it, without its credentials. */
 json_t *store_read_project(Transaction *transaction, gint64 id);
 
-/* The public projects, and either every private one or just that with `private_id`. With a
- * `part`, only those whose name holds it. */
-json_t *store_list_projects(Transaction *transaction, bool all_private, gint64 private_id,
-                            const char *part, Page page);
+/* With a `part`, only those whose name holds it. */
+json_t *store_list_projects(Transaction *transaction, Sight sight, const char *part, Page page);

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 import pytest
 import yaml
 
-from tests.service import eventually
+from tests.service import SIDES, eventually
 from tests.support import ROOT, TARE, tare
 from tests.system.loops import turns
 from tests.system.reports import REGRESSED, UNCHANGED
@@ -195,13 +195,20 @@ def test_the_recipe_for_curl(server, tmp_path):
     assert server.admin.get("/revisions/2")["requested_head"] == HEAD
 
 
-def test_a_job_that_is_run_twice_shares_the_report(server, variables_of, tmp_path):
+@pytest.mark.parametrize("options, newer, status", [
+    ([], f"base=stable&head={HEAD}", 1), (["--group", "slow"], f"base=stable&head={HEAD}", 3),
+    ([], f"base=main&head={HEAD}", 3), ([], f"base=stable&head={MERGE}", 3),
+])
+def test_only_a_job_that_is_run_twice_shares_a_report(server, variables_of, options, newer, status):
     with ThreadPoolExecutor() as pool:
-        first = pool.submit(tare, "submit", "--wait", env=variables_of(MERGE_REQUEST))
+        first = pool.submit(tare, "submit", "--wait", *options, env=variables_of(MERGE_REQUEST))
         eventually(lambda: server.admin.get("/projects/app/revisions")["revisions"])
-        server.admin.submit(f"review=12&base=stable&head={HEAD}", None, "app")
-        server.admin.finish(REGRESSED)
-        assert first.result().returncode == 1
+        server.admin.submit(f"review=12&{newer}", None, "app")
+
+        lease = server.admin.take()
+        server.admin.call("PUT", f"{lease}/sides", SIDES).expect(204)
+        server.admin.call("PUT", f"{lease}/outcome", {"report": REGRESSED}).expect(204)
+        assert first.result().returncode == status
 
 
 @pytest.mark.slow

@@ -3,7 +3,7 @@
 import json
 import re
 
-from tests.service import Client, eventually
+from tests.service import Client, eventually, new_lease
 from tests.system.reports import REGRESSED, add_report
 
 SAMPLE = re.compile(r'([a-z_]+(?:\{[a-z]+="[^"\\]*"(?:,[a-z]+="[^"\\]*")*\})?) ([-+.e\d]+)')
@@ -38,6 +38,8 @@ def test_metrics_count_requests_and_work(server):
 
     server.admin.call("POST", f"{revision}/cancel")
     waiting()
+    server.admin.call("PUT", f"{new_lease()}?worker=one").expect(204)
+    assert scrape(server.admin)['tare_workers{state="idle"}'] >= 1
     eventually(lambda: scrape(server.admin)["tare_http_waiting_requests"] == 0)
 
 

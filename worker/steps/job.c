@@ -2,6 +2,7 @@
 
 #include "core/digest.h"
 #include "core/log.h"
+#include "core/plan.h"
 
 /* What a benchmark prints is often its data. */
 #define BUILD_LOG_SIZE (1 << 20)
@@ -62,8 +63,12 @@ void job_log(const Job *job, Session *session, const char *format, ...)
     g_autofree char *step = g_strdup_vprintf(format, arguments);
     va_end(arguments);
 
+    /* The parts of a revision write to one log at once. */
+    g_autofree char *part = plan_name_part(job->weighing->part);
+    g_autofree char *title = part ? g_strdup_printf("%s (%s)", step, part) : g_strdup(step);
+
     if (job->weighing->transcript)
-        session->tap = transcript_open(job->weighing->transcript, step,
+        session->tap = transcript_open(job->weighing->transcript, title,
                                        session->writes_to ? BUILD_LOG_SIZE : RUN_LOG_SIZE);
 }
 
