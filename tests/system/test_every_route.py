@@ -15,7 +15,7 @@ MAY_CHANGE = {
     "nobody": "/session",
     "reader": "/session",
     "submitter": r"/session|/revisions/{revision}/cancel|/projects/{project}/(revisions|results)",
-    "worker": r"/session|/leases/.*",
+    "worker": r"/session|/leases/.*|/workers/{worker}",
 }
 NOT_FOR_READERS = r"/tokens|/leases/.*|/projects/{project}/(hooks|review-system)"
 
