@@ -106,6 +106,11 @@ def test_waits_really_wait_and_advance_the_clock_by_their_time_out(pinned):
     assert time.monotonic() - start >= 8 * 0.049
 
 
+def test_a_sleeping_thread_adds_nothing_to_a_working_ones_time(pinned):
+    run = translated(pinned, "sleeper")
+    assert run.output == b"done\n", run.errors
+
+
 def test_a_faster_clock_makes_timers_fire_sooner(tmp_path):
     command = ["perl", "-e", "$SIG{ALRM} = sub { print time - $^T; exit }; alarm 1000; sleep"]
     run, *_ = directly(tmp_path, "--clock-rate", 10000, "--", *command)

@@ -1,15 +1,19 @@
 /* go.c - one test binary for each package that has benchmarks. */
 #include "worker/scout/site.h"
 
+/* With more processors, idle threads spin for as long as the machine makes them wait. */
+#define RUN "GOMAXPROCS=1 ./bench.test -test.run='^$' -test.bench=. -test.benchtime=20ms"
+
 static void add_module(Site *site, Draft *draft, const char *manifest)
 {
     g_autofree char *folder = g_path_get_dirname(manifest), *place = shell_word(folder);
-    g_autofree char *listing = site_ask(site, OFFLINE, "cd %s && GOPROXY=off go list -deps -test ./...", place);
+    g_autofree char *listing =
+        site_ask(site, OFFLINE, "cd %s && GOPROXY=off go list -deps -test ./...", place);
     if (listing)
         return;
 
-    draft_add(draft->fetch, g_str_equal(folder, ".") ? "go mod download" : "(cd %s && go mod download)",
-              place);
+    draft_add(draft->fetch,
+              g_str_equal(folder, ".") ? "go mod download" : "(cd %s && go mod download)", place);
     draft_add(draft->inputs, "%s", manifest);
 }
 
@@ -35,10 +39,7 @@ static void add_package(Draft *draft, const char *folder)
 
     draft_add(draft->build, is_root ? "%sgo test -c -o bench.test" : "(%sgo test -c -o bench.test)",
               enter);
-    draft_add_benchmark(
-        draft, is_root ? "go" : name,
-        g_strconcat(enter, "./bench.test -test.run='^$' -test.bench=. -test.benchtime=20ms", NULL),
-        "go");
+    draft_add_benchmark(draft, is_root ? "go" : name, g_strconcat(enter, RUN, NULL), "go");
 }
 
 bool draft_go(Site *site, Draft *draft)

@@ -23,11 +23,13 @@ long call_directly(const Call *call)
 long call_for_program(Thread *thread, const Call *call)
 {
     const Signals *signals = &thread->signals;
+    thread->is_in_call = true;
     long result = call_interruptibly(call);
 
     /* The kernel may have met a page that the translator protects. */
     if (result == -EFAULT && guards_lift(0, OWN_START))
         result = call_interruptibly(call);
+    thread->is_in_call = false;
 
     /* The program must not see a summons that came late. */
     bool was_interrupted = result == -EINTR || result == CALL_RESTARTS;

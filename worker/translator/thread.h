@@ -112,6 +112,7 @@ typedef struct Thread {
     u64 interrupted_at; /* In the code cache. */
     atomic_bool is_in_cache;
     atomic_bool is_taken;
+    volatile bool is_in_call; /* One that it makes for the program. */
     bool is_stepping;
     bool borrows_memory; /* A child of vfork: a process of its own, in its parent's memory. */
 

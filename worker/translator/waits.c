@@ -1,7 +1,8 @@
 /* waits.c - system calls that wait for a time, or with a signal mask of their own.
  *
  * They really wait. One that runs out moves the pinned clock on by exactly its time-out, and one
- * that is woken moves it not at all, so neither depends on how busy the machine is.
+ * that is woken moves it not at all, so neither depends on how busy the machine is. While another
+ * thread works, the clock is that one's to move, and a wait goes on until it has.
  */
 #include "worker/translator/clock.h"
 
@@ -13,6 +14,10 @@
 #include "worker/translator/tasks.h"
 
 #define NONE (-1)
+
+/* In real time. A thread may seem to work while it waits inside the translator. */
+#define MAX_OVERTIME BILLION
+#define OVERTIME_STEP (BILLION / 1000)
 
 typedef enum {
     MILLISECONDS,
@@ -56,6 +61,38 @@ static struct timespec in_unit(u64 time, Unit unit)
     return converted;
 }
 
+static bool does_another_work(const Thread *thread)
+{
+    for (int i = 0; i < thread_count; i++)
+        if (thread_at(i) != thread && thread_at(i)->is_taken && !thread_at(i)->is_in_call)
+            return true;
+    return false;
+}
+
+static long wait_really(Thread *thread, Call *call, const Wait *wait, u64 duration)
+{
+    u64 now = wait->is_deadline ? clock_real(wait->real_clock) : 0;
+    struct timespec real = in_unit(now + duration, wait->unit);
+
+    call->arguments[wait->timeout] =
+        wait->unit == MILLISECONDS ? duration / (BILLION / 1000) : (u64)&real;
+    return call_for_program(thread, call);
+}
+
+/* A jump would pass for the working thread's instructions, whenever that one got no processor: Go's
+ * runtime sleeps beside every benchmark. select cannot be made again, having cleared its sets. */
+static long wait_overtime(Thread *thread, Call *call, const Wait *wait, u64 due)
+{
+    bool can_repeat = call->number != SYS_select && call->number != SYS_pselect6;
+    long result = wait->ran_out;
+
+    for (u64 spent = 0; can_repeat && spent < MAX_OVERTIME && result == wait->ran_out &&
+                        clock_elapsed() < due && does_another_work(thread);
+         spent += OVERTIME_STEP)
+        result = wait_really(thread, call, wait, OVERTIME_STEP);
+    return result;
+}
+
 static long wait_for(Thread *thread, Call *call, Wait wait)
 {
     u64 timeout = timeout_of(call, &wait);
@@ -68,10 +105,9 @@ static long wait_for(Thread *thread, Call *call, Wait wait)
     u64 duration = wait.is_deadline ? clock_time_until(timeout) : timeout;
     u64 real_start = clock_real(wait.real_clock);
 
-    struct timespec real = in_unit(duration + (wait.is_deadline ? real_start : 0), wait.unit);
-    if (wait.unit != MILLISECONDS)
-        call->arguments[wait.timeout] = (u64)&real;
-    long result = call_for_program(thread, call);
+    long result = wait_really(thread, call, &wait, duration);
+    if (result == wait.ran_out && start != NO_TIME)
+        result = wait_overtime(thread, call, &wait, start + duration);
 
     u64 waited = result == wait.ran_out ? duration : 0;
     if (result == -EINTR)

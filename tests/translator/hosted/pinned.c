@@ -230,12 +230,34 @@ static void waits(void)
     }
 }
 
+static void *tick(void *unused)
+{
+    for (;;)
+        usleep(200);
+    return unused;
+}
+
+/* A pause takes many times longer than the clock gives it, as any work does on a busy machine. */
+static void sleeper(void)
+{
+    pthread_t thread;
+    check(pthread_create(&thread, NULL, tick, NULL) == 0);
+
+    long turns = 2 * MS, start = now_on(CLOCK_MONOTONIC);
+    __asm__ volatile("1: pause; dec %0; jnz 1b" : "+r"(turns));
+    check(now_on(CLOCK_MONOTONIC) - start < 7 * MS);
+}
+
 int main(int count, char **arguments)
 {
     static const Scene scenes[] = {
-        { "luck", luck },     { "machine", machine },
-        { "clocks", clocks }, { "clocks_of_others", clocks_of_others },
-        { "waits", waits },   { 0 },
+        { "luck", luck },
+        { "machine", machine },
+        { "clocks", clocks },
+        { "clocks_of_others", clocks_of_others },
+        { "waits", waits },
+        { "sleeper", sleeper },
+        { 0 },
     };
     return play(scenes, count, arguments);
 }
