@@ -13,7 +13,7 @@ CREATE TABLE outbox (
     lane       TEXT NOT NULL,
     kind       TEXT NOT NULL,
     subject    TEXT NOT NULL,
-    payload    JSON,                            -- Forgotten at the end.
+    payload    JSON,                            -- Forgotten once it is delivered.
     state      TEXT NOT NULL DEFAULT 'waiting', -- Then sending, and delivered or failed.
     attempts   INTEGER NOT NULL DEFAULT 0,
     error      TEXT,
@@ -40,11 +40,9 @@ CREATE TABLE review_systems (
 ALTER TABLE reviews ADD COLUMN review_state TEXT NOT NULL DEFAULT 'open'; -- Or merged, or closed.
 ALTER TABLE reviews ADD COLUMN review_url TEXT;
 ALTER TABLE reviews ADD COLUMN review_author TEXT;
-ALTER TABLE reviews ADD COLUMN change_id TEXT;
 ALTER TABLE reviews ADD COLUMN landed_commit TEXT;
 ALTER TABLE reviews ADD COLUMN landed_with TEXT; -- Or ongoing, or failed.
 
-CREATE INDEX reviews_by_change_id ON reviews (project_id, change_id) WHERE change_id IS NOT NULL;
 CREATE INDEX reviews_by_landing ON reviews (project_id, landed_commit)
     WHERE landed_commit IS NOT NULL;
 
@@ -62,6 +60,7 @@ ALTER TABLE revisions ADD COLUMN approved BOOLEAN NOT NULL DEFAULT FALSE;
 ALTER TABLE revisions ADD COLUMN awaits_approval BOOLEAN NOT NULL DEFAULT FALSE;
 ALTER TABLE revisions ADD COLUMN accepted JSON;
 ALTER TABLE revisions ADD COLUMN pending_since TIMESTAMPTZ; -- NULL if it never had a job.
+ALTER TABLE patches ADD COLUMN stack JSON; -- The patches below it, if its base may be unpushed.
 
 CREATE INDEX revisions_by_receiver ON revisions (project_id, receiver) WHERE receiver IS NOT NULL;
 CREATE INDEX revisions_queued ON revisions (project_id) WHERE state = 'queued';

@@ -101,6 +101,13 @@ static Sides *find_sides(Lease *lease, Source *source, GError **error)
         .patch = patch,
         .trusted_branches = trusted,
     };
+
+    const json_t *stack = json_object_get(job, "stack");
+    g_autofree char *stacked = NULL;
+    if (json_is_object(stack) &&
+        !(spec.base = stacked = source_find_stacked_base(source, &spec, stack, error)))
+        return NULL;
+
     const json_t *planned = json_object_get(json_object_get(job, "details"), "sides");
     if (planned)
         return leased_find_planned_sides(source, &spec, planned, error);

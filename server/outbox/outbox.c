@@ -70,7 +70,7 @@ static bool record(Transaction *transaction, void *data, GError **error G_GNUC_U
     g_autofree char *text = cause ? text_shorten(line, MAX_ERROR_LENGTH) : NULL;
     bool is_last = !cause || error_kind(cause) == ERROR_INVALID ||
                    error_kind(cause) == ERROR_NOT_FOUND ||
-                   (delivery->attempt >= MAX_ATTEMPTS && !delivery->pause);
+                   (delivery->attempt >= MAX_ATTEMPTS && !delivery->pause && !delivery->persists);
     int back_off = MIN(1 << MIN(delivery->attempt - 1, 20), MAX_BACK_OFF);
 
     if (delivery->again_in && !outbox_has_twin(transaction, delivery->id))

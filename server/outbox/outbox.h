@@ -12,8 +12,9 @@ typedef struct {
     const json_t *payload;
     int attempt; /* From 1. After the first, the message may have arrived already. */
 
-    int pause;    /* Seconds for which the whole lane is to rest. */
-    int again_in; /* Seconds after which the message is due again, whatever became of it. */
+    bool persists; /* It is tried for as long as it takes. */
+    int pause;     /* Seconds for which the whole lane is to rest. */
+    int again_in;  /* Seconds after which the message is due again, whatever became of it. */
 } Delivery;
 
 /* Runs outside any transaction. ERROR_INVALID and ERROR_NOT_FOUND fail the message for good; after

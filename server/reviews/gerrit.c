@@ -145,7 +145,6 @@ static bool read_review(Site *site, const char *key, Review *review, GError **er
         .title = json_get_text(change, "subject"),
         .url = site_format(site, "%s/c/%s/+/%s", site->url,
                            site_keep(site, g_uri_escape_string(site->repository, "/", FALSE)), key),
-        .change_id = json_get_text(change, "change_id"),
         .state = dig_is(change, "status", "MERGED")      ? "merged"
                  : dig_is(change, "status", "ABANDONED") ? "closed"
                                                          : "open",

@@ -1,5 +1,6 @@
 /* phabricator.c - Phabricator and Phorge. A diff is a patch, and a comment cannot be edited. */
 #include "server/reviews/conduit.h"
+#include "server/reviews/differential.h"
 #include "server/reviews/events.h"
 #include "server/reviews/harbormaster.h"
 
@@ -149,30 +150,6 @@ static bool list_changed(Site *site, gint64 since, GPtrArray *keys, GError **err
     return revisions;
 }
 
-/* A pasted diff has no refs, and is applied to the default branch. */
-static const char *find_ref(const json_t *diff, const char *type, const char *key)
-{
-    size_t index;
-    json_t *ref;
-    json_array_foreach(dig(diff, "fields/refs"), index, ref)
-        if (dig_is(ref, "type", type))
-            return json_get_text(ref, key);
-    return NULL;
-}
-
-static bool read_diff(Site *site, const json_t *revision, Review *review, GError **error)
-{
-    const json_t *diff = conduit_find(site, "differential.diff.search", "phids",
-                                      json_text(dig_text(revision, "fields/diffPHID")), error);
-    const char *base = find_ref(diff, "base", "identifier"), *onto = find_ref(diff, "onto", "name");
-
-    review->receiver = event_key(site->strings, "", dig(diff, "id"));
-    review->target = onto ? onto : "";
-    review->base = base ? base : onto;
-    review->author.id = dig_text(diff, "fields/authorPHID");
-    return diff && (!review->author.id || find_user(site, &review->author, error));
-}
-
 static bool may_be_ours(Site *site, const json_t *revision, bool *ours, GError **error)
 {
     const char *repository = dig_text(revision, "fields/repositoryPHID");
@@ -208,21 +185,8 @@ static bool read_review(Site *site, const char *name, Review *review, GError **e
         .is_same_code = true,
         .is_homeless = !dig_text(revision, "fields/repositoryPHID"),
     };
-    return read_diff(site, revision, review, error);
-}
-
-static GBytes *read_patch(Site *site, const Review *review, GError **error)
-{
-    const json_t *text = conduit_call(
-        site, "differential.getrawdiff",
-        json_pack("{s:I}", "diffID", (json_int_t)g_ascii_strtoll(review->receiver, NULL, 10)),
-        error);
-    if (!text)
-        return NULL;
-
-    /* The worker refuses what is no patch, with the reason. */
-    size_t size = json_string_length(text);
-    return size ? g_bytes_new(json_string_value(text), size) : g_bytes_new_static("\n", 1);
+    return differential_read_diff(site, revision, review, error) &&
+           (!review->author.id || find_user(site, &review->author, error));
 }
 
 static bool list_comments(Site *site, const char *key, GArray *comments, GError **error)
@@ -268,7 +232,7 @@ const ReviewSystem phabricator_system = {
     .check_rights = check_rights,
     .list_changed = list_changed,
     .read_review = read_review,
-    .read_patch = read_patch,
+    .read_patch = differential_read_patch,
     .may_write = may_write,
     .list_comments = list_comments,
     .post_status = harbormaster_post_status,

@@ -105,5 +105,6 @@ static bool post_status(Site *site, GError **error)
 
 bool deliver_status(Delivery *delivery, GError **error)
 {
+    delivery->persists = true; /* Or an outage would leave a status pending for ever. */
     return site_deliver(delivery, post_status, error);
 }

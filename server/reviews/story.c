@@ -65,9 +65,9 @@ static bool read_reports(Transaction *transaction, void *data, GError **error G_
 
 json_t *story_new_notice(const json_t *review, const char *text)
 {
-    return json_pack("{s:s, s:O, s:O, s:O}", "text", text, "revision", dig(review, "latest_revision"),
-                     "state", dig(review, "latest_state"), "awaits_approval",
-                     dig(review, "awaits_approval"));
+    return json_pack("{s:s, s:O, s:O, s:O}", "text", text, "revision",
+                     dig(review, "latest_revision"), "state", dig(review, "latest_state"),
+                     "awaits_approval", dig(review, "awaits_approval"));
 }
 
 static const char *current_notice(const Story *story)
@@ -123,7 +123,6 @@ void story_describe(Transaction *transaction, Site *site, const Review *review)
         .title = site_keep(site, field_caption(review->title)),
         .url = review->url,
         .author = site_keep(site, field_caption(review->author.name)),
-        .change_id = review->change_id,
     };
     store_describe_review(transaction, site->delivery->project_id, review->key, &facts);
 }

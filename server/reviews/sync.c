@@ -63,18 +63,21 @@ static void submit(Transaction *transaction, const Sync *sync)
                    (sync->is_trusted && dig_is(settings, "run_for", "writers"));
 
     g_autofree char *title = field_caption(review->title);
-    queue_submit(transaction, &(Submission){
-                                  .project_id = sync->project_id,
-                                  .review = review->key,
-                                  .title = title,
-                                  .base = review->base,
-                                  .head = review->head,
-                                  .ref = review->ref,
-                                  .patch = sync->patch,
-                                  .receiver = review->receiver,
-                                  .is_held = !may_run,
-                                  .is_approved = sync->is_trusted,
-                              });
+    gint64 id = queue_submit(transaction, &(Submission){
+                                              .project_id = sync->project_id,
+                                              .review = review->key,
+                                              .title = title,
+                                              .base = review->base,
+                                              .head = review->head,
+                                              .ref = review->ref,
+                                              .patch = sync->patch,
+                                              .stack = review->stack,
+                                              .receiver = review->receiver,
+                                              .is_held = !may_run,
+                                              .is_approved = sync->is_trusted && may_run,
+                                          });
+    if (review->refusal)
+        queue_refuse(transaction, id, review->refusal);
 
     /* Another review may have the former head, and had to share its status. */
     const char *former = json_get_text(sync->before.thread, "receiver");
@@ -120,7 +123,7 @@ static void change_state(Transaction *transaction, const Sync *sync, json_t *cha
     gint64 latest = json_get_integer(review, "latest_revision");
 
     if (is_in_state(sync, "merged")) {
-        store_land_review(transaction, sync->project_id, now->key, now->landed_commit);
+        store_merge_review(transaction, sync->project_id, now->key, now->landed_commit);
         return;
     }
 
@@ -165,7 +168,7 @@ static bool read_code(Sync *sync, GError **error)
         return false;
 
     sync->is_trusted = review->is_from_writers;
-    if (sync->is_trusted)
+    if (sync->is_trusted || review->has_outsider_below)
         return true;
     if (!person_may_write(site, &review->author, &sync->is_trusted, error))
         return false;

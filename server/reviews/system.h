@@ -21,7 +21,8 @@ typedef struct {
 
 typedef struct {
     const char *key; /* NULL if it belongs to another repository. */
-    const char *title, *url, *change_id;
+    const char *title, *url;
+    const char *id;    /* The system's own, where its API needs that. */
     const char *state; /* open, merged or closed. */
     const char *landed_commit;
 
@@ -35,6 +36,11 @@ typedef struct {
     Person author;
     Person fork_owner;    /* Who else can push to it, if anybody. */
     bool is_from_writers; /* Its branch is one that only they can push to. */
+
+    /* From read_patch. */
+    const json_t *stack; /* As in a Submission. */
+    bool has_outsider_below;
+    const char *refusal; /* Why the patch cannot be weighed. */
 } Review;
 
 typedef struct {
@@ -89,7 +95,7 @@ struct ReviewSystem {
     /* Adds the keys of the reviews that have changed since then, by the system's clock. */
     bool (*list_changed)(Site *site, gint64 since, GPtrArray *keys, GError **error);
     bool (*read_review)(Site *site, const char *name, Review *review, GError **error);
-    GBytes *(*read_patch)(Site *site, const Review *review, GError **error); /* Without a head. */
+    GBytes *(*read_patch)(Site *site, Review *review, GError **error); /* Without a head. */
 
     /* Sets the person's name, if it was not known. */
     bool (*may_write)(Site *site, Person *person, bool *may, GError **error);

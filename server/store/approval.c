@@ -11,6 +11,7 @@ static gint64 submit_again(Transaction *transaction, gint64 id, const json_t *ro
     g_autoptr(GBytes) patch = store_read_patch(transaction, id);
     g_autoptr(json_t) former_groups = queue_groups(transaction, id);
     const char *head = json_get_text(row, "head");
+    const json_t *stack = json_object_get(row, "stack");
 
     /* An approval is for the code that was seen, wherever its branch has moved since. */
     return queue_submit(transaction, &(Submission){
@@ -20,6 +21,7 @@ static gint64 submit_again(Transaction *transaction, gint64 id, const json_t *ro
                                          .base = json_get_text(row, "requested_base"),
                                          .head = head ? head : json_get_text(row, "requested_head"),
                                          .patch = patch,
+                                         .stack = json_is_object(stack) ? stack : NULL,
                                          .groups = groups ? groups : former_groups,
                                          .receiver = json_get_text(row, "receiver"),
                                          .ref = json_get_text(row, "head_ref"),
@@ -33,8 +35,9 @@ gint64 store_rerun_revision(Transaction *transaction, gint64 id, const json_t *g
     g_autoptr(json_t) row = query_row(
         transaction,
         SQL("SELECT revisions.project_id, key, revisions.title, requested_base, requested_head,"
-            " head, receiver, head_ref, pending_since, reviews.revisions - number AS newer"
-            " FROM revisions JOIN reviews ON reviews.id = review_id WHERE revisions.id = $1",
+            " head, receiver, head_ref, pending_since, stack, reviews.revisions - number AS newer"
+            " FROM revisions JOIN reviews ON reviews.id = review_id"
+            " LEFT JOIN patches ON revision_id = revisions.id WHERE revisions.id = $1",
             INTEGER(id)));
 
     if (json_get_integer(row, "newer") > 0)

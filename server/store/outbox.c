@@ -73,8 +73,8 @@ bool outbox_release(Transaction *transaction, const char *holder, const char *la
 void outbox_end(Transaction *transaction, gint64 id, const char *error)
 {
     query_run(transaction,
-              SQL("UPDATE outbox SET state = $2, error = $3, ended_at = $4, payload = NULL"
-                  " WHERE id = $1",
+              SQL("UPDATE outbox SET state = $2, error = $3, ended_at = $4,"
+                  " payload = CASE WHEN $2 = 'failed' THEN payload END WHERE id = $1",
                   INTEGER(id), TEXT(error ? "failed" : "delivered"), TEXT(error), NOW));
 }
 
@@ -96,7 +96,8 @@ bool outbox_has_twin(Transaction *transaction, gint64 id)
 
 void outbox_hurry(Transaction *transaction, const char *lane)
 {
-    query_run(transaction, SQL("UPDATE outbox SET due_at = $2 WHERE lane = $1 AND ended_at IS NULL",
+    query_run(transaction, SQL("UPDATE outbox SET state = 'waiting', due_at = $2, ended_at = NULL"
+                               " WHERE lane = $1 AND state IN ('waiting', 'failed')",
                                TEXT(lane), NOW));
     transaction_announce(transaction, TOPIC_OUTBOX);
 }

@@ -43,7 +43,7 @@ void outbox_postpone(Transaction *transaction, gint64 id, int seconds, const cha
 /* Whether another message like it is waiting. */
 bool outbox_has_twin(Transaction *transaction, gint64 id);
 
-/* Makes all that waits in the lane due now. */
+/* Makes all that waits in the lane, or has failed there, due now. */
 void outbox_hurry(Transaction *transaction, const char *lane);
 
 void outbox_forget_old(Transaction *transaction);

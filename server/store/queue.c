@@ -106,6 +106,12 @@ void queue_cancel(Transaction *transaction, gint64 revision_id, const char *reas
         store_end_revision(transaction, revision_id, &(Outcome){ "canceled", .error = reason });
 }
 
+void queue_refuse(Transaction *transaction, gint64 revision_id, const char *reason)
+{
+    if (cancel_jobs(transaction, SQL(CANCEL("revision_id = $1"), INTEGER(revision_id))))
+        store_end_revision(transaction, revision_id, &(Outcome){ "refused", .error = reason });
+}
+
 void queue_cancel_key(Transaction *transaction, gint64 project_id, const char *kind,
                       const char *key)
 {

@@ -72,8 +72,9 @@ bool queue_release(Transaction *transaction, gint64 revision_id);
 /* The groups that the revision was submitted with: an array, or NULL. */
 json_t *queue_groups(Transaction *transaction, gint64 revision_id);
 
-/* Does nothing to a revision that has ended. */
+/* These do nothing to a revision that has ended. */
 void queue_cancel(Transaction *transaction, gint64 revision_id, const char *reason);
+void queue_refuse(Transaction *transaction, gint64 revision_id, const char *reason);
 
 /* The job that the token holds, or held to the end, by that lease. */
 Job queue_find(Transaction *transaction, const Token *token, const char *lease);

@@ -46,11 +46,12 @@ json_t *queue_describe(Transaction *transaction, Job job)
         transaction,
         SQL("SELECT jobs.id AS job, jobs.kind, jobs.details, revisions.id AS revision,"
             " reviews.key AS review, requested_base AS base, requested_head AS head,"
-            " head_ref AS ref, approved,"
+            " head_ref AS ref, approved, stack,"
             " projects.name AS project, identity AS project_identity, projects.repository,"
             " credentials, trusted_branches, recipe FROM jobs"
             " JOIN projects ON projects.id = jobs.project_id"
             " LEFT JOIN revisions ON revisions.id = jobs.revision_id"
+            " LEFT JOIN patches ON patches.revision_id = jobs.revision_id"
             " LEFT JOIN reviews ON reviews.id = review_id WHERE jobs.id = $1",
             INTEGER(job.id)));
 }

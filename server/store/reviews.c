@@ -32,11 +32,10 @@ json_t *store_list_reviews(Transaction *transaction, gint64 project_id, const ch
 void store_describe_review(Transaction *transaction, gint64 project_id, const char *key,
                            const ReviewFacts *facts)
 {
-    query_send(transaction,
-               SQL("UPDATE reviews SET title = COALESCE($3, title), review_url = $4,"
-                   " review_author = $5, change_id = $6 WHERE project_id = $1 AND key = $2",
-                   INTEGER(project_id), TEXT(key), TEXT(facts->title), TEXT(facts->url),
-                   TEXT(facts->author), TEXT(facts->change_id)));
+    query_send(transaction, SQL("UPDATE reviews SET title = COALESCE($3, title), review_url = $4,"
+                                " review_author = $5 WHERE project_id = $1 AND key = $2",
+                                INTEGER(project_id), TEXT(key), TEXT(facts->title),
+                                TEXT(facts->url), TEXT(facts->author)));
 }
 
 void store_set_review_state(Transaction *transaction, gint64 project_id, const char *key,
@@ -61,18 +60,10 @@ static const char *judge_landing(const json_t *review)
     return revision_has_passed(review) ? NULL : "failed";
 }
 
-void store_land_review(Transaction *transaction, gint64 project_id, const char *key,
-                       const char *commit)
+void store_merge_review(Transaction *transaction, gint64 project_id, const char *key,
+                        const char *commit)
 {
     g_autoptr(json_t) review = store_read_review(transaction, project_id, key);
-
-    /* Cherry-picks to other branches share a Change-Id, so it must single one out. */
-    if (!review)
-        review = query_row(transaction,
-                           SQL(SELECT_REVIEWS " WHERE reviews.project_id = $1 AND change_id = $2"
-                                              " AND 1 = (SELECT count(*) FROM reviews"
-                                              " WHERE project_id = $1 AND change_id = $2)",
-                               INTEGER(project_id), TEXT(key)));
     if (!review)
         return;
 
@@ -90,4 +81,13 @@ void store_land_review(Transaction *transaction, gint64 project_id, const char *
     if (json_get_flag(review, "awaits_approval"))
         queue_cancel(transaction, latest, "the review was merged before it was approved");
     store_publish_revision(transaction, latest);
+}
+
+/* A commit that was picked from another server has that one's numbers in its trailers. */
+void store_land_review(Transaction *transaction, gint64 project_id, const char *key,
+                       const char *commit)
+{
+    g_autoptr(json_t) review = store_read_review(transaction, project_id, key);
+    if (review && (!json_get_text(review, "url") || *key == 'D'))
+        store_merge_review(transaction, project_id, key, commit);
 }

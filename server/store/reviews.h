@@ -11,7 +11,7 @@ json_t *store_list_reviews(Transaction *transaction, gint64 project_id, const ch
 
 /* Any may be NULL. */
 typedef struct {
-    const char *title, *url, *author, *change_id;
+    const char *title, *url, *author;
 } ReviewFacts;
 
 /* These do nothing to an unknown review. */
@@ -22,8 +22,13 @@ void store_describe_review(Transaction *transaction, gint64 project_id, const ch
 void store_set_review_state(Transaction *transaction, gint64 project_id, const char *key,
                             const char *state);
 
-/* Marks it merged, and notes if its benchmarks had not passed. `key` may be its Change-Id. `commit`
- * may be NULL, and is kept only if none was known. */
+/* Marks it merged, and notes if its benchmarks had not passed. `commit` may be NULL, and is kept
+ * only if none was known. */
+void store_merge_review(Transaction *transaction, gint64 project_id, const char *key,
+                        const char *commit);
+
+/* The same on the word of a commit's trailer, unless the review's system names its commit itself.
+ */
 void store_land_review(Transaction *transaction, gint64 project_id, const char *key,
                        const char *commit);
 

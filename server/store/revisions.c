@@ -53,8 +53,9 @@ gint64 store_add_revision(Transaction *transaction, const Submission *submission
             FLAG(submission->is_approved), FLAG(submission->is_held)));
 
     if (submission->patch)
-        query_run(transaction, SQL("INSERT INTO patches (revision_id, content) VALUES ($1, $2)",
-                                   INTEGER(id), BYTES(submission->patch)));
+        query_run(transaction,
+                  SQL("INSERT INTO patches (revision_id, content, stack) VALUES ($1, $2, $3)",
+                      INTEGER(id), BYTES(submission->patch), JSON(submission->stack)));
     return id;
 }
 

@@ -18,6 +18,7 @@ typedef struct {
     const char *title, *base; /* May be NULL. */
     const char *head;         /* Either this or the patch. */
     GBytes *patch;
+    const json_t *stack; /* {base, patches} that make the patch's base if it is unknown; or NULL. */
     const json_t *groups; /* The names of the benchmark groups to run too, or NULL. */
     bool is_held;         /* It waits for queue_release. */
     bool is_approved;     /* A maintainer wrote it, or asked for it to run. */

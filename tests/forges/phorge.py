@@ -28,6 +28,7 @@ class Phorge(StandIn):
         self.settings = {"kind": "phabricator", "url": self.url, "repository": "demo",
                          "token": TOKEN}
         self.targets, self.canned = [], {}
+        self.parents, self.bases, self.patches = {}, {}, {}  # By the review's number.
 
     def dispatch(self, request):
         form = dict(parse_qsl(request.body.decode()))
@@ -90,9 +91,9 @@ class Phorge(StandIn):
     def differential_revision_search(self, constraints, after=None):
         states = {"open": "needs-review", "merged": "published", "closed": "abandoned"}
         return self.found([
-            {"id": n, "fields": {
+            {"id": n, "phid": f"PHID-DREV-{n}", "fields": {
                 "title": "Sum faster", "uri": f"{self.url}/D{n}",
-                "status": {"value": states[review.state]},
+                "status": {"value": states[review.state], "closed": review.state != "open"},
                 "repositoryPHID": getattr(review, "repository", REPOSITORY),
                 "diffPHID": f"PHID-DIFF-{100 * n + len(review.heads)}"}}
             for n, review in self.reviews.items()
@@ -104,13 +105,20 @@ class Phorge(StandIn):
         number = int(constraints["phids"][0].removeprefix("PHID-DIFF-"))
         review = self.reviews[number // 100]
         refs = [{"type": "onto", "name": review.target},
-                {"type": "base", "identifier": commit("base")}]
+                {"type": "base", "identifier": self.bases.get(review.number, commit("base"))}]
         return self.found([{"id": number,
                             "fields": {"authorPHID": phid(review.author), "refs": refs}}])
 
     def differential_getrawdiff(self, diffID):
         head = self.reviews[diffID // 100].heads[diffID % 100 - 1]
-        return f"--- a/sum.c\n+++ b/sum.c\n@@ -1 +1 @@\n-old\n+{head}\n"
+        usual = f"--- a/sum.c\n+++ b/sum.c\n@@ -1 +1 @@\n-old\n+{head}\n"
+        return self.patches.get(diffID // 100, usual)
+
+    def edge_search(self, sourcePHIDs, types):
+        assert types == ["revision.parent"]
+        return self.found([{"destinationPHID": f"PHID-DREV-{parent}"}
+                           for child, parent in self.parents.items()
+                           if f"PHID-DREV-{child}" in sourcePHIDs])
 
     def transaction_search(self, objectIdentifier, after=None):
         return self.found([

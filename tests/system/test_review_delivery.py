@@ -124,6 +124,37 @@ def test_a_new_token_delivers_what_the_old_one_could_not(forge, demo):
     assert len(demo.deliveries("waiting")) == 1
 
 
+def test_connecting_again_revives_what_had_failed(forge, demo):
+    fail_once(forge, lambda request: "/statuses/" in request.path, Refusal(404))
+    forge.push("one")
+    eventually(lambda: demo.deliveries("failed"))
+
+    connect(demo.server, forge).settle()
+    assert forge.status("one") == "pending"
+
+
+@pytest.mark.slow
+def test_a_worker_waits_for_the_ref_to_hold_the_commit(forge, serve, repository):
+    repository.commit({"README": "No benchmarks.\n"})
+    repository.git("update-ref", "refs/pull/1/head", "HEAD")
+    head = repository.commit({"README": "Still none.\n"})
+    repository.git("reset", "-q", "--hard", "HEAD~")
+    server = serve()
+    server.add_project("demo", repository.path)
+    demo = connect(server, forge)
+
+    forge.push("unused", is_lost=True)
+    forge.reviews[1].heads.append(head)
+    forge.tell(forge.reviews[1]).expect(200)
+    eventually(lambda: forge.summaries())
+    assert f"refs/pull/1/head does not hold the commit {head[:12]}" in forge.summaries()[0]
+
+    forge.say("alice", "/tare run")
+    eventually(lambda: demo.review("1")["latest_state"] == "running")
+    repository.git("update-ref", "refs/pull/1/head", head)
+    assert eventually(lambda: demo.latest("1")["head"]) == head
+
+
 def test_a_copy_of_our_comment_is_not_taken_for_it(forge, demo):
     forge.push("one")
     demo.weigh(regression())

@@ -3,6 +3,7 @@
 import base64
 import hmac
 import json
+import re
 import subprocess
 from urllib.parse import urlencode
 
@@ -16,6 +17,8 @@ from tests.forges.phorge import Phorge
 from tests.forges.project import TOOLS, UNCHANGED, Project, regression
 from tests.forges.stand_in import SECRET, commit
 from tests.service import eventually
+from tests.support import Repository
+from tests.system.loops import turns
 
 pytestmark = pytest.mark.sqlite_only
 
@@ -191,6 +194,48 @@ def test_every_harbormaster_build_gets_an_answer(forge, server):
 
     path = f"/projects/demo/webhook?secret={SECRET}&target=PHID-HMBT-9&diff=3&revision="
     assert "buildable.revision" in server.nobody.call("POST", path).problem(422)
+
+
+@on(Phorge)
+@pytest.mark.slow
+def test_a_phorge_stack_is_weighed_diff_by_diff(forge, serve, project):
+    server = serve()
+    server.add_project("demo", project.path)
+    demo = connect(server, forge, run_for="nobody")
+
+    forge.parents = {2: 1, 3: 2}
+    forge.bases = {1: project.id_of("HEAD"), 2: commit("unpushed"), 3: commit("unpushed too")}
+    project.git("clone", "-q", ".", project.path.parent / "own")
+    own = Repository(project.path.parent / "own")
+    for number, files in enumerate([{"README": "More.\n"}, turns(3_000_000), turns(1_500_000)], 1):
+        forge.patches[number] = own.patch(files)
+        own.commit(files)
+        forge.push(f"diff {number}", number)
+
+    demo.settle()
+    forge.say("alice", "/tare run", number=3)
+    eventually(lambda: forge.status("diff 3", 3) != "pending", 150, pause=0.2)
+    assert re.search(r"`spin` executes (49|50)\.\d+% fewer", eventually(lambda: forge.summaries(3))[0])
+
+
+@on(Phorge)
+@pytest.mark.both_databases
+def test_phorge_diffs_that_are_not_all_a_writers_or_not_whole(forge, demo):
+    forge.parents = {2: 1}
+    forge.push("theirs", author="bob")
+    forge.push("on top", number=2)
+    forge.patches[3] = (f"diff --git a/x b/x\nindex {'0' * 40}..{'0' * 40}\nGIT binary patch\n"
+                        "literal 0\nHc$@<O00001\n\nliteral 0\nHc$@<O00001\n\n")
+    forge.push("pasted", number=3)
+    demo.settle()
+
+    assert demo.review("D2")["awaits_approval"] and not demo.has_job()
+    assert forge.status("pasted", 3) == "failed" and "binary file" in forge.summaries(3)[0]
+
+    forge.say("alice", "/tare run", number=2)
+    stack = demo.weigh(UNCHANGED)["stack"]
+    forge.say("alice", "/tare run", number=2)
+    assert demo.weigh(UNCHANGED)["stack"] == stack and commit("theirs") in stack["patches"][0]
 
 
 def replay(server, samples, name):

@@ -32,6 +32,10 @@ static bool G_GNUC_PRINTF(4, 5)
 bool history_contains(Source *source, const git_oid *tip, const git_oid *commit, bool *contains,
                       GError **error)
 {
+    *contains = false;
+    if (git_oid_equal(commit, &source->made_commit))
+        return true;
+
     g_auto(GitRun) run = { 0 };
     if (!git_oid_equal(tip, commit) &&
         !ask(source, &run, error, "merge-base --is-ancestor %s %s", HEX(commit), HEX(tip)))

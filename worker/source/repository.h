@@ -29,6 +29,8 @@ struct Source {
 
     /* Full names of refs, or NULL. In a clone, the second is the first as its remote has it. */
     char *default_branch, *default_upstream;
+
+    git_oid made_commit; /* From stack.c. It is only in memory, where git cannot see it. */
 };
 
 /* source.c */

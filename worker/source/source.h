@@ -6,7 +6,7 @@
 #pragma once
 
 #include "core/diff.h"
-#include "core/error.h"
+#include "core/json.h"
 #include "worker/contrast.h"
 
 #include <stdatomic.h>
@@ -57,6 +57,12 @@ typedef struct {
  * from the target, which would otherwise pass as unchanged. The tree of a patch or a work tree
  * lasts as long as the Source. */
 Sides *source_resolve(Source *source, const RevisionSpec *spec, GError **error);
+
+/* The spec's base if the repository has it. Else a commit that is made from the stack's `patches`
+ * on its `base`, and lasts as long as the Source. */
+char *source_find_stacked_base(Source *source, const RevisionSpec *spec, const json_t *stack,
+                               GError **error);
+
 void sides_free(Sides *sides);
 
 /* The user's work tree alone, with no base. */
