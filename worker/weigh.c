@@ -127,7 +127,8 @@ static bool measure(Job *job, GError **error)
 
     if (!*job->changed)
         report_add_note(job->report, "the head's files are the same as the base's");
-    if (g_strcmp0(job->base.recipe->build, job->head.recipe->build) != 0)
+    if (job->base.recipe->benchmarks->len > 0 &&
+        g_strcmp0(job->base.recipe->build, job->head.recipe->build) != 0)
         report_add_note(job->report, "the patch changes the build command in " RECIPE_FILE);
 
     if (!build(job, error) || !run_benchmarks(job, error))

@@ -46,6 +46,18 @@ components:
         expired_at:
           $ref: '#/components/schemas/Time'
           description: When its logs and profiles were removed
+        geometric_mean:
+          type: [object, 'null']
+          description: Over the compared rows that have the worst row's metric; it decides nothing
+          properties: {metric: {type: string}, percent: {type: number}, rows: {type: integer}}
+        variants:
+          type: array
+          items:
+            properties:
+              name: {type: string}
+              verdict: {enum: [regressed, inconclusive, improved, unchanged]}
+              environment: {type: [string, 'null']}
+        skipped_groups: {type: array, items: {type: string}}
         notes: {type: array, items: {type: string}}
 
     Side:
@@ -62,6 +74,7 @@ components:
       additionalProperties: true
       properties:
         benchmark: {type: string}
+        variant: {type: string}
         metric: {type: string}
         unit: {type: string}
         better: {enum: [lower, higher]}
@@ -78,6 +91,7 @@ components:
       type: object
       properties:
         side: {type: [string, 'null']}
+        variant: {type: string}
         benchmark: {type: [string, 'null'], description: Null for a build}
         reason: {type: string}
         log: {type: [string, 'null'], description: The end of the output}

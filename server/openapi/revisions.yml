@@ -42,6 +42,10 @@ paths:
           description: What the patch applies to, or the head's target
           schema: {type: string}
         - {name: head, in: query, description: In place of a patch, schema: {type: string}}
+        - name: groups
+          in: query
+          description: The groups of benchmarks to run too, separated by commas
+          schema: {type: string}
       requestBody:
         content:
           text/x-diff: {schema: {type: string, description: A patch as it was saved}}
@@ -51,6 +55,7 @@ paths:
                 review: {type: [string, 'null']}
                 base: {type: [string, 'null']}
                 head: {type: [string, 'null']}
+                groups: {type: [array, 'null'], items: {type: string}}
       responses:
         202: {$ref: '#/components/responses/Revision'}
 

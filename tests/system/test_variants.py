@@ -1,0 +1,217 @@
+"""Variants, groups, limits and split suites, really built and counted."""
+
+import json
+import signal
+
+import pytest
+
+from tests.service import eventually
+from tests.support import tare
+from tests.system.loops import MAIN, compare, recipe, row, turns
+
+pytestmark = pytest.mark.slow
+
+SPIN = {"name": "spin", "run": "./main"}
+LONG = {"name": "long", "run": "./main 300000", "group": "Slow"}
+BUILD = 'cc -O1 -g -DSCALE="$SCALE" -o main main.c'
+SCALES = {"SCALE": ["1", "2"]}
+
+
+@pytest.fixture
+def project(repository):
+    repository.commit({"main.c": MAIN, **turns(100_000), **recipe()})
+    return repository
+
+
+def counts(report):
+    return {one["benchmark"]: one["status"] for one in report["rows"]
+            if one["metric"] == "instructions"}
+
+
+def verdicts(report):
+    return {one["name"]: one["verdict"] for one in report["variants"]}
+
+
+def weigh(server, patch, *options):
+    done = server.tare("submit", "--project", "demo", "--wait", "--format", "json", "--patch", "-",
+                       *options, stdin=patch)
+    assert done.stdout, done.stderr
+    return json.loads(done.stdout)
+
+
+def test_one_variant_that_regresses_decides_the_whole(project):
+    project.commit(recipe(build=BUILD, variants=SCALES))
+    project.write(turns("(100000 * SCALE)"))
+
+    report = compare(project)
+    assert report["verdict"] == "regressed"
+    assert verdicts(report) == {"1": "unchanged", "2": "regressed"}
+    assert counts(report) == {"spin [1]": "unchanged", "spin [2]": "regressed"}
+    assert row(report, "main [2]", "code_size")["variant"] == "2"
+    assert report["blame"][0]["benchmark"] == "spin [2]"
+
+    ratio = 1 + row(report, "spin [2]")["percent"] / 100
+    assert report["geometric_mean"]["percent"] == pytest.approx(100 * ratio ** 0.5 - 100, abs=0.01)
+
+    text = tare("compare", "--repo", project.path, "--variant", "1").stdout
+    assert text.startswith("Unchanged") and "only the variants that --variant" in text
+    assert "there are '1', '2'" in tare("compare", "--repo", project.path, "--variant", "3").stderr
+
+
+def test_a_patch_cannot_drop_or_redefine_a_variant_unnoticed(project):
+    project.commit(recipe(build=BUILD, variants=[
+        {"name": name, "env": {"SCALE": "2"}} for name in ["dropped", "eased"]]))
+    project.write(turns("(50000 * SCALE)") | recipe(build=BUILD, variants=[
+        {"name": name, "env": {"SCALE": "1"}} for name in ["eased", "new"]]))
+
+    report = compare(project)
+    assert report["verdict"] == "inconclusive"
+    assert counts(report) == {
+        "spin [eased]": "incomparable", "spin [new]": "added", "spin [dropped]": "removed"}
+
+
+def test_compare_weighs_a_labelled_variant_only_on_a_machine_that_claims_it(project):
+    project.commit(recipe(labels=["farm"], variants=[{"name": "arm", "labels": ["arm64"]}]))
+    project.write(recipe(variants=[{"name": "arm"}]))
+
+    refused = compare(project)
+    assert refused["verdict"] == "inconclusive" and "labels arm64" in refused["reason"]
+
+    claimed = compare(project, "--label", "ARM64")
+    assert verdicts(claimed) == {"arm": "unchanged"}
+    assert any("labels come only from" in note for note in claimed["notes"])
+
+
+def test_a_group_runs_only_on_request(project):
+    project.commit(recipe(benchmarks=[SPIN, LONG]))
+    project.write({"README": "Spins.\n"})
+
+    plain = compare(project)
+    assert (list(counts(plain)), plain["skipped_groups"]) == (["spin"], ["slow"])
+    assert list(counts(compare(project, "--group", "SLOW"))) == ["spin", "long"]
+
+    done = tare("compare", "--repo", project.path, "--group", "fast")
+    assert done.returncode == 2 and "the groups are slow" in done.stderr
+
+
+def test_a_patch_cannot_hide_in_a_group(project):
+    project.commit(recipe(benchmarks=[SPIN, LONG, LONG | {"name": "gone"}]))
+    project.write(turns(200_000) | recipe(
+        benchmarks=[SPIN | {"group": "slow"}, LONG | {"run": "./main 1"}]))
+
+    report = compare(project)
+    assert counts(report) == {"spin": "regressed", "long": "incomparable", "gone": "removed"}
+    assert any("moves 'spin' into the group" in note for note in report["notes"])
+
+
+def test_a_suite_that_is_all_in_groups_is_inconclusive(project):
+    project.commit(recipe(benchmarks=[LONG]))
+    project.write(turns(1))
+
+    assert "every benchmark is in a group" in compare(project)["reason"]
+
+
+@pytest.mark.parametrize("trusted, patched, options", [
+    ("1s", "1h", []), ("1h", "1s", []), ("1h", "1h", ["--limit", "build-time=1s"])])
+def test_the_tightest_limit_of_a_step_holds(project, trusted, patched, options):
+    project.commit(recipe(build="true", run="true", limits={"build": {"time": trusted}}))
+    project.write(recipe(build="sleep 600", run="true", limits={"build": {"time": patched}}))
+
+    report = compare(project, *options)
+    assert report["verdict"] == "inconclusive" and "timed out after 1 s" in report["reason"]
+
+
+def test_each_step_has_limits_of_its_own(project):
+    loud = "head -c 300000 /dev/zero"
+    project.commit(recipe(
+        build=loud, limits={"setup": {"output": "100K"}},
+        benchmarks=[{"name": "a", "run": loud}, {"name": "b", "setup": loud, "run": "true"}]))
+    project.write({"README": "Spins.\n"})
+
+    assert counts(compare(project)) == {"a": "unchanged", "b": "failed"}
+
+
+@pytest.mark.parametrize("text, cause", [
+    ("variants: [gcc, clang]", "say what the variants differ in"),
+    ("variants: {CC: [gcc, gcc]}", "two variants are named 'gcc'"),
+    ("variants: {C C: [gcc]}", "cannot be the name of a variable"),
+    ("variants: {CC: []}", "empty list"),
+    ("variants: {CC: ['a]']}", "without [ or ]"),
+    ("variants: {A: [a], b: [{name: b, env: {A: c}}]}", "two axes of variants set A"),
+    ("variants: {A: &n [1, 2, 3, 4, 5, 6], B: [1, 2, 3, 4, 5, 6]}", "more than 32 variants"),
+    ("labels: [big machine]", "labels must hold names"),
+    ("split: 0", "split must be"),
+    ("limits: {build: {time: soon}}", "such as 90s"),
+    ("limits: {test: {time: 1s}}", "test"),
+    ("benchmarks: [{name: a, run: b, group: a b}]", "a group's name"),
+])
+def test_a_mistake_in_these_keys_is_refused_with_its_line(project, text, cause):
+    project.write({"tare.yml": f"build: make\n{text}\n"})
+
+    done = tare("compare", "--repo", project.path)
+    assert done.returncode == 2 and cause in done.stderr and "line 2" in done.stderr
+
+
+def steady(report):
+    """Without what differs between any two runs."""
+    timed = {"wall_time", "cpu_time", "max_rss"}
+    rows = [{name: value for name, value in one.items() if name != "base_reused"}
+            for one in report["rows"] if one["metric"] not in timed]
+    notes = [note for note in report["notes"] if "unsteady" not in note]
+    return report | {"rows": rows, "notes": notes, "steps": None, "progress": None}
+
+
+@pytest.mark.both_databases
+def test_a_split_suite_gives_the_report_of_an_unsplit_one(server, project):
+    source = MAIN.replace("    return 0;", "    if (argc == 2)\n        spin(7);\n    return 0;")
+    project.commit({"main.c": source, **recipe(split=3, benchmarks=[
+        SPIN, {"name": "fixed", "run": "./main 50000"}, {"name": "gone", "run": "./main 1"}])})
+    server.admin.call("PATCH", "/projects/demo", {"repository": str(project.path)}).expect(200)
+    patch = project.patch({
+        "main.c": source.replace("spin(7);", "spin(70000);\n    if (argc == 9)\n        abort();"),
+        **recipe(split=3, benchmarks=[SPIN, {"name": "fixed", "run": "./main 50000"}])})
+
+    with server.start_worker() as one, server.start_worker() as other:
+        split = weigh(server, patch)
+    assert (one.log + other.log).count('"kind":"part"') >= 3
+    assert counts(split) == {"spin": "unchanged", "fixed": "regressed", "gone": "removed"}
+    assert split["unexecuted"]
+
+    if not server.database:
+        assert steady(split) == steady(compare(project, "--patch", "-", stdin=patch))
+
+
+def test_variants_go_to_workers_with_their_labels_and_into_the_results(server, project):
+    base = project.commit(recipe(build=BUILD, benchmarks=[LONG], variants=[
+        {"name": "plain", "env": {"SCALE": "1"}},
+        {"name": "big", "env": {"SCALE": "2"}, "labels": ["big"]}]))
+    server.admin.call("PATCH", "/projects/demo", {"repository": str(project.path)}).expect(200)
+    revision = server.admin.submit("groups=slow", project.patch({"README": "x\n"}).encode())
+
+    with server.start_worker("--name", "small"):
+        eventually(lambda: server.admin.get(revision)["progress"] ==
+                   "1 of 2 parts are done; no worker has the labels big", 200)
+        project.commit(recipe())
+
+        with server.start_worker("--name", "large", "--label", "big"):
+            report = server.admin.get(f"{revision}/report?wait=200")
+        assert [one["name"] for one in server.admin.get("/workers")["workers"]] == ["small"]
+
+    assert verdicts(report) == {"plain": "unchanged", "big": "unchanged"}
+    assert report["base"]["commit"] == base
+    stored = server.admin.get(f"/projects/demo/results?commit={base}")["rows"]
+    assert {one["benchmark"] for one in stored} == {"long [plain]", "long [big]"}
+
+
+def test_a_worker_drains_at_sigterm(server, project):
+    server.admin.call("PATCH", "/projects/demo", {"repository": str(project.path)}).expect(200)
+    patch = project.patch(recipe(build="sleep 2 && cc -O1 -g -o main main.c")).encode()
+    first, second = server.admin.submit(body=patch), server.admin.submit(body=patch)
+
+    with server.start_worker() as worker:
+        eventually(lambda: server.admin.get(first)["state"] == "running")
+        worker.stop(signal.SIGTERM)
+
+    assert server.admin.get(first)["verdict"] == "unchanged"
+    assert server.admin.get(second)["state"] == "queued"
+    assert server.admin.get("/workers")["workers"] == []
