@@ -57,8 +57,13 @@ static json_t *weigh_if_fit(Workshop *workshop, const Weighing *weighing, const 
                             const json_t *labels, GError **error)
 {
     const json_t *wanted = json_object_get(part, "variant_labels");
-    if (labels_include(labels, wanted))
+    if (labels_include(labels, wanted)) {
+        const char *variant = json_get_text(part, "variant");
+        g_autofree char *step = g_strdup_printf("weighing %s%s", variant ? "the variant " : "",
+                                                variant ? variant : "it without a variant");
+        weighing->client.progress(weighing->client.data, step);
         return weigh_part(workshop, weighing, part, error);
+    }
 
     g_autofree char *list = labels_print(wanted);
     g_autofree char *reason = g_strdup_printf(

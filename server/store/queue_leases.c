@@ -10,19 +10,23 @@ Job queue_find(Transaction *transaction, const Token *token, const char *lease)
 }
 
 /* The next jobs that the worker could take. Their projects take turns, so many are among them. */
-#define CANDIDATES                                                                             \
-    "SELECT id FROM jobs WHERE state = 'queued' AND $5 IN (0, project_id) AND $6" LIKE_PATTERN \
-    " ORDER BY priority, turn, id LIMIT 32"
+#define CANDIDATES                                                           \
+    "SELECT id, project_id, priority, turn FROM jobs WHERE state = 'queued'" \
+    " AND $5 IN (0, project_id) AND $6" LIKE_PATTERN " ORDER BY priority, turn, id LIMIT 32"
 
 #define LOADS "SELECT project_id, count(*) AS running FROM jobs WHERE state = 'running' GROUP BY 1"
 
+#define RANKED                                                                     \
+    "SELECT id, priority, COALESCE(running, 0) AS running, turn FROM (" CANDIDATES \
+    ") AS candidates"                                                              \
+    " LEFT JOIN (" LOADS ") AS loads USING (project_id) ORDER BY 2, 3, 4, 1"
+
 /* The state is checked again once the row is locked, in a form that no index tempts a plan with. */
-#define CHOICE                                                                                 \
-    "SELECT jobs.id FROM (" CANDIDATES ") AS next CROSS JOIN jobs"                             \
-    " LEFT JOIN (" LOADS ") AS loads ON loads.project_id = jobs.project_id"                    \
-    " WHERE jobs.id = next.id AND state || '' = 'queued'"                                      \
-    " ORDER BY priority, COALESCE(running, 0), turn, jobs.id LIMIT 1 FOR UPDATE OF jobs SKIP " \
-    "LOCKED"
+#define CHOICE                                                   \
+    "SELECT jobs.id FROM (" RANKED ") AS ranked CROSS JOIN jobs" \
+    " WHERE jobs.id = ranked.id AND state || '' = 'queued'"      \
+    " ORDER BY ranked.priority, running, ranked.turn, ranked.id" \
+    " LIMIT 1 FOR UPDATE OF jobs SKIP LOCKED"
 
 Job queue_take(Transaction *transaction, const Worker *worker, const char *lease, int seconds)
 {
