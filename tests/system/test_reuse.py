@@ -1,0 +1,188 @@
+"""What cannot see the patch is skipped, and nothing else is."""
+
+import os
+from collections import Counter
+
+import pytest
+
+from tests import edits
+from tests.system.loops import compare, recipe, row, turns
+
+LAX = {"wall_time": "10000%", "cpu_time": "10000%"}
+
+FILES = {
+    "edited": "one", "grown": "one", "mode": "one", "gone": "one", "same": "one",
+    "box/edited": "one", "box/same": "one", "list/old": "one", "emptied/last": "one",
+    "shell": "#!/bin/sh\n: one\n", "script": "#!./shell\n",
+}
+LINKS = {"to-edited": "edited", "to-same": "same", "moved": "same", "to-box": "/tare/src/box"}
+
+
+def commit_files(repository, more):
+    repository.write(FILES)
+    for name, target in LINKS.items():
+        os.symlink(target, repository.path / name)
+    for name in ["shell", "script"]:
+        (repository.path / name).chmod(0o755)
+    repository.commit(more)
+
+
+def edit_files(repository):
+    repository.write({
+        "edited": "two", "grown": "three", "gone": None, "box/edited": "two", "list/new": "",
+        "emptied/last": None, "added": "", "shell": FILES["shell"].replace("one", "two"),
+    })
+    (repository.path / "mode").chmod(0o755)
+    (repository.path / "moved").unlink()
+    os.symlink("box/same", repository.path / "moved")
+
+
+SEEING = [
+    "read x <edited", "read x <to-edited", "read x <box/../edited", "read x <to-box/../edited",
+    "cd box; read x <edited", "read x </proc/self/cwd/edited", "exec 3<box; read x </dev/fd/3/edited",
+    "test -s grown", "test -x mode", "test -e gone", "test -e added", "test -d emptied",
+    "read x <emptied/../same", "echo list/*", "readlink moved", "read x <moved", "./script",
+    "echo more >>edited", "ln -s /tare/src/box /tmp/l; read x </tmp/l/edited", "rmdir list",
+    "ln edited /tmp/hard", "mv to-edited other; read x <other", "find . -name grown -size +0",
+]
+BLIND = [
+    "read x <same", "read x <to-same", "read x <to-box/../same", "test -s edited", "echo box/*",
+    "cd list; read x <old", "test -e absent", "find box -size +0",
+    "echo new >box/new; read x <box/new",
+]
+
+
+@pytest.mark.slow
+def test_a_benchmark_is_reused_only_if_it_cannot_see_the_patch(repository):
+    commands = SEEING + BLIND
+    benchmarks = [{"name": f"run{index}", "run": f"{command}; true"}
+                  for index, command in enumerate(commands)]
+    benchmarks += [{"name": "setup", "setup": "cp edited made", "run": "true"},
+                   {"name": "blind setup", "setup": "cp same made", "run": "read x <made; true"}]
+    commit_files(repository, recipe(build=None, benchmarks=benchmarks, thresholds=LAX))
+    edit_files(repository)
+    report = compare(repository)
+
+    assert [command for index, command in enumerate(commands)
+            if row(report, f"run{index}")["reused"]] == BLIND
+    assert not row(report, "setup")["reused"] and row(report, "blind setup")["reused"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("build", [
+    *SEEING, "stat -c %s grown", "make -f /dev/null --eval 'all: ; : $(wildcard list/*)'",
+    "mv box crate; cat crate/edited", "echo two >edited", "rm gone", "chmod -R a-w box",
+    "/usr/bin/python3 -ISc 'import ctypes; ctypes.CDLL(None).syscall(426, -1)'",
+])
+def test_a_build_that_can_see_the_patch_runs(repository, build):
+    commit_files(repository, recipe("true", build=f"{build}; true"))
+    edit_files(repository)
+    report = compare(repository)
+    assert not report["head"]["build_reused"] and "building the head" in report["progress"]
+
+
+def test_a_build_that_cannot_see_it_is_skipped_and_the_patch_lies_on_top(repository):
+    build = "; ".join(f"({command})" for command in BLIND) + "; true"
+    check = ("test -x mode -a -e added -a ! -e gone -a ! -e emptied -a -e box/new && "
+             "grep -q two to-edited && test $(readlink moved) = box/same")
+    commit_files(repository, recipe(f"test -e gone || {{ {check}; }}", build=build, thresholds=LAX))
+    edit_files(repository)
+    report = compare(repository)
+
+    assert report["head"]["build_reused"] and "building the head" not in report["progress"]
+    assert report["failures"] == [] and not row(report)["reused"]
+
+
+def test_a_known_base_runs_nothing_for_a_change_of_words(project):
+    project.write(turns(1_100_000))
+    first = compare(project)
+    project.write({**turns(1_000_000), "README": "Other words.\n", "docs/new.md": "New.\n"})
+    report = compare(project)
+
+    assert (report["verdict"], row(report)["reused"]) == ("unchanged", True)
+    assert row(report)["head"] == pytest.approx(row(first)["base"], rel=1e-4)
+    assert not any(step in report["progress"] for step in ["building", "counting", "timing"])
+
+    project.commit({})
+    project.write(turns(1_100_000))
+    assert row(compare(project))["base_reused"]
+
+
+def test_fresh_reuses_nothing(project):
+    project.write({"README": "Other words.\n"})
+    report = compare(project, "--fresh")
+    assert not report["head"]["build_reused"] and not row(report)["reused"]
+
+
+def test_a_script_that_the_build_ignores_is_run_again(project):
+    project.commit({"go.sh": "./main 1000000\n", **recipe("sh go.sh")})
+    project.write({"go.sh": "./main 2000000\n"})
+    report = compare(project)
+    assert (report["verdict"], report["head"]["build_reused"]) == ("regressed", True)
+
+
+def test_what_only_a_native_run_looks_at_is_seen(repository):
+    run = "if [ $$ -lt 5000000 ]; then read x <native; fi; true"
+    repository.commit({"native": "one", **recipe(run, build=None, thresholds=LAX)})
+    repository.write({"native": "two"})
+    assert not row(compare(repository))["reused"]
+
+
+def test_a_time_that_a_build_sets_is_a_difference(repository):
+    run = "if [ stamp -nt old ]; then sh -c true; fi"
+    build = "touch -d $(cat date) stamp"
+    repository.commit({"date": "2001-01-01", "old": "", **recipe(run, build, thresholds=LAX)})
+    repository.write({"date": "2025-01-01"})
+    assert compare(repository)["verdict"] == "regressed"
+
+
+def test_a_build_that_traces_is_not_traced(repository):
+    tracer = "import ctypes, sys; sys.exit(ctypes.CDLL(None).ptrace(0, 0, 0, 0))"
+    repository.commit(recipe("true", build=f"/usr/bin/python3 -ISc '{tracer}'"))
+    repository.write({"README": "Words.\n"})
+    report = compare(repository)
+    assert (report["verdict"], report["head"]["build_reused"]) == ("unchanged", False)
+
+
+SLEEPER = """\
+#include <sys/stat.h>
+#include <unistd.h>
+
+int main(void)
+{
+    struct stat status;
+    return stat("pause", &status) || usleep(status.st_size);
+}
+"""
+
+
+@pytest.mark.slow
+def test_a_size_that_only_costs_time_decides(repository):
+    repository.commit({"main.c": SLEEPER, "pause": "x", **recipe(build="cc -o main main.c")})
+    repository.write({"pause": "x" * 90000})
+    report = compare(repository)
+
+    assert (report["verdict"], row(report)["status"]) == ("regressed", "unchanged")
+    assert report["inputs"] == [{"benchmark": "spin", "files": ["pause"]}]
+
+
+@pytest.mark.slow
+def test_a_large_tree_is_checked_out_once(project, tmp_path):
+    project.commit(edits.FILLER)
+    for count in (2_000_000, 3_000_000):
+        project.write({**turns(count), f"filler/0/{count // 1_000_000}": None})
+        report = compare(project)
+        assert report["verdict"] == "regressed" and report["blame"][0]["file"] == "turns.h"
+        project.commit({})
+
+    assert len(list((tmp_path / "cache").glob("tare/entries/*/content/tare/src/filler/30"))) == 1
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed, is_large", [(1, False), (2, True)])
+def test_random_edits_give_what_fresh_gives(tmp_path, seed, is_large):
+    project = edits.Project(tmp_path, edits.build_probe(tmp_path), seed, is_large)
+    tally = sum((project.try_an_edit() for _ in range(4)), Counter())
+
+    assert tally["wrong_rows"] == 0
+    assert tally["reused_rows"] > 0 and tally["changed_rows"] > 0
