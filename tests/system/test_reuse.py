@@ -144,6 +144,35 @@ def test_a_build_that_traces_is_not_traced(repository):
     assert (report["verdict"], report["head"]["build_reused"]) == ("unchanged", False)
 
 
+RINGING = """\
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/stat.h>
+#include <sys/time.h>
+#include <unistd.h>
+
+static void ring(int number) {}
+
+int main(void)
+{
+    sigaction(SIGALRM, &(struct sigaction){ .sa_handler = ring }, NULL);
+    setitimer(ITIMER_REAL, &(struct itimerval){ { 0, 500 }, { 0, 500 } }, NULL);
+
+    for (int i = 0; i < 20000; i++)
+        if (access("main.c", R_OK) != 0 || close(open("main.c", O_RDONLY)) != 0)
+            return 1;
+    return mkfifo("pipe", 0600) != 0 || open("pipe", O_RDONLY) >= 0;
+}
+"""
+
+
+def test_signals_interrupt_a_watched_build_only_where_they_always_do(repository):
+    repository.commit({"main.c": RINGING, **recipe("true", build="cc -o main main.c && ./main")})
+    repository.write({"README": "Words.\n"})
+    report = compare(repository, "--limit", "build-time=2m")
+    assert (report["failures"], report["head"]["build_reused"]) == ([], True)
+
+
 SLEEPER = """\
 #include <sys/stat.h>
 #include <unistd.h>

@@ -5,7 +5,7 @@ PROGRAM_FOLDERS += worker/sandbox/runner
 $(BUILD)/programs/tare-runner: $(wildcard worker/sandbox/runner/*.[ch] worker/trail/*.[ch])
 	@echo "  CC  $@"
 	@mkdir -p $(@D)
-	@$(CC) $(LANGUAGE) $(WARNINGS) -O2 -s -static -o $@ $(filter %.c,$^)
+	@$(CC) $(LANGUAGE) $(WARNINGS) -O2 -s -pthread -static -o $@ $(filter %.c,$^)
 
 $(BUILD)/worker/sandbox/world.o: worker/sandbox/cached-rustc
 $(BUILD)/worker/sandbox/orders.o: $(BUILD)/programs/tare-runner

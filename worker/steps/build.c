@@ -154,10 +154,9 @@ static bool make_layer(const Job *job, Side *side, GError **error)
         return check_out(job, side, job->base.tree, error);
     }
 
-    /* A ground would show again what the fetch step has deleted. */
     gint64 start = g_get_monotonic_time();
     g_autoptr(GError) cause = NULL;
-    if (!side->fetched && !ground_choose(job, side, &cause))
+    if (!ground_choose(job, side, &cause))
         return report_check_out(job, side, cause, error);
     job_add_time(job, "check_out", start);
 

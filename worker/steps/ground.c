@@ -46,11 +46,29 @@ static bool lay(const Job *job, Side *side, const char *tree, GError **error)
     return true;
 }
 
+/* A layer over a ground needs its whiteouts, and they would hide what the fetch step made there. */
+static bool clashes_with_fetch(const Job *job, const Side *side, const char *tree)
+{
+    if (!side->fetched)
+        return false;
+
+    g_autoptr(Contrasts) contrasts =
+        source_contrast(job->weighing->source, tree, side->tree, CHECKOUT_INSIDE, NULL);
+    g_autoptr(GList) paths = contrasts ? g_hash_table_get_keys(contrasts) : NULL;
+    for (const GList *path = paths; path; path = path->next) {
+        g_autofree char *fetched = g_strconcat(side->fetched->layer->content, path->data, NULL);
+        if (lstat(fetched, &(struct stat){ 0 }) == 0)
+            return true;
+    }
+    return !contrasts;
+}
+
 bool ground_choose(const Job *job, Side *side, GError **error)
 {
     Source *source = job->weighing->source;
     if (side == &job->head && job->base.build)
-        return !job->base.ground || lay(job, side, job->base.ground_tree, error);
+        return !job->base.ground || clashes_with_fetch(job, side, job->base.ground_tree) ||
+               lay(job, side, job->base.ground_tree, error);
     if (job->weighing->fresh || source_change_fits(source, NULL, side->tree, small_tree))
         return true;
 
@@ -60,7 +78,8 @@ bool ground_choose(const Job *job, Side *side, GError **error)
         return false;
 
     g_autofree char *latest = cache_entry_read_note(index, TREE_NOTE);
-    if (latest && source_change_fits(source, latest, side->tree, small_change))
+    if (latest && source_change_fits(source, latest, side->tree, small_change) &&
+        !clashes_with_fetch(job, side, latest))
         return lay(job, side, latest, error);
     return lay(job, side, side->tree, error) &&
            cache_entry_write_note(index, TREE_NOTE, side->tree, error);

@@ -3,6 +3,7 @@
 
 #include "worker/sandbox/runner/sheet.h"
 
+#include <linux/audit.h>
 #include <sys/types.h>
 
 /* counters.c: they start in the child when it executes the command, and follow its descendants. */
@@ -19,6 +20,26 @@ void tracer_prepare(Sheet *sheet);
 void tracer_submit(void);
 void tracer_seize(pid_t command);
 void tracer_resume(pid_t thread, int status);
+void tracer_note(pid_t thread, uint64_t number, const uint64_t *arguments);
+bool tracer_read_text(pid_t thread, char text[TRAIL_PATH_SIZE], uint64_t address);
+
+/* filter.c: installing gives -1, or with notifications the listener's descriptor. */
+int filter_install(bool notifies);
+bool filter_notifies(uint64_t number);
+
+/* listener.c. A signal ends the wait for its answer, and the call would fail with EINTR, as no
+ * shell expects of stat. So a thread that has stopped for one is made to repeat its call. */
+#ifdef __x86_64__
+#define OWN_ARCHITECTURE AUDIT_ARCH_X86_64
+bool listener_can_serve(pid_t command);
+bool listener_start(pid_t command, int descriptor);
+void listener_forgive_signal(pid_t thread);
+#else
+#define OWN_ARCHITECTURE AUDIT_ARCH_AARCH64 /* On any other, every call is a foreign one. */
+#define listener_can_serve(command) false
+#define listener_start(command, descriptor) false
+#define listener_forgive_signal(thread) (void)0
+#endif
 
 /* watch.c */
 void watch_start(Sheet *sheet);
