@@ -78,9 +78,14 @@ static void give(int folder, const char *path, int flags)
         return;
 }
 
+void account_give_at(int folder, const char *name)
+{
+    give(folder, name, AT_SYMLINK_NOFOLLOW);
+}
+
 void account_give(const char *path)
 {
-    give(AT_FDCWD, path, AT_SYMLINK_NOFOLLOW);
+    account_give_at(AT_FDCWD, path);
 }
 
 void account_give_descriptor(int descriptor)

@@ -16,4 +16,5 @@ void account_enter(void *staged);
 
 /* These make the account the owner. */
 void account_give(const char *path);
+void account_give_at(int folder, const char *name);
 void account_give_descriptor(int descriptor);

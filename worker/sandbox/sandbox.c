@@ -17,14 +17,19 @@ const char *checkout_name_of(const char *path)
     return g_str_has_prefix(path, CHECKOUT_INSIDE "/") ? path + strlen(CHECKOUT_INSIDE "/") : path;
 }
 
-static bool hand_over_entry(const FTSENT *entry, void *data G_GNUC_UNUSED)
+void sandbox_hand_over_one(int folder, const char *name)
 {
     static const struct timespec times[] = { { SOURCE_TIME, 0 }, { SOURCE_TIME, 0 } };
 
+    account_give_at(folder, name);
+    utimensat(folder, name, times, AT_SYMLINK_NOFOLLOW);
+}
+
+static bool hand_over_entry(const FTSENT *entry, void *data G_GNUC_UNUSED)
+{
     if (entry->fts_info == FTS_D)
         chmod(entry->fts_path, 0755);
-    account_give(entry->fts_path);
-    utimensat(AT_FDCWD, entry->fts_path, times, AT_SYMLINK_NOFOLLOW);
+    sandbox_hand_over_one(AT_FDCWD, entry->fts_path);
     return true;
 }
 

@@ -86,6 +86,9 @@ bool sandbox_make_cache(const char *cache, GError **error);
 /* Makes a folder, and all in it, the sandbox user's, with the times and modes of a checkout. */
 void sandbox_hand_over(const char *folder);
 
+/* The same for one name, but for its mode. */
+void sandbox_hand_over_one(int folder, const char *name);
+
 /* Makes the launcher, whose folder goes under `scratch`. */
 bool session_start(Session *session, const char *scratch, GError **error);
 void session_clear(Session *session);

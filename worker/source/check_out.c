@@ -4,10 +4,10 @@
  * symbolic link or outside. A first walk adds up the sizes, so a refused tree writes nothing.
  */
 #include "worker/files.h"
+#include "worker/source/scribes.h"
 #include "worker/source/tree_edit.h"
 #include "worker/source/tree_pair.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <string.h>
@@ -80,98 +80,80 @@ bool source_change_fits(Source *source, const char *old, const char *tree, TreeS
     return check_size(source, old, tree, size, NULL);
 }
 
-/* A name that comes twice, or a link to nowhere or too far, is the tree's fault. */
-static bool fail_to_write(const char *name, GError **error)
-{
-    int cause = errno;
-    bool is_invalid = cause == EEXIST || cause == ENAMETOOLONG || cause == ENOENT;
-    g_autofree char *shown = shown_name(name);
-    return fail(error, is_invalid ? ERROR_INVALID : ERROR_FAILED, "checking out %s: %s", shown,
-                g_strerror(cause));
-}
+/* A folder that is being written. */
+typedef struct {
+    Source *source;
+    Scribes *scribes;
+    int descriptor;
+    const char *path;
+} Place;
 
-static bool write_file(int folder, const char *name, const git_blob *blob, mode_t mode)
+static bool write_entries(const Place *place, TreePair *pair, GError **error);
+
+static bool write_folder(const Place *parent, const TreePair *pair, GError **error)
 {
-    g_auto(Descriptor) file = openat(folder, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-    if (file < 0 || fchmod(file, mode) < 0)
+    g_auto(TreePair) inner = { 0 };
+    if (!tree_pair_enter(&inner, parent->source, pair, error))
         return false;
 
-    const char *bytes = git_blob_rawcontent(blob);
-    for (size_t done = 0, size = git_blob_rawsize(blob); done < size;) {
-        ssize_t count = TEMP_FAILURE_RETRY(write(file, bytes + done, size - done));
-        if (count < 0)
-            return false;
-        done += count;
-    }
+    int folder = -1;
+    if (mkdirat(parent->descriptor, pair->name, 0755) < 0 ||
+        fchmodat(parent->descriptor, pair->name, 0755, 0) < 0 ||
+        (folder = openat(parent->descriptor, pair->name, O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC)) < 0)
+        return fail_to_write(pair->name, error);
+
+    g_autofree char *path = g_strconcat(parent->path, "/", pair->name, NULL);
+    return write_entries(&(Place){ parent->source, parent->scribes, folder, path }, &inner, error);
+}
+
+static bool write_entry(const Place *place, Shelving *shelving, const TreePair *pair,
+                        GError **error)
+{
+    if (entry_is_folder(pair->after))
+        return write_folder(place, pair, error);
+
+    /* A whiteout, which anyone may make. */
+    if (!pair->after)
+        return mknodat(place->descriptor, pair->name, S_IFCHR, 0) == 0 ||
+               fail_to_write(pair->name, error);
+
+    git_blob *blob = NULL;
+    if (git_blob_lookup(&blob, place->source->repository, git_tree_entry_id(pair->after)) < 0)
+        return source_fail(place->source, "reading a file", error);
+
+    shelving_add(shelving, pair->name, blob, git_tree_entry_filemode(pair->after));
     return true;
 }
 
-static bool write_blob(Source *source, const git_tree_entry *entry, int folder, GError **error)
+/* Closes the descriptor. */
+static bool write_entries(const Place *place, TreePair *pair, GError **error)
 {
-    const char *name = git_tree_entry_name(entry);
-    g_autoptr(git_blob) blob = NULL;
-    if (git_blob_lookup(&blob, source->repository, git_tree_entry_id(entry)) < 0)
-        return source_fail(source, "reading a file", error);
-
-    git_filemode_t mode = git_tree_entry_filemode(entry);
-    if (mode != GIT_FILEMODE_LINK)
-        return write_file(folder, name, blob, mode & 0777) || fail_to_write(name, error);
-
-    g_autofree char *target = g_strndup(git_blob_rawcontent(blob), git_blob_rawsize(blob));
-    return symlinkat(target, folder, name) == 0 || fail_to_write(name, error);
-}
-
-static bool write_entries(Source *source, TreePair *pair, int folder, GError **error);
-
-static bool write_folder(Source *source, const TreePair *pair, int parent, GError **error)
-{
-    if (mkdirat(parent, pair->name, 0755) < 0 || fchmodat(parent, pair->name, 0755, 0) < 0)
-        return fail_to_write(pair->name, error);
-
-    g_auto(Descriptor) folder = openat(parent, pair->name, O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-    if (folder < 0)
-        return fail_to_write(pair->name, error);
-
-    g_auto(TreePair) inner = { 0 };
-    return tree_pair_enter(&inner, source, pair, error) &&
-           write_entries(source, &inner, folder, error);
-}
-
-static bool write_entry(Source *source, const TreePair *pair, int folder, GError **error)
-{
-    if (entry_is_folder(pair->after))
-        return write_folder(source, pair, folder, error);
-    if (pair->after)
-        return write_blob(source, pair->after, folder, error);
-
-    /* A whiteout, which anyone may make. */
-    return mknodat(folder, pair->name, S_IFCHR, 0) == 0 || fail_to_write(pair->name, error);
-}
-
-static bool write_entries(Source *source, TreePair *pair, int folder, GError **error)
-{
+    g_autoptr(Shelving) shelving = shelving_open(place->scribes, place->descriptor, place->path);
     while (tree_pair_next(pair))
-        if (!write_entry(source, pair, folder, error))
+        if (!write_entry(place, shelving, pair, error))
             return false;
     return true;
 }
 
 bool source_check_out_over(Source *source, const char *old, const char *tree, const char *folder,
-                           guint64 limit, GError **error)
+                           guint64 limit, const Finisher *finisher, GError **error)
 {
     g_auto(TreePair) roots = { 0 };
     if (!check_size(source, old, tree, (TreeSize){ MAX_ENTRIES, limit }, error) ||
         !tree_pair_open(&roots, source, old, tree, error))
         return false;
 
-    g_auto(Descriptor) descriptor = open(folder, O_DIRECTORY | O_CLOEXEC);
+    int descriptor = open(folder, O_DIRECTORY | O_CLOEXEC);
     if (descriptor < 0)
         return fail_errno(error, "opening %s", folder);
-    return write_entries(source, &roots, descriptor, error);
+
+    Scribes *scribes = scribes_start(finisher);
+    bool is_read = write_entries(&(Place){ source, scribes, descriptor, "" }, &roots, error);
+    return scribes_end(scribes, error) && is_read;
 }
 
 bool source_check_out(Source *source, const char *tree, const char *folder, guint64 limit,
                       GError **error)
 {
-    return source_check_out_over(source, NULL, tree, folder, limit, error);
+    return source_check_out_over(source, NULL, tree, folder, limit, NULL, error);
 }

@@ -78,10 +78,25 @@ GBytes *source_read_file(Source *source, const char *tree, const char *path, siz
 bool source_check_out(Source *source, const char *tree, const char *folder, guint64 limit,
                       GError **error);
 
+/* A file, a link or a folder, once nothing more will be written to it. */
+typedef struct {
+    int folder;              /* Its descriptor. */
+    const char *folder_path; /* Within the checkout, as in "/src". */
+    const char *name;        /* "." for the folder itself. */
+    const char *bytes;       /* A file's. */
+    size_t size;
+} Written;
+
+/* It is called on several threads at once. */
+typedef struct {
+    void (*finish)(const Written *written, void *data);
+    void *data;
+} Finisher;
+
 /* Writes only what differs from the tree `old`, as an overlay's layer that lies over its checkout.
- * Without `old` it writes all. */
+ * Without `old` it writes all. `finisher` may be NULL. */
 bool source_check_out_over(Source *source, const char *old, const char *tree, const char *folder,
-                           guint64 limit, GError **error);
+                           guint64 limit, const Finisher *finisher, GError **error);
 
 typedef struct {
     guint64 entries, bytes;

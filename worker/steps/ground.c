@@ -4,7 +4,6 @@
 #include "worker/steps/hazards.h"
 
 #define TREE_NOTE "tree"
-#define HAZARDS_NOTE "hazards"
 
 /* A build on an overlay cannot rename the checkout's folders, so small trees do without one. */
 static const TreeSize small_tree = { .entries = 3000, .bytes = 64 << 20 };
@@ -12,16 +11,25 @@ static const TreeSize small_tree = { .entries = 3000, .bytes = 64 << 20 };
 /* Once the project has moved further than this, it gets a new ground. */
 static const TreeSize small_change = { .entries = 10000, .bytes = 256 << 20 };
 
+static void finish(const Written *written, void *hazards)
+{
+    sandbox_hand_over_one(written->folder, written->name);
+    g_atomic_int_or((guint *)hazards, hazards_of_file(written->folder_path, written->name,
+                                                      written->bytes, written->size));
+}
+
 bool ground_check_out(const Job *job, const char *over, const char *tree, const char *layer,
                       GError **error)
 {
     g_autofree char *checkout = g_build_filename(layer, CHECKOUT_IN_LAYER, NULL);
+    guint hazards = 0;
     if (!sandbox_make_layer(layer, error) ||
         !source_check_out_over(job->weighing->source, over, tree, checkout,
-                               job->workshop->sandbox.limits.disk, error))
+                               job->workshop->sandbox.limits.disk, &(Finisher){ finish, &hazards },
+                               error))
         return false;
 
-    sandbox_hand_over(layer);
+    hazards_note(layer, (int)hazards);
     return true;
 }
 
@@ -83,18 +91,4 @@ bool ground_choose(const Job *job, Side *side, GError **error)
         return lay(job, side, latest, error);
     return lay(job, side, side->tree, error) &&
            cache_entry_write_note(index, TREE_NOTE, side->tree, error);
-}
-
-int ground_hazards(const Side *side)
-{
-    if (!side->ground)
-        return 0;
-
-    g_autofree char *note = cache_entry_read_note(side->ground, HAZARDS_NOTE);
-    if (!note || !*note) {
-        g_free(note);
-        note = g_strdup_printf("%d", hazards_of_layer(side->ground->content));
-        cache_entry_write_note(side->ground, HAZARDS_NOTE, note, NULL);
-    }
-    return (int)g_ascii_strtoll(note, NULL, 10);
 }

@@ -12,6 +12,3 @@ bool ground_choose(const Job *job, Side *side, GError **error);
 /* Makes a layer of the side's files, or of those that differ from the tree `over` if given. */
 bool ground_check_out(const Job *job, const char *over, const char *tree, const char *layer,
                       GError **error);
-
-/* As hazards_of_layer. */
-int ground_hazards(const Side *side);

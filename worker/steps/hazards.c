@@ -6,6 +6,9 @@
 
 #include <string.h>
 
+/* In a layer, beside what the sandbox shows of it. */
+#define HAZARDS_FILE "hazards"
+
 static bool is_one_of(char character, const char *set)
 {
     return character && strchr(set, character);
@@ -32,41 +35,62 @@ static bool holds(const char *text, size_t size, const char *part)
 }
 
 /* A vendored package keeps its own C files beside it, where Go looks. */
-static bool is_foreign_to_go(const char *path, const char *text, size_t size)
+static bool is_foreign_to_go(const char *folder, const char *name, const char *text, size_t size)
 {
-    if (g_str_has_suffix(path, ".go"))
-        return !strstr(path, "/vendor/") &&
+    if (g_str_has_suffix(name, ".go"))
+        return !strstr(folder, "/vendor/") &&
                (holds(text, size, "import \"C\"") || holds(text, size, "\t\"C\"\n"));
-    return path_is_header(path) || holds(text, size, "#include \"..");
+    return path_is_header(name) || holds(text, size, "#include \"..");
 }
 
-static int hazards_of_text(const char *path, const char *text, size_t size)
+static bool is_source(const char *name)
 {
+    return path_is_c_like(name) || g_str_has_suffix(name, ".s") || g_str_has_suffix(name, ".S");
+}
+
+int hazards_of_file(const char *folder, const char *name, const char *text, size_t size)
+{
+    if (size == 0 || !is_source(name))
+        return 0;
+
     bool reads_more = has_directive(text, size, ".include") || has_directive(text, size, ".incbin");
     return (reads_more ? HAZARD_ASSEMBLER : 0) |
-           (is_foreign_to_go(path, text, size) ? HAZARD_FOREIGN_GO : 0);
+           (is_foreign_to_go(folder, name, text, size) ? HAZARD_FOREIGN_GO : 0);
 }
+
+typedef struct {
+    size_t root_length;
+    int hazards;
+} Search;
 
 static bool search_file(const FTSENT *entry, void *data)
 {
-    int *hazards = data;
-    const char *name = entry->fts_name;
-    bool is_source =
-        path_is_c_like(name) || g_str_has_suffix(name, ".s") || g_str_has_suffix(name, ".S");
-    if (entry->fts_info != FTS_F || entry->fts_statp->st_size == 0 || !is_source)
-        return true;
-
-    g_autoptr(GMappedFile) file = g_mapped_file_new(entry->fts_path, FALSE, NULL);
+    Search *search = data;
+    g_autoptr(GMappedFile) file = entry->fts_info == FTS_F && is_source(entry->fts_name)
+                                      ? g_mapped_file_new(entry->fts_path, FALSE, NULL)
+                                      : NULL;
     if (file)
-        *hazards |= hazards_of_text(entry->fts_path, g_mapped_file_get_contents(file),
-                                    g_mapped_file_get_length(file));
+        search->hazards |=
+            hazards_of_file(entry->fts_path + search->root_length, entry->fts_name,
+                            g_mapped_file_get_contents(file), g_mapped_file_get_length(file));
     return true;
+}
+
+void hazards_note(const char *layer, int hazards)
+{
+    g_autofree char *file = g_build_filename(layer, HAZARDS_FILE, NULL);
+    files_replace(file, &(char){ (char)hazards }, 1);
 }
 
 int hazards_of_layer(const char *layer)
 {
+    g_autoptr(GMappedFile) note = files_map(layer, HAZARDS_FILE);
+    if (note && g_mapped_file_get_length(note) == 1)
+        return *g_mapped_file_get_contents(note);
+
     g_autofree char *checkout = g_build_filename(layer, CHECKOUT_IN_LAYER, NULL);
-    int hazards = 0;
-    files_walk(checkout, search_file, &hazards);
-    return hazards;
+    Search search = { strlen(checkout), 0 };
+    files_walk(checkout, search_file, &search);
+    hazards_note(layer, search.hazards);
+    return search.hazards;
 }

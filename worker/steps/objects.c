@@ -2,7 +2,6 @@
 
 #include "core/digest.h"
 #include "worker/files.h"
-#include "worker/steps/ground.h"
 #include "worker/steps/hazards.h"
 
 /* A layer's note: the one tree that has written it, or this. */
@@ -75,8 +74,10 @@ bool objects_hold(Objects *objects, const Job *job, Side *side, const char *laye
     if (!hold_caches(job, side, objects, error))
         return false;
 
-    int hazards = ground_hazards(side) | hazards_of_layer(layer) |
-                  (side->fetched ? hazards_of_layer(side->fetched->layer->content) : 0);
+    int hazards = hazards_of_layer(layer);
+    for (guint i = 0; i < side->stack.count; i++)
+        hazards |= hazards_of_layer(side->stack.layers[i]);
+
     objects->cache.shared = objects->shared->content;
     objects->cache.layer = objects->layer ? objects->layer->content : NULL;
     objects->cache.name_space = job->machine;
