@@ -6,8 +6,10 @@
 /* After this long, pairs are added only to settle a suspected slowdown. */
 #define BUDGET_SECONDS 15
 
-/* When the count has decided already, the time only informs. */
-#define COURTESY_SECONDS 1
+/* When the count has decided already, the time only informs. It gets this long, if that is enough
+ * for the pairs that could confirm it. */
+#define COURTESY_SECONDS 0.5
+#define PAIRS_TO_CONFIRM 12
 
 static bool take_sample(Trial *trial, json_t *samples, GError **error)
 {
@@ -60,7 +62,7 @@ static bool is_open(const Difference *time, const Case *one, double seconds)
     if (time->repeats == 0 || time->is_settled)
         return false;
     if (one->instructions.status == STATUS_REGRESSED)
-        return seconds < COURTESY_SECONDS;
+        return seconds * MAX(1, PAIRS_TO_CONFIRM / (double)time->repeats) < COURTESY_SECONDS;
     return seconds < BUDGET_SECONDS || (time->status == STATUS_NOISY && time->percent > 0);
 }
 
