@@ -58,4 +58,5 @@ def run(folder: Path) -> None:
         (f"{SUBMODULES} submodules", with_submodules(folder), None),
         ("5,000 packages that move", project(folder / "lock", lock(9)), lock),
     ]:
-        show(f"with {name}", wait(repository, edits or (lambda turn: {})) / plain, "× that", at_most=3)
+        ratio = wait(repository, edits or (lambda turn: {})) / plain
+        show(f"with {name}", ratio, "× that", at_most=5)

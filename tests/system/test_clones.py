@@ -12,7 +12,7 @@ from tests.system import sides
 
 @pytest.fixture
 def origin(repository):
-    """`topic` is two commits ahead of its base, and main has moved on. A pull request merges them."""
+    """`topic` is two commits ahead, and main has moved on. A pull request merges them."""
     repository.git("config", "uploadpack.allowFilter", "true")
     repository.commit({"folder/go.mod": "require a.test/b v1.0.0\n"})
     repository.git("checkout", "-qb", "topic")
@@ -46,7 +46,8 @@ def base_after_advice(clone, *options):
     "--filter=tree:0", "--filter=blob:none --sparse",
 ])
 def test_a_clone_of_the_changes_branch(origin, tmp_path, kind, options):
-    origin.git("clone", "-q", *kind.split(), "-b", "topic", f"file://{origin.path}", tmp_path / "ci")
+    url = f"file://{origin.path}"
+    origin.git("clone", "-q", *kind.split(), "-b", "topic", url, tmp_path / "ci")
     assert base_after_advice(Repository(tmp_path / "ci"), *options) == origin.id_of("main~")
 
 

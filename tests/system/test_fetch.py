@@ -149,7 +149,7 @@ def test_a_patch_needs_approval_to_change_it_and_writes_no_shared_cache(reposito
 
 def test_a_base_is_not_trusted_for_being_one(repository, host, tmp_path):
     bare = repository.commit({"lock": "v1", "a": "1"})
-    adding = repository.patch(recipe(download(host, "v2")))
+    adding = repository.patch(recipe(download(host, "v2"))).encode()
     repository.commit(recipe(download(host)))
     repository.git("checkout", "-qb", "side")
     harmless, other = repository.commit({"a": "2"}), repository.commit({"lock": "v2"})
@@ -159,7 +159,7 @@ def test_a_base_is_not_trusted_for_being_one(repository, host, tmp_path):
         server.add_project("demo", repository.path)
         submitter, patch = server.client("submitter"), repository.patch({"b": "1\n"}).encode()
 
-        assert "approve" in weigh(server, submitter.submit(f"base={bare}", adding.encode()))["reason"]
+        assert "approve" in weigh(server, submitter.submit(f"base={bare}", adding))["reason"]
         assert "approve" in weigh(server, submitter.submit(f"base={other}", patch))["reason"]
         assert weigh(server, submitter.submit(f"base={harmless}", patch))["verdict"] == "unchanged"
         assert fetches(host) == ["/v1"]
