@@ -104,10 +104,13 @@ static void check_helpers(const Checkup *checkup)
 
 static void check_programs(const Checkup *checkup, const char *command, GHashTable *seen)
 {
+    if (!command)
+        return;
+
     g_autoptr(GRegex) names = g_regex_new(PROGRAM_NAME, 0, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
 
-    g_regex_match(names, command ? command : "", 0, &match);
+    g_regex_match(names, command, 0, &match);
     for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
         g_autofree char *name = g_match_info_fetch(match, 1);
         g_autofree char *line = g_strconcat("command -v ", name, NULL);

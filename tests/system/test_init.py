@@ -66,6 +66,14 @@ def test_make_with_a_target_that_runs_programs(repository):
                                     {"name": "bench-2", "run": "N=1 ./tool"}]
 
 
+def test_make_with_a_folder_of_benchmarks(repository):
+    recipe = init(repository, {
+        **C_FILES, "Makefile": "work.o: CFLAGS += -Iinclude\nall: work.o\n",
+        "tests/bench/Makefile": "sums:\n\t$(CC) -o $@ ../../main.c ../../work.o\n",
+    })
+    assert recipe["benchmarks"] == [{"name": "sums", "run": "./tests/bench/sums"}]
+
+
 @pytest.mark.slow
 def test_cmake_with_google_benchmark_behind_an_option(repository):
     recipe = init(repository, {**C_FILES, "CMakeLists.txt": """\

@@ -49,11 +49,13 @@ bool draft_go(Site *site, Draft *draft)
 
     for (guint i = 0; i < files->len; i++) {
         g_autofree char *folder = g_path_get_dirname(files->pdata[i]);
+        if (!g_hash_table_add(seen, g_strdup(folder)))
+            continue;
+
         g_autofree char *manifest = find_module(site, folder);
         if (g_hash_table_add(seen, g_strdup(manifest)))
             add_module(site, draft, manifest);
-        if (g_hash_table_add(seen, g_strdup(folder)))
-            add_package(draft, folder);
+        add_package(draft, folder);
     }
 
     if (files->len == 0) {

@@ -118,6 +118,20 @@ static void add_targets(Site *site, Draft *draft, const char *make, GString *goa
     }
 }
 
+/* Benchmarks often have a folder and a Makefile of their own, which the root's never calls. */
+static void add_folders(Site *site, Draft *draft, const char *make)
+{
+    g_autoptr(GPtrArray) files = site_find(site, "(?i)bench[^/]*/(GNU)?makefile$", NULL);
+
+    for (guint i = 0; i < MIN(files->len, MAX_TARGETS); i++) {
+        g_autofree char *folder = g_path_get_dirname(files->pdata[i]);
+        g_autoptr(GString) command = g_string_new(make);
+        add_word(command, " -C ", folder);
+        if (site_run(site, OFFLINE, command->str))
+            draft_add(draft->build, "%s", command->str);
+    }
+}
+
 static bool is_run_already(const Draft *draft, const char *program)
 {
     g_autofree char *name = g_regex_escape_string(program, -1);
@@ -177,6 +191,8 @@ bool draft_make(Site *site, Draft *draft)
     }
     draft_add(draft->build, "%s", command);
 
+    if (is_built && goals->len == 0)
+        add_folders(site, draft, make->str);
     if (is_built)
         add_programs(site, draft);
     return is_built;
