@@ -100,6 +100,14 @@ def test_the_build_has_no_network_and_cannot_alter_what_was_fetched(repository, 
     assert fetches(host) == ["/v1"]
 
 
+def test_it_gets_the_machines_own_certificates(repository, tmp_path):
+    (tmp_path / "own.pem").write_text("Our proxy")
+    repository.commit(recipe('cat "$NODE_EXTRA_CA_CERTS"; exit 1'))
+
+    report = loops.compare(repository, env={"NODE_EXTRA_CA_CERTS": tmp_path / "own.pem"})
+    assert report["failures"][0]["log"] == "Our proxy\n"
+
+
 def test_its_edits_to_the_checkout_hold(repository, host):
     fetch = f"curl -fsS {host.url}/v1 -o dep && rm gone && rm -r again && mkdir again"
     build = "test ! -e gone && test -d again && test ! -e again/old && test -e kept"

@@ -240,6 +240,23 @@ static void add_named_variables(World *world, GStrv named)
     }
 }
 
+/* Behind a proxy that signs for every host, these name the file that makes it trusted. */
+static void add_certificates(World *world)
+{
+    static const char *const names[] = {
+        "SSL_CERT_FILE", "CURL_CA_BUNDLE",      "GIT_SSL_CAINFO",     "CARGO_HTTP_CAINFO",
+        "PIP_CERT",      "NODE_EXTRA_CA_CERTS", "REQUESTS_CA_BUNDLE",
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        g_autofree char *text = NULL, *inside = g_strconcat("/run/tare/", names[i], NULL);
+        if (g_getenv(names[i]) && g_file_get_contents(g_getenv(names[i]), &text, NULL, NULL)) {
+            add_file(world, inside, text, NULL);
+            add(world, "--setenv", names[i], inside, NULL);
+        }
+    }
+}
+
 static void add_variables(World *world, const Session *session)
 {
     add(world, "--clearenv", NULL);
@@ -264,8 +281,10 @@ static void add_variables(World *world, const Session *session)
     }
 
     add_named_variables(world, session->sandbox->variables);
-    if (session->is_fetch)
+    if (session->is_fetch) {
+        add_certificates(world);
         add_named_variables(world, session->sandbox->fetch_variables);
+    }
 }
 
 static void add_command(World *world, const Launch *launch, const Orders *orders)
