@@ -17,6 +17,12 @@ World *world_new(const Session *session, const Launch *launch, const Orders *ord
                  GError **error);
 void world_free(World *world);
 
+/* These append arguments. A file's text ends at `end`, or at its NUL if that is NULL. */
+void world_add(World *world, ...) G_GNUC_NULL_TERMINATED;
+void world_add_number(World *world, guint64 number);
+void world_add_file(World *world, const char *inside, const char *start, const char *end);
+void world_add_system(World *world, const Session *session);
+
 /* Whether a real path of the host is the same inside. */
 bool world_shows(const Sandbox *sandbox, const char *path);
 
