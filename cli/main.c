@@ -33,6 +33,10 @@ static const Command commands[] = {
     { "project disconnect", "stop posting them", project_disconnect_command },
     { "submit", "send a patch or a ref to a server", submit_command },
     { "report", "print a revision's report or log", report_command },
+    { "import", "send another tool's results to a server", import_command },
+    { "export", "print all of a project's results", export_command },
+    { "history", "show a branch's changes, or a benchmark's values", history_command },
+    { "backfill", "have past commits measured", backfill_command },
     { "list", "list projects, reviews or revisions", list_command },
 };
 

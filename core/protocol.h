@@ -11,3 +11,6 @@ ErrorKind error_of_status(int status);
 
 /* Whether a revision in this state will change no more. */
 bool state_is_final(const char *state);
+
+/* Of a result file. */
+#define UPLOAD_MAX_SIZE ((size_t)32 << 20)

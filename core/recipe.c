@@ -54,6 +54,7 @@ static bool read_benchmark(Yaml value, void *into, GError **error)
 {
     static const YamlField fields[] = {
         { "name", read_name, offsetof(Benchmark, name), true },
+        { "formerly", read_name, offsetof(Benchmark, formerly), false },
         { "run", yaml_read_text, offsetof(Benchmark, run), true },
         { "setup", yaml_read_text, offsetof(Benchmark, setup), false },
         { "measure", read_name, offsetof(Benchmark, measure), false },
@@ -79,7 +80,17 @@ static bool read_benchmark(Yaml value, void *into, GError **error)
 
 static bool read_benchmarks(Yaml value, void *into, GError **error)
 {
-    return yaml_read_items(value, MAX_BENCHMARKS, read_benchmark, into, error);
+    const Recipe *recipe = into;
+    if (!yaml_read_items(value, MAX_BENCHMARKS, read_benchmark, into, error))
+        return false;
+
+    for (guint i = 0; i < recipe->benchmarks->len; i++) {
+        const Benchmark *benchmark = recipe->benchmarks->pdata[i];
+        if (benchmark->formerly && recipe_find(recipe, benchmark->formerly))
+            return yaml_fail(error, value, "'%s' was formerly '%s', but that name is still in use",
+                             benchmark->name, benchmark->formerly);
+    }
+    return true;
 }
 
 static bool read_cpu(Yaml value, void *into, GError **error)
@@ -178,6 +189,7 @@ static void benchmark_free(void *data)
 {
     Benchmark *benchmark = data;
     g_free(benchmark->name);
+    g_free(benchmark->formerly);
     g_free(benchmark->setup);
     g_free(benchmark->run);
     g_free(benchmark->group);
@@ -230,6 +242,21 @@ const Benchmark *recipe_find(const Recipe *recipe, const char *benchmark)
             return candidate;
     }
     return NULL;
+}
+
+void recipe_take_names(Recipe *recipe, const Recipe *newer)
+{
+    for (guint i = 0; i < newer->benchmarks->len; i++) {
+        const Benchmark *renamed = newer->benchmarks->pdata[i];
+        Benchmark *own = renamed->formerly && !recipe_find(recipe, renamed->name)
+                             ? (Benchmark *)recipe_find(recipe, renamed->formerly)
+                             : NULL;
+        if (own) {
+            g_free(own->name);
+            own->name = g_strdup(renamed->name);
+            own->is_renamed = true;
+        }
+    }
 }
 
 double recipe_floor(const Recipe *recipe, const char *benchmark, const Metric *metric)

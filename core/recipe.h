@@ -14,6 +14,8 @@
 typedef struct {
     char *name, *setup, *run;
     char *group;                 /* If set, it runs only on request. */
+    char *formerly;              /* Its earlier name, or NULL. */
+    bool is_renamed;             /* By the other side: its own file has the earlier name. */
     char *measure;               /* The function to count within, or NULL. */
     const ResultFormat *harness; /* In which it prints its cases, or NULL. */
     double threshold; /* For its instructions, in percent; 0 if it has none of its own. */
@@ -46,6 +48,9 @@ bool recipe_lets_decide(const Recipe *recipe, const Metric *metric);
 
 /* Whether a benchmark or its setup calls the go command, and so needs what Go has cached. */
 bool recipe_runs_go(const Recipe *recipe);
+
+/* Gives each benchmark that `newer` knows by a former name its new one. `recipe` may be NULL. */
+void recipe_take_names(Recipe *recipe, const Recipe *newer);
 
 /* All that makes a benchmark the one that it is, as text. Its threshold is no part of that. */
 char *recipe_definition(const Recipe *recipe, const Benchmark *benchmark);

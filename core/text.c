@@ -50,3 +50,12 @@ char *text_shorten(const char *text, size_t limit)
     g_autofree char *start = g_utf8_substring(text, 0, limit - 1);
     return g_strconcat(start, "…", NULL);
 }
+
+char *text_for_xml(const char *bytes)
+{
+    g_autofree char *printable = text_printable(bytes ? bytes : "");
+    g_autoptr(GString) legal = g_string_new(printable);
+    g_string_replace(legal, "\xEF\xBF\xBE", "\uFFFD", 0);
+    g_string_replace(legal, "\xEF\xBF\xBF", "\uFFFD", 0);
+    return g_markup_escape_text(legal->str, -1);
+}

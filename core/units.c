@@ -4,6 +4,8 @@
 
 static char *format_count(double value)
 {
+    if (fabs(value) < 0.1 && value != 0)
+        return g_strdup_printf("%.3g", value);
     if (fabs(value) < 1000 && value != round(value))
         return g_strdup_printf("%.2f", value);
 
@@ -41,4 +43,12 @@ char *units_format_change(double change, const char *unit)
 char *units_format_percent(double percent)
 {
     return percent == 0 ? g_strdup("0%") : g_strdup_printf("%+.2f%%", percent);
+}
+
+char *units_format_move(const json_t *move, const char *unit)
+{
+    if (json_is_number(json_object_get(move, "percent")))
+        return units_format_percent(json_get_number(move, "percent"));
+    return units_format_change(json_get_number(move, "after") - json_get_number(move, "before"),
+                               unit);
 }

@@ -1,7 +1,7 @@
 /* units.h - numbers as people read them. Each function returns a new string. */
 #pragma once
 
-#include <glib.h>
+#include "core/json.h"
 
 /* "1,204,311" for a count, "12.4 ms" for "ns", "3.20 MiB" for "bytes". */
 char *units_format(double value, const char *unit);
@@ -11,3 +11,6 @@ char *units_format_change(double change, const char *unit);
 
 /* "+3.95%"; a change too small for two decimals keeps its sign, and none at all is "0%". */
 char *units_format_percent(double percent);
+
+/* Of an object with `before`, `after` and `percent`: the last, or from zero the change itself. */
+char *units_format_move(const json_t *move, const char *unit);

@@ -16,6 +16,11 @@ static const char *const status_names[] = {
     [STATUS_FAILED] = "failed",
 };
 
+const char *status_name(Status status)
+{
+    return status_names[status];
+}
+
 json_t *report_new(void)
 {
     static const char *const lists[] = { "rows",       "failures",      "blame", "functions",

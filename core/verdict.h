@@ -5,6 +5,8 @@
 #include "core/json.h"
 #include "core/metric.h"
 
+const char *status_name(Status status);
+
 /* A report with every member in place, and nothing in them. */
 json_t *report_new(void);
 

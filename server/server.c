@@ -1,6 +1,7 @@
 #include "server/server.h"
 
 #include "core/url.h"
+#include "server/history/historian.h"
 #include "server/http/http.h"
 #include "server/http/listener.h"
 #include "server/http/meter.h"
@@ -28,6 +29,7 @@ struct Server {
     Service service;
     Http *http;
     Outbox *outbox;
+    Historian *historian;
     char *address, *worker_token;
     bool has_tokens;
 
@@ -139,6 +141,7 @@ Server *server_start(const DataOptions *data, const char *listen, const char *ur
 
     server->outbox = outbox_start(&server->service);
     server->caretaker = g_thread_new("caretaker", take_care, server);
+    server->historian = historian_start(server->service.database);
     return g_steal_pointer(&server);
 }
 
@@ -148,6 +151,7 @@ void server_free(Server *server)
     g_clear_pointer(&server->caretaker, g_thread_join);
     g_clear_pointer(&server->http, http_stop);
     g_clear_pointer(&server->outbox, outbox_stop);
+    g_clear_pointer(&server->historian, historian_stop);
     g_clear_pointer(&server->service.vault, vault_free);
     g_clear_pointer(&server->service.database, database_free);
     if (server->folder_lock >= 0)

@@ -194,7 +194,8 @@ class Server(Daemon):
         return tare(*arguments, env=self.variables(), **more)
 
     def add_project(self, name: str, repository: Argument, **settings: Any) -> Any:
-        project = {"name": name, "repository": str(repository), **settings}
+        project = {"name": name, "repository": str(repository), "followed_branches": [],
+                   **settings}
         return self.admin.call("POST", "/projects", project).expect(201)
 
     def start_worker(self, *options: Argument) -> Daemon:

@@ -1,5 +1,6 @@
 #include "worker/kinds.h"
 
+#include "worker/chronicle.h"
 #include "worker/leased.h"
 
 static const struct {
@@ -8,6 +9,8 @@ static const struct {
 } kinds[] = {
     { "revision", weigh_leased },
     { "part", weigh_leased },
+    { "follow", follow_leased },
+    { "commit", measure_leased },
 };
 
 json_t *job_run(Workshop *workshop, Lease *lease, GError **error)

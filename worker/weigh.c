@@ -5,6 +5,7 @@
 #include "worker/steps/build.h"
 #include "worker/steps/manifests.h"
 #include "worker/steps/match.h"
+#include "worker/steps/one_side.h"
 #include "worker/steps/recipes.h"
 #include "worker/steps/submodules.h"
 #include "worker/steps/throughput.h"
@@ -124,6 +125,9 @@ static bool measure(Job *job, GError **error)
         if (job->head.recipe->subjects->len == 0)
             return true;
     }
+
+    if (job->weighing->is_one_sided)
+        return one_side_count(job, error);
 
     if (!*job->changed)
         report_add_note(job->report, "the head's files are the same as the base's");

@@ -35,10 +35,12 @@ typedef struct {
     const char *review;  /* Names the cache layer that the head writes. NULL: a new one. */
     Source *source;
     const Sides *sides;
-    const char *project_recipe; /* The tare.yml for when neither side has one, or NULL. */
-    const json_t *part;         /* From parts_plan: what to measure. */
-    bool is_approved;           /* An untrusted tree's fetch step may run. */
-    bool fresh;                 /* Reuse no result, build or compiler cache. */
+    const char *project_recipe;   /* The tare.yml for when neither side has one, or NULL. */
+    const json_t *part;           /* From parts_plan: what to measure. */
+    bool is_approved;             /* An untrusted tree's fetch step may run. */
+    bool fresh;                   /* Reuse no result, build or compiler cache. */
+    bool is_one_sided;            /* Both sides are one commit, which is only counted. */
+    const char *only_environment; /* For that: in any other, nothing is done. May be NULL. */
     const atomic_bool *canceled;
     Client client;
     Transcript *transcript; /* For the output of builds and benchmarks. May be NULL. */

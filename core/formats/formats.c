@@ -25,6 +25,7 @@ static const ResultFormat formats[] = {
     { "llvm", NULL, parse_llvm, "LLVM's statistics, or timers from -ftime-report or -time-passes" },
     { "perf-stat", NULL, parse_perf_stat, "perf stat's totals, with an event that was counted" },
     { "callgrind", NULL, parse_callgrind, "a profile from Callgrind or Cachegrind" },
+    { "tare", NULL, parse_tare, "a line of what tare export writes" },
 };
 
 const ResultFormat *format_find(const char *name, GError **error)

@@ -41,6 +41,13 @@ static bool is_rate(const char *metric)
     return matches_any(metric, rates);
 }
 
+static bool is_higher_better(Entry entry)
+{
+    if (entry.better)
+        return g_str_equal(entry.better, "higher");
+    return is_rate(entry.metric) || g_ascii_strcasecmp(entry.metric, "score") == 0;
+}
+
 static const char *unit_of(const char *metric)
 {
     static const char *const sizes[] = { "*bytes", "*_byte", "*bytes_used", "b/op", "mem",
@@ -115,7 +122,7 @@ static Measurement *measurement_for(Notebook *notebook, Entry entry)
         .benchmark = g_strdup(entry.benchmark),
         .metric = g_strdup(entry.metric),
         .unit = g_strdup(entry.unit ? entry.unit : unit_of(entry.metric)),
-        .higher_is_better = is_rate(entry.metric) || g_ascii_strcasecmp(entry.metric, "score") == 0,
+        .higher_is_better = is_higher_better(entry),
         .samples = g_array_new(FALSE, TRUE, sizeof(double)),
     };
     g_ptr_array_add(notebook->results->measurements, measurement);

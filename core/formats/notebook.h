@@ -13,8 +13,9 @@ typedef struct Notebook Notebook;
 
 typedef struct {
     const char *benchmark, *metric;
-    const char *unit; /* NULL to tell it from the metric's name. */
-    Number number;    /* An entry that is NaN or infinite is passed over. */
+    const char *unit;   /* NULL to tell it from the metric's name. */
+    const char *better; /* "lower" or "higher"; NULL to tell it from the name too. */
+    Number number;      /* An entry that is NaN or infinite is passed over. */
     double iterations;
 } Entry;
 

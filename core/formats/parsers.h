@@ -11,6 +11,6 @@ typedef struct {
 typedef bool Parser(Input input, Notebook *notebook, GError **error);
 
 Parser parse_bencher, parse_callgrind, parse_cargo, parse_go, parse_google_benchmark,
-    parse_hyperfine, parse_llvm, parse_lnt, parse_perf_stat, parse_pytest_benchmark;
+    parse_hyperfine, parse_llvm, parse_lnt, parse_perf_stat, parse_pytest_benchmark, parse_tare;
 
 #define fail_truncated(error, ...) fail(error, ERROR_INVALID, "truncated: " __VA_ARGS__)

@@ -22,11 +22,7 @@ typedef struct {
 
 static const char *escape(Page *page, const char *text)
 {
-    g_autofree char *printable = text_printable(text ? text : "");
-    g_autoptr(GString) legal = g_string_new(printable);
-    g_string_replace(legal, "\xEF\xBF\xBE", "\uFFFD", 0);
-    g_string_replace(legal, "\xEF\xBF\xBF", "\uFFFD", 0);
-    return page_keep(page, g_markup_escape_text(legal->str, -1));
+    return page_keep(page, text_for_xml(text));
 }
 
 static void add_case(Suite *suite, const char *group, const char *name, CaseKind kind,

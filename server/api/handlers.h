@@ -51,7 +51,22 @@ Handler review_system_show, review_system_put, review_system_remove, webhook_tak
 Handler delivery_list;
 
 /* results.c */
-Handler results_show;
+Handler results_show, results_compare;
+
+/* uploads.c */
+Handler results_upload;
+
+/* history.c */
+Handler history_show, revision_history_show;
+
+/* series.c */
+Handler series_list, series_change, rename_list, rename_add;
+
+/* commits.c */
+Handler branch_list, branches_fetch, commit_list, commit_show, backfill_start;
+
+/* changes.c */
+Handler change_list, change_feed_show, badge_show;
 
 /* leases.c */
 Handler job_list, worker_list, worker_leave;

@@ -7,6 +7,7 @@
 #include "core/text.h"
 #include "server/api/fields.h"
 #include "server/api/handlers.h"
+#include "server/history/follow.h"
 #include "server/reviews/reviews.h"
 #include "server/store/fleet.h"
 #include "server/store/results.h"
@@ -128,6 +129,7 @@ Reply *lease_set_sides(Request *request, GError **error)
     if (job.revision_id)
         store_set_sides(request->transaction, job.revision_id, base, head, tree, title);
     store_add_commit(request->transaction, job.project_id, base, json_get_text(sides, "base_tree"));
+    history_note_push(request->transaction, job.project_id);
     if (head)
         store_add_commit(request->transaction, job.project_id, head, tree);
     return reply_empty();

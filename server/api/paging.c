@@ -14,7 +14,7 @@ bool page_read(const Request *request, Page *page, GError **error)
     return true;
 }
 
-Reply *page_reply(Page page, const char *name, json_t *rows)
+json_t *page_cut(Page page, const char *name, json_t *rows)
 {
     g_autofree char *next = NULL;
 
@@ -23,5 +23,10 @@ Reply *page_reply(Page page, const char *name, json_t *rows)
         next =
             g_strdup_printf("%lld", json_get_integer(json_array_get(rows, page.limit - 2), "id"));
     }
-    return reply_json(200, json_pack("{s:o, s:s?}", name, rows, "next", next));
+    return json_pack("{s:o, s:s?}", name, rows, "next", next);
+}
+
+Reply *page_reply(Page page, const char *name, json_t *rows)
+{
+    return reply_json(200, page_cut(page, name, rows));
 }

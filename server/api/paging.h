@@ -8,4 +8,5 @@
 bool page_read(const Request *request, Page *page, GError **error);
 
 /* Takes over the rows, each of which has an id. */
+json_t *page_cut(Page page, const char *name, json_t *rows);
 Reply *page_reply(Page page, const char *name, json_t *rows);

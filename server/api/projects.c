@@ -3,7 +3,9 @@
 #include "server/api/fields.h"
 #include "server/api/handlers.h"
 #include "server/api/paging.h"
+#include "server/history/follow.h"
 #include "server/http/access.h"
+#include "server/store/following.h"
 
 #define MAX_URL_LENGTH 2048
 #define MAX_TRUSTED_BRANCHES 100
@@ -75,6 +77,7 @@ static const Field fields[] = {
     { "repository", check_repository, REQUIRED },
     { "public", check_flag, OPTIONAL },
     { "trusted_branches", check_branches, OPTIONAL },
+    { "followed_branches", check_branches, NULLABLE },
     { "recipe", check_recipe, NULLABLE },
     { "credentials", check_credentials, NULLABLE },
     { 0 },
@@ -90,6 +93,13 @@ static void keep_credentials(const Request *request, gint64 id)
     g_autofree char *sealed =
         json_is_null(credentials) ? NULL : vault_seal(request->service->vault, text);
     store_set_credentials(request->transaction, id, sealed);
+}
+
+static void keep_followed_branches(const Request *request, gint64 id, const json_t *settings)
+{
+    store_set_followed_branches(request->transaction, id,
+                                json_object_get(settings, "followed_branches"));
+    history_note_push(request->transaction, id);
 }
 
 /* A repository may be a path on a worker, such as another project's. */
@@ -114,6 +124,7 @@ Reply *project_add(Request *request, GError **error)
         return fail_null(error, ERROR_CONFLICT, "there is already a project '%s'", name);
 
     keep_credentials(request, id);
+    keep_followed_branches(request, id, settings);
     return reply_at(reply_json(201, store_read_project(request->transaction, id)), "/projects/%s",
                     name);
 }
@@ -140,6 +151,7 @@ Reply *project_change(Request *request, GError **error)
 
     store_update_project(request->transaction, request->project_id, settings);
     keep_credentials(request, request->project_id);
+    keep_followed_branches(request, request->project_id, settings);
     return project_show(request, error);
 }
 

@@ -1,56 +1,146 @@
-/* results.c - read a commit's results. */
-#include "server/store/results.h"
-#include "server/api/fields.h"
+/* results.c - read a commit's results, and compare those of two commits or revisions. */
+#include "core/json_writer.h"
 #include "server/api/handlers.h"
+#include "server/api/lookups.h"
+#include "server/api/reports.h"
+#include "server/history/comparison.h"
+#include "server/store/revisions.h"
+#include "server/store/snapshots.h"
 
-static json_t *find_commit(const Request *request, GError **error)
+#include <string.h>
+
+static Snapshot *choose_snapshot(const GPtrArray *snapshots, const char *environment)
 {
-    g_autoptr(json_t) given = json_text(request_parameter(request, "commit"));
-    if (!field_matches(given, "[0-9a-fA-F]{7,64}")) {
-        g_set_error(error, HTTP_ERROR, 400,
-                    "'commit' must be a commit's hash, or its first 7 or more digits");
-        return NULL;
+    for (guint i = 0; i < snapshots->len; i++) {
+        Snapshot *snapshot = snapshots->pdata[i];
+        if (!environment || g_str_equal(snapshot->environment, environment))
+            return snapshot;
     }
-
-    g_autofree char *prefix = g_ascii_strdown(json_string_value(given), -1);
-    g_autoptr(json_t) found = store_find_commits(request->transaction, request->project_id, prefix);
-
-    if (json_array_size(found) == 0)
-        return fail_null(error, ERROR_NOT_FOUND, "commit %s has no results", prefix);
-    if (json_array_size(found) > 1)
-        return fail_null(error, ERROR_INVALID, "more than one commit starts with %s", prefix);
-    return json_incref(json_array_get(found, 0));
+    return NULL;
 }
 
-/* Counts are stored as reals, and 1204311.0 would not read as a count. */
-static json_t *with_whole_numbers(json_t *rows)
+static void add_details(json_t *row, const SeriesInfo *series, const Cell *cell,
+                        const GArray *samples)
 {
-    size_t i;
-    json_t *row;
-    json_array_foreach(rows, i, row) {
-        double value = json_get_number(row, "value");
-        if (ABS(value) < 0x1p63 && value == (double)(json_int_t)value)
-            json_object_set_new(row, "value", json_integer((json_int_t)value));
+    json_t *values = json_array();
+    for (guint i = 0; samples && i < samples->len; i++)
+        json_array_append_new(values, json_amount(g_array_index(samples, double, i)));
+
+    /* The step is stored as a float, whose last digits are noise. */
+    char step[G_ASCII_DTOSTR_BUF_SIZE];
+    g_ascii_formatd(step, sizeof step, "%.6g", cell->step);
+    json_object_update_new(row, json_pack("{s:s, s:o, s:o}", "better", series_better(series),
+                                          "resolution", json_amount(g_ascii_strtod(step, NULL)),
+                                          "samples", values));
+}
+
+static int compare_rows(const void *left, const void *right)
+{
+    const json_t *a = *(json_t *const *)left, *b = *(json_t *const *)right;
+    int order = strcmp(json_get_text(a, "benchmark"), json_get_text(b, "benchmark"));
+    return order ? order : strcmp(json_get_text(a, "metric"), json_get_text(b, "metric"));
+}
+
+static json_t *list_rows(const Request *request, Snapshot *snapshot, bool with_samples)
+{
+    g_autoptr(Catalog) catalog = catalog_new(request->transaction, request->project_id);
+    g_autoptr(GArray) cells = store_read_cells(request->transaction, snapshot);
+    g_autoptr(GPtrArray) rows = g_ptr_array_new();
+
+    for (guint i = 0; i < cells->len; i++) {
+        const Cell *cell = &g_array_index(cells, Cell, i);
+        const SeriesInfo *series = catalog_get(catalog, cell->series);
+        if (!series)
+            continue;
+
+        json_t *row =
+            json_pack("{s:s, s:s, s:s, s:o}", "benchmark", series->benchmark, "metric",
+                      series->metric, "unit", series->unit, "value", json_amount(cell->value));
+        if (with_samples)
+            add_details(row, series, cell,
+                        store_read_samples(request->transaction, snapshot, cell->series));
+        g_ptr_array_add(rows, row);
     }
-    return rows;
+
+    g_ptr_array_sort(rows, compare_rows);
+    json_t *sorted = json_array();
+    for (guint i = 0; i < rows->len; i++)
+        json_array_append_new(sorted, rows->pdata[i]);
+    return sorted;
+}
+
+static json_t *list_failed(const Snapshot *snapshot)
+{
+    json_t *failed = json_array(), *outcome;
+    const char *name;
+    json_object_foreach(snapshot->cases, name, outcome)
+        if (g_strcmp0(json_string_value(outcome), CASE_FAILED) == 0)
+            json_array_append_new(failed, json_string(name));
+    return failed;
 }
 
 Reply *results_show(Request *request, GError **error)
 {
-    g_autoptr(json_t) commit = find_commit(request, error);
-    if (!commit)
+    Commit commit;
+    bool with_samples = false;
+    if (!lookup_flag(request, "samples", &with_samples, error) ||
+        !lookup_commit(request, request_parameter(request, "commit"), "commit", &commit, error))
         return NULL;
 
-    const char *hash = json_get_text(commit, "hash"), *tree = json_get_text(commit, "tree");
     const char *environment = request_parameter(request, "environment");
-    g_autoptr(json_t) snapshot =
-        store_find_snapshot(request->transaction, request->project_id, tree, environment);
+    g_autoptr(GPtrArray) snapshots =
+        comparison_list_snapshots(request->transaction, request->project_id, &commit);
+    Snapshot *snapshot = choose_snapshot(snapshots, environment);
     if (!snapshot)
-        return fail_null(error, ERROR_NOT_FOUND, "commit %s has no results%s", hash,
+        return fail_null(error, ERROR_NOT_FOUND, "commit %s has no results%s", commit.hash,
                          environment ? " in that environment" : "");
 
-    json_t *rows = store_list_medians(request->transaction, json_get_integer(snapshot, "id"));
-    return reply_json(200, json_pack("{s:s, s:s, s:s, s:o}", "commit", hash, "tree", tree,
-                                     "environment", json_get_text(snapshot, "environment"), "rows",
-                                     with_whole_numbers(rows)));
+    return reply_json(200, json_pack("{s:s, s:s?, s:s, s:b, s:o, s:o}", "commit", commit.hash,
+                                     "tree", *commit.tree ? commit.tree : NULL, "environment",
+                                     snapshot->environment, "imported", snapshot->is_imported,
+                                     "failed", list_failed(snapshot), "rows",
+                                     list_rows(request, snapshot, with_samples)));
+}
+
+/* A commit, or the head of a revision. */
+static bool find_side(const Request *request, const char *name, Commit *side, GError **error)
+{
+    g_autofree char *other_name = g_strconcat(name, "_revision", NULL);
+    const char *digits = request_parameter(request, name);
+    gint64 id = 0;
+
+    if (!request_integer(request, other_name, 1, &id, error))
+        return false;
+    if (!id)
+        return lookup_commit(request, digits, name, side, error);
+    if (digits)
+        return fail_parameter(error, "give either '%s' or '%s'", name, other_name);
+    if (store_find_project_of_revision(request->transaction, id).id != request->project_id)
+        return fail(error, ERROR_NOT_FOUND, "this project has no revision %" G_GINT64_FORMAT, id);
+
+    Commit base;
+    g_autoptr(json_t) revision = store_read_revision(request->transaction, id);
+    lookup_sides(request, revision, &base, side);
+    return true;
+}
+
+Reply *results_compare(Request *request, GError **error)
+{
+    Comparison comparison = {
+        .project_id = request->project_id,
+        .environment = request_parameter(request, "environment"),
+        .is_of_revisions = request_parameter(request, "base_revision") != NULL,
+    };
+    ReportFormat format;
+    if (!report_format_read(request, &format, error) ||
+        !find_side(request, "base", &comparison.base, error) ||
+        !find_side(request, "head", &comparison.head, error))
+        return NULL;
+
+    g_autoptr(GString) text = comparison_report(request->transaction, &comparison);
+    if (format == FORMAT_JSON)
+        return reply_written(g_steal_pointer(&text));
+
+    g_autoptr(json_t) report = json_parse(text->str, text->len, error);
+    return report ? report_reply(report, format) : NULL;
 }

@@ -1,11 +1,15 @@
 #include "server/jobs/kinds.h"
 
+#include "server/history/follow.h"
+#include "server/history/measuring.h"
 #include "server/jobs/parts.h"
 #include "server/jobs/revision.h"
 
 static const JobKind kinds[] = {
     { KIND_REVISION, revision_job_finish, revision_job_give_up, revision_job_show },
     { KIND_PART, part_job_finish, part_job_give_up, part_job_show },
+    { KIND_FOLLOW, follow_finish, follow_give_up, NULL },
+    { KIND_COMMIT, measuring_finish, measuring_give_up, NULL },
 };
 
 const JobKind *job_kind_find(const char *name)

@@ -60,6 +60,10 @@ components:
         repository: {type: string, description: 'A URL without credentials, or a path on the workers'}
         public: {type: boolean, description: Whether it can be read without a token}
         trusted_branches: {type: array, maxItems: 100, items: {type: string}}
+        followed_branches:
+          type: [array, 'null']
+          items: {type: string}
+          description: Those whose history is measured; null for the default and the trusted ones
         recipe: {type: [string, 'null'], description: The tare.yml for when neither side has one}
         credentials: {$ref: '#/components/schemas/Credentials'}
 
@@ -80,6 +84,7 @@ components:
         repository: {type: string}
         public: {type: boolean}
         trusted_branches: {type: array, items: {type: string}}
+        followed_branches: {type: [array, 'null'], items: {type: string}}
         has_credentials: {type: boolean}
         recipe: {type: [string, 'null'], description: Absent in lists}
         created_at: {$ref: '#/components/schemas/Time'}

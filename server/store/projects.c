@@ -3,7 +3,9 @@
 #include "server/secrets.h"
 #include "server/store/query.h"
 
-#define COLUMNS "id, name, repository, public, trusted_branches, has_credentials, created_at"
+#define COLUMNS                                                                            \
+    "id, name, repository, public, trusted_branches, followed_branches, has_credentials, " \
+    "created_at"
 
 #define SETTINGS(settings)                                                                \
     TEXT(json_get_text(settings, "repository")), FLAG(json_get_flag(settings, "public")), \

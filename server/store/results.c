@@ -1,48 +1,20 @@
 #include "server/store/results.h"
 
 #include "core/metric.h"
-#include "core/statistics.h"
 #include "server/store/query.h"
+#include "server/store/series.h"
+#include "server/store/tracks.h"
 
-static double median_of(const json_t *samples)
+static void measurement_free(void *data)
 {
-    size_t count = json_array_size(samples);
-    g_autofree double *values = g_new(double, count);
-
-    for (size_t i = 0; i < count; i++)
-        values[i] = json_number_value(json_array_get(samples, i));
-    return statistics_median(values, count);
+    Measurement *measurement = data;
+    g_array_unref(measurement->samples);
+    g_free(measurement);
 }
 
-static gint64 touch_snapshot(Transaction *transaction, gint64 project_id, const json_t *result)
-{
-    return query_integer(transaction,
-                         SQL("INSERT INTO snapshots (project_id, tree, environment, updated_at)"
-                             " VALUES ($1, $2, $3, $4) ON CONFLICT (project_id, tree, environment)"
-                             " DO UPDATE SET updated_at = $4 RETURNING id",
-                             INTEGER(project_id), TEXT(json_get_text(result, "tree")),
-                             TEXT(json_get_text(result, "environment")), NOW));
-}
-
-static gint64 find_or_add_series(Transaction *transaction, gint64 project_id, const char *benchmark,
-                                 const char *metric)
-{
-    gint64 id = query_integer(
-        transaction,
-        SQL("SELECT id FROM series WHERE project_id = $1 AND benchmark = $2 AND metric = $3",
-            INTEGER(project_id), TEXT(benchmark), TEXT(metric)));
-    if (id)
-        return id;
-
-    const Metric *known = metric_find(metric);
-    return query_integer(transaction, SQL("INSERT INTO series (project_id, benchmark, metric, unit)"
-                                          " VALUES ($1, $2, $3, $4) RETURNING id",
-                                          INTEGER(project_id), TEXT(benchmark), TEXT(metric),
-                                          TEXT(known ? known->unit : "count")));
-}
-
-static void keep_benchmark(Transaction *transaction, gint64 project_id, gint64 snapshot,
-                           const char *benchmark, json_t *metrics, bool is_reusable)
+/* They borrow their names from the result. */
+static void add_measurements(GPtrArray *measurements, const char *benchmark, json_t *metrics,
+                             const json_t *result)
 {
     const char *metric;
     json_t *samples;
@@ -50,27 +22,72 @@ static void keep_benchmark(Transaction *transaction, gint64 project_id, gint64 s
         if (json_array_size(samples) == 0)
             continue;
 
-        gint64 series = find_or_add_series(transaction, project_id, benchmark, metric);
-        query_run(transaction,
-                  SQL("INSERT INTO medians (snapshot_id, series_id, value, reusable)"
-                      " VALUES ($1, $2, $3, $4) ON CONFLICT (snapshot_id, series_id) DO UPDATE"
-                      " SET value = $3, reusable = $4 WHERE $4 OR NOT medians.reusable",
-                      INTEGER(snapshot), INTEGER(series), REAL(median_of(samples)),
-                      FLAG(is_reusable)));
+        const Metric *known = metric_find(metric);
+        Measurement *measurement = g_new(Measurement, 1);
+        *measurement = (Measurement){
+            .benchmark = (char *)benchmark,
+            .metric = (char *)metric,
+            .unit = (char *)(known ? known->unit : "count"),
+            .samples = g_array_new(FALSE, FALSE, sizeof(double)),
+            .resolution = json_get_number(json_object_get(result, "resolutions"), benchmark),
+        };
+        for (size_t i = 0; i < json_array_size(samples); i++)
+            g_array_append_vals(measurement->samples,
+                                &(double){ json_number_value(json_array_get(samples, i)) }, 1);
+        g_ptr_array_add(measurements, measurement);
     }
 }
 
-static void keep_medians(Transaction *transaction, gint64 project_id, const json_t *result)
+static GPtrArray *measurements_of(const json_t *result)
 {
-    gint64 snapshot = touch_snapshot(transaction, project_id, result);
-    bool is_reusable = json_get_flag(result, "reusable");
-    keep_benchmark(transaction, project_id, snapshot, json_get_text(result, "benchmark"),
-                   json_object_get(result, "samples"), is_reusable);
+    GPtrArray *measurements = g_ptr_array_new_with_free_func(measurement_free);
+    const char *benchmark = json_get_text(result, "benchmark"), *name;
+    add_measurements(measurements, benchmark, json_object_get(result, "samples"), result);
 
-    const char *name;
     json_t *metrics;
     json_object_foreach(json_object_get(result, "cases"), name, metrics)
-        keep_benchmark(transaction, project_id, snapshot, name, metrics, is_reusable);
+        if (!g_str_equal(name, benchmark))
+            add_measurements(measurements, name, metrics, result);
+    return measurements;
+}
+
+/* So that a tree whose job was cut short does not seem to have fewer benchmarks. */
+static void note_siblings(Snapshot *snapshot, const json_t *result)
+{
+    size_t i;
+    json_t *name;
+    json_array_foreach(json_object_get(result, "siblings"), i, name)
+        if (json_is_string(name) && !json_object_get(snapshot->cases, json_string_value(name)))
+            json_object_set_new(snapshot->cases, json_string_value(name),
+                                json_string(CASE_AWAITED));
+    json_object_set_new(snapshot->cases, json_get_text(result, "benchmark"),
+                        json_string(CASE_DONE));
+}
+
+static void keep_numbers(Transaction *transaction, gint64 project_id, const json_t *result)
+{
+    const char *tree = json_get_text(result, "tree");
+    const char *definition = json_get_text(result, "definition");
+    gint64 environment = store_open_environment(transaction, project_id,
+                                                json_get_text(result, "environment"), false);
+    g_autoptr(Snapshot) snapshot = store_open_snapshot(transaction, environment, tree, 0);
+    if (!snapshot)
+        return;
+
+    g_autoptr(GPtrArray) measurements = measurements_of(result);
+    g_autofree int *series = store_number_series(transaction, project_id, measurements);
+    Addition addition = {
+        .measurements = measurements,
+        .series = series,
+        .replaces = true,
+        .definition = definition ? g_str_hash(definition) : 0,
+        .is_provisional = !json_get_flag(result, "reusable"),
+    };
+
+    note_siblings(snapshot, result);
+    store_add_to_snapshot(transaction, snapshot, &addition);
+    if (!addition.is_provisional)
+        store_track_tree(transaction, project_id, tree, snapshot);
 }
 
 void store_keep_result(Transaction *transaction, gint64 project_id, const json_t *result)
@@ -81,7 +98,7 @@ void store_keep_result(Transaction *transaction, gint64 project_id, const json_t
                       " SET reusable = $3, document = $4 WHERE $3 OR NOT results.reusable",
                       INTEGER(project_id), TEXT(json_get_text(result, "key")),
                       FLAG(json_get_flag(result, "reusable")), JSON(result))))
-        keep_medians(transaction, project_id, result);
+        keep_numbers(transaction, project_id, result);
 }
 
 GBytes *store_find_result(Transaction *transaction, gint64 project_id, const char *key)
@@ -92,35 +109,27 @@ GBytes *store_find_result(Transaction *transaction, gint64 project_id, const cha
             INTEGER(project_id), TEXT(key)));
 }
 
-void store_add_commit(Transaction *transaction, gint64 project_id, const char *hash,
-                      const char *tree)
+static void note_failures(Snapshot *snapshot, const Results *results)
 {
-    query_run(transaction, SQL("INSERT INTO commits (project_id, hash, tree) VALUES ($1, $2, $3)"
-                               " ON CONFLICT DO NOTHING",
-                               INTEGER(project_id), TEXT(hash), TEXT(tree)));
+    for (guint i = 0; json_object_size(snapshot->cases) && i < results->measurements->len; i++)
+        json_object_del(snapshot->cases,
+                        ((Measurement *)results->measurements->pdata[i])->benchmark);
+    for (guint i = 0; i < results->failed->len; i++)
+        json_object_set_new(snapshot->cases, results->failed->pdata[i], json_string(CASE_FAILED));
 }
 
-json_t *store_find_commits(Transaction *transaction, gint64 project_id, const char *prefix)
+void store_keep_upload(Transaction *transaction, gint64 project_id, gint64 commit_id,
+                       const char *environment, const Results *results, bool replaces)
 {
-    return query_rows(transaction, SQL("SELECT hash, tree FROM commits WHERE project_id = $1"
-                                       " AND hash >= $2 AND hash < $2 || 'g' LIMIT 2",
-                                       INTEGER(project_id), TEXT(prefix)));
-}
+    g_autoptr(Snapshot) snapshot = store_open_snapshot(
+        transaction, store_open_environment(transaction, project_id, environment, true), NULL,
+        commit_id);
+    if (!snapshot)
+        return;
 
-json_t *store_find_snapshot(Transaction *transaction, gint64 project_id, const char *tree,
-                            const char *environment)
-{
-    return query_row(transaction,
-                     SQL("SELECT id, environment FROM snapshots WHERE project_id = $1 AND tree = $2"
-                         " AND environment = COALESCE($3, environment)"
-                         " ORDER BY updated_at DESC, id DESC LIMIT 1",
-                         INTEGER(project_id), TEXT(tree), TEXT(environment)));
-}
-
-json_t *store_list_medians(Transaction *transaction, gint64 snapshot_id)
-{
-    return query_rows(transaction, SQL("SELECT benchmark, metric, unit, value FROM medians"
-                                       " JOIN series ON series.id = series_id"
-                                       " WHERE snapshot_id = $1 ORDER BY benchmark, metric",
-                                       INTEGER(snapshot_id)));
+    g_autofree int *series = store_number_series(transaction, project_id, results->measurements);
+    note_failures(snapshot, results);
+    store_add_to_snapshot(transaction, snapshot,
+                          &(Addition){ results->measurements, series, .replaces = replaces });
+    store_track_commit(transaction, commit_id, snapshot);
 }

@@ -205,7 +205,7 @@ static bool obtain(const Job *job, Side *side, GError **error)
 bool dependencies_fetch(const Job *job, Side *side, bool *is_fetched, GError **error)
 {
     *is_fetched = true;
-    if (!side->recipe->fetch.run)
+    if (!side->recipe->fetch.run || side->fetched)
         return true;
 
     gint64 start = g_get_monotonic_time();

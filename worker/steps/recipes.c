@@ -85,6 +85,8 @@ bool recipes_read(Job *job, GError **error)
     } else {
         share(job, &job->base, &job->head);
         share(job, &job->head, &job->base);
+        recipe_take_names(job->base.recipe, job->head.recipe);
+        recipe_take_names(job->rules, job->head.recipe);
     }
     return true;
 }

@@ -149,10 +149,32 @@ double series_spread(const Series *series, const char *name)
     return most > 0 ? round(1e6 * (most - least) / most) / 1e4 : 0;
 }
 
+/* What the history needs to tell which results of two trees belong together. */
+static void add_context(json_t *result, const Series *series)
+{
+    const Recipe *recipe = series->trial->side->recipe;
+    Benchmark nameless = *series->trial->benchmark;
+    nameless.name = "";
+    g_autofree char *definition = recipe_definition(recipe, &nameless);
+
+    json_t *siblings = json_array();
+    for (guint i = 0; i < recipe->benchmarks->len; i++) {
+        const Benchmark *one = recipe->benchmarks->pdata[i];
+        if (!one->is_renamed)
+            json_array_append_new(siblings, json_string(one->name));
+    }
+    json_object_update_new(result, json_pack("{ss so sO*}", "definition", definition, "siblings",
+                                             siblings, "resolutions", series->first.resolutions));
+}
+
 void series_keep(const Series *series)
 {
     const Trial *trial = series->trial;
     if (trial->failure || series->length < MIN_REPEATS || series->length <= series->stored)
+        return;
+
+    /* The tree would seem to have a benchmark that only a patch to it has. */
+    if (trial->benchmark->is_renamed)
         return;
 
     const char *name = trial->benchmark->name;
@@ -163,6 +185,7 @@ void series_keep(const Series *series)
         "{ss ss ss ss sb so so}", "key", series->key, "tree", trial->side->committed_tree,
         "environment", series->environment, "benchmark", name, "reusable", trial->side->is_reusable,
         "samples", own ? json_incref(own) : json_object(), "cases", cases);
+    add_context(result, series);
 
     job_keep_result(trial->job, result);
 }

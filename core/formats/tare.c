@@ -1,0 +1,61 @@
+/* tare.c - tare's own: a line of `tare export`. Each row says its unit and direction. */
+#include "core/formats/documents.h"
+#include "core/formats/parsers.h"
+
+#include <math.h>
+
+static bool read_row(const json_t *row, Notebook *notebook)
+{
+    const char *better = json_get_text(row, "better");
+    Entry entry = {
+        .benchmark = json_get_text(row, "benchmark"),
+        .metric = json_get_text(row, "metric"),
+        .unit = json_get_text(row, "unit"),
+        .better = better,
+        .number.step = json_get_number(row, "resolution"),
+    };
+    const json_t *samples = json_object_get(row, "samples"), *value = json_object_get(row, "value");
+    if (!entry.benchmark || !entry.metric || !(json_is_array(samples) || json_is_number(value)) ||
+        (better && !g_str_equal(better, "lower") && !g_str_equal(better, "higher")))
+        return false;
+
+    double factor = entry.unit ? word_nanoseconds(entry.unit) : NAN;
+    entry.unit = isnan(factor) ? entry.unit : "ns";
+    factor = isnan(factor) ? 1 : factor;
+    entry.number.step *= factor;
+
+    for (size_t i = 0; i < MAX(json_array_size(samples), 1); i++) {
+        const json_t *sample = json_is_array(samples) ? json_array_get(samples, i) : value;
+        entry.number.value = document_number(sample, factor).value;
+        notebook_add(notebook, entry);
+    }
+    return true;
+}
+
+static bool read_document(Document document, Notebook *notebook, GError **error)
+{
+    if (!notebook_is_empty(notebook))
+        return fail(error, ERROR_INVALID,
+                    "an upload holds one run; 'tare import --from tare' sends each of an export");
+
+    size_t i;
+    json_t *item;
+    json_array_foreach(json_object_get(document.root, "rows"), i, item)
+        if (!read_row(item, notebook))
+            return fail(error, ERROR_INVALID,
+                        "row %zu needs a benchmark, a metric, and samples or a value; its 'better' "
+                        "is lower or higher",
+                        i + 1);
+
+    /* Its other metrics stay. */
+    json_array_foreach(json_object_get(document.root, "failed"), i, item)
+        if (json_is_string(item))
+            notebook_fail(notebook, json_string_value(item), " ");
+    return true;
+}
+
+bool parse_tare(Input input, Notebook *notebook, GError **error)
+{
+    static const DocumentKind kind = { .marks = { "\"rows\"" }, .read = read_document };
+    return documents_read(input.text, &kind, notebook, error);
+}

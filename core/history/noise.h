@@ -1,0 +1,27 @@
+/* noise.h - how much an imported series wavers, and what two of its values say given that. */
+#pragma once
+
+#include "core/difference.h"
+#include "core/history/cell.h"
+
+/* How many earlier points tell a series' noise. */
+#define RECENT_POINTS 30
+
+typedef struct {
+    double deviation; /* Of one value. */
+    size_t degrees;   /* Of freedom; 0 if there were too few values to tell. */
+} Noise;
+
+/* From the differences of neighbours, less those so large that they must be steps. */
+Noise noise_of_values(const double *values, size_t count);
+
+/* Student's quantiles for one report, whose rows share a false-alarm rate. */
+#define MAX_DEGREES 60
+typedef struct {
+    size_t rows;
+    double quantiles[MAX_DEGREES + 1];
+} Strictness;
+
+/* The floor is in percent. A rise is called regressed, whichever way is better. */
+Difference difference_of_imports(const Cell *base, const Cell *head, Noise noise, double floor,
+                                 Strictness *strictness);

@@ -1,0 +1,172 @@
+#include "server/history/comparison.h"
+
+#include "core/json_writer.h"
+#include "server/history/plot.h"
+#include "server/history/stored_rows.h"
+
+#include <math.h>
+
+GPtrArray *comparison_list_snapshots(Transaction *transaction, gint64 project_id,
+                                     const Commit *side)
+{
+    const char *tree = *side->tree ? side->tree : NULL;
+    return side->id ? store_list_snapshots(transaction, tree, side->id)
+                    : store_list_tree_snapshots(transaction, project_id, tree);
+}
+
+static bool choose_snapshots(const Comparison *comparison, const GPtrArray *bases,
+                             const GPtrArray *heads, Pairing *pairing)
+{
+    for (guint i = 0; i < heads->len; i++) {
+        Snapshot *head = heads->pdata[i];
+        if ((comparison->environment && !g_str_equal(head->environment, comparison->environment)) ||
+            (comparison->is_of_uploads && !head->is_imported))
+            continue;
+
+        for (guint j = 0; j < bases->len; j++) {
+            if (((Snapshot *)bases->pdata[j])->environment_id == head->environment_id) {
+                pairing->base = bases->pdata[j];
+                pairing->head = head;
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static char *explain_strangers(const Comparison *comparison, const GPtrArray *bases,
+                               const GPtrArray *heads)
+{
+    if (bases->len == 0 || heads->len == 0)
+        return g_strdup_printf("the %s has no results, so there is nothing to compare",
+                               bases->len ? "head" : "base");
+    if (comparison->environment)
+        return g_strdup_printf("the sides do not both have results in the environment '%s'",
+                               comparison->environment);
+    return g_strdup_printf("the base's results are from the environment '%s' and the head's from "
+                           "'%s', and results compare only within one",
+                           ((Snapshot *)bases->pdata[0])->environment,
+                           ((Snapshot *)heads->pdata[0])->environment);
+}
+
+/* The verdict follows from the first deciding row of each status, so only those are made objects.
+ */
+static void conclude(json_t *report, const GArray *rows)
+{
+    guint statuses = 0, compared = 0, blind = 0;
+
+    for (guint i = 0; i < rows->len; i++) {
+        const StoredRow *row = &g_array_index(rows, StoredRow, i);
+        compared += row->difference.repeats > 0;
+        blind += row->is_blind;
+        if (!row->decides || (statuses & 1U << row->difference.status))
+            continue;
+
+        statuses |= 1U << row->difference.status;
+        Metric metric = { row->series.metric, row->series.unit, 0 };
+        report_add_row(report, &(Row){ .benchmark = row->series.benchmark,
+                                       .metric = &metric,
+                                       .decides = true,
+                                       .difference = row->difference,
+                                       .reason = row->reason });
+    }
+
+    report_conclude(report);
+    if (compared == 0 && !(statuses & (1U << STATUS_FAILED | 1U << STATUS_INCOMPARABLE)))
+        json_object_set_new(report, "reason",
+                            json_string("no benchmark has a result on both sides, so there is "
+                                        "nothing to compare"));
+    if (blind > 0)
+        report_add_note(report,
+                        "%u of the %u compared rows have one sample a side and too little history "
+                        "to tell their noise, so only their floors apply",
+                        blind, compared);
+}
+
+static void write_amount(GString *out, const char *opening, double value)
+{
+    g_string_append(out, opening);
+    json_write_number(out, value);
+}
+
+static void write_text(GString *out, const char *opening, const char *text)
+{
+    g_string_append(out, opening);
+    json_write_text(out, text);
+}
+
+static void write_row(GString *out, const StoredRow *row)
+{
+    const Difference *difference = &row->difference;
+
+    write_text(out, "{\"benchmark\":", row->series.benchmark);
+    write_text(out, ",\"metric\":", row->series.metric);
+    write_text(out, ",\"unit\":", row->series.unit);
+    write_text(out, ",\"better\":", row->series.higher_is_better ? "higher" : "lower");
+    g_string_append(out, row->decides ? ",\"decides\":true" : ",\"decides\":false");
+    write_amount(out, ",\"base\":", difference->base);
+    write_amount(out, ",\"head\":", difference->head);
+    write_amount(out, ",\"percent\":", round(difference->percent * 1e4) / 1e4);
+    write_amount(out, ",\"threshold\":", round(difference->threshold * 1e4) / 1e4);
+    write_text(out, ",\"status\":", status_name(difference->status));
+    write_text(out, ",\"reason\":", row->reason);
+    write_amount(out, ",\"repeats\":", (double)difference->repeats);
+    g_string_append_c(out, '}');
+}
+
+static GString *write_report(json_t *report, const GArray *rows)
+{
+    json_object_del(report, "rows");
+    GString *out = json_write_opening(report, "rows");
+
+    g_string_append_c(out, '[');
+    for (guint i = 0; rows && i < rows->len; i++) {
+        if (i > 0)
+            g_string_append_c(out, ',');
+        write_row(out, &g_array_index(rows, StoredRow, i));
+    }
+    return g_string_append(out, "]}");
+}
+
+static json_t *describe_side(const Commit *side)
+{
+    return json_pack("{s:s?, s:s?}", "commit", *side->hash ? side->hash : NULL, "tree",
+                     *side->tree ? side->tree : NULL);
+}
+
+GString *comparison_report(Transaction *transaction, const Comparison *comparison)
+{
+    gint64 project = comparison->project_id;
+    g_autoptr(GPtrArray) bases = comparison_list_snapshots(transaction, project, &comparison->base);
+    g_autoptr(GPtrArray) heads = comparison_list_snapshots(transaction, project, &comparison->head);
+    g_autoptr(Catalog) catalog = catalog_new(transaction, project);
+    Pairing pairing = { transaction, project, catalog,
+                        .allows_provisional = comparison->is_of_revisions };
+
+    g_autoptr(json_t) report = report_new();
+    json_object_update_new(
+        report, json_pack("{s:o, s:o, s:s?}", "base", describe_side(&comparison->base), "head",
+                          describe_side(&comparison->head), "title", comparison->title));
+    if (!choose_snapshots(comparison, bases, heads, &pairing)) {
+        g_autofree char *reason = explain_strangers(comparison, bases, heads);
+        json_object_set_new(report, "reason", json_text(reason));
+        return write_report(report, NULL);
+    }
+
+    bool is_imported = pairing.head->is_imported;
+    json_object_update_new(report,
+                           json_pack("{s:s, s:s}", "engine", is_imported ? "imported" : "stored",
+                                     "environment", pairing.head->environment));
+
+    g_autoptr(Window) recent =
+        is_imported
+            ? plot_open_recent(transaction, project, comparison->base.id, pairing.base->environment)
+            : NULL;
+    pairing.recent = recent;
+    g_autoptr(GArray) rows = stored_rows_compare(&pairing);
+
+    conclude(report, rows);
+    if (!is_imported)
+        report_add_note(report, "only counts are compared here, since times are never stored");
+    return write_report(report, rows);
+}

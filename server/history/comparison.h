@@ -1,0 +1,20 @@
+/* comparison.h - a report from stored results. */
+#pragma once
+
+#include "server/store/commits.h"
+
+typedef struct {
+    gint64 project_id;
+    Commit base, head;       /* A patch's side has only a tree. */
+    const char *environment; /* NULL: the one last used for the head, of those that both have. */
+    const char *title;
+    bool is_of_revisions; /* Then the base is a revision's head, and need not be reusable. */
+    bool is_of_uploads;   /* Then what workers measured is left out. */
+} Comparison;
+
+/* As JSON text. Sides with nothing in common give an inconclusive one. */
+GString *comparison_report(Transaction *transaction, const Comparison *comparison);
+
+/* Those of the side's tree or commit, the one last used first. */
+GPtrArray *comparison_list_snapshots(Transaction *transaction, gint64 project_id,
+                                     const Commit *side);

@@ -1,0 +1,181 @@
+#include "server/history/stored_rows.h"
+
+#include "core/history/noise.h"
+#include "server/history/rules.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+typedef struct {
+    const Pairing *pairing;
+    Recipe *rules;
+    GArray *base_cells, *rows;
+    bool *is_paired; /* For each of the base's cells. */
+    Strictness strictness;
+} Sheet;
+
+static int compare_series(const void *left, const void *right)
+{
+    return ((const Cell *)left)->series - ((const Cell *)right)->series;
+}
+
+/* The base's cell under the series' latest name that it has. */
+static const Cell *pair_up(const Sheet *sheet, int series)
+{
+    int lineage[MAX_FORMER_NAMES];
+    const Cell *cells = (const Cell *)sheet->base_cells->data, *latest = NULL;
+
+    for (size_t i = catalog_lineage(sheet->pairing->catalog, series, lineage); cells && i-- > 0;) {
+        const Cell *cell = bsearch(&(Cell){ .series = lineage[i] }, cells, sheet->base_cells->len,
+                                   sizeof *cells, compare_series);
+        if (cell) {
+            sheet->is_paired[cell - cells] = true;
+            latest = cell;
+        }
+    }
+    return latest;
+}
+
+static Noise recent_noise(const Pairing *pairing, int series)
+{
+    if (!pairing->recent)
+        return (Noise){ 0 };
+
+    double values[RECENT_POINTS];
+    size_t count = 0;
+    const Cell *cells = window_read(pairing->recent, pairing->catalog, series);
+    for (guint i = 0; i < MIN(window_points(pairing->recent)->len, RECENT_POINTS); i++)
+        if (cells[i].count > 0)
+            values[count++] = cells[i].value;
+    return noise_of_values(values, count);
+}
+
+static void compare_imports(Sheet *sheet, StoredRow *row, const Cell *base, const Cell *head)
+{
+    Noise noise = recent_noise(sheet->pairing, head->series);
+    row->difference =
+        difference_of_imports(base, head, noise, row->difference.threshold, &sheet->strictness);
+    row->is_blind = noise.degrees == 0 && base->count == 1 && head->count == 1;
+
+    if (row->difference.status == STATUS_NOISY)
+        row->reason = "it varies too much, or is printed too roughly, to tell";
+}
+
+static void compare_counts(const Pairing *pairing, StoredRow *row, const Cell *base,
+                           const Cell *head)
+{
+    const GArray *base_samples =
+        store_read_samples(pairing->transaction, pairing->base, base->series);
+    g_autoptr(GArray) kept = base_samples ? g_array_ref((GArray *)base_samples) : NULL;
+    const GArray *head_samples =
+        store_read_samples(pairing->transaction, pairing->head, head->series);
+
+    row->difference.status = STATUS_INCOMPARABLE;
+    if (base->definition != head->definition)
+        row->reason = "its definition in " RECIPE_FILE " differs";
+    else if (base->is_provisional && !pairing->allows_provisional)
+        row->reason =
+            "the base was built on another revision's cache, and is not measured again yet";
+    else if (kept && head_samples)
+        row->difference =
+            rules_compare_counts(base, kept, head, head_samples, row->difference.threshold);
+
+    if (row->difference.status == STATUS_NOISY)
+        row->reason = "its count varies too much from run to run to tell";
+}
+
+static bool has_outcome(const Snapshot *snapshot, const char *benchmark, const char *outcome)
+{
+    return g_strcmp0(json_get_text(snapshot->cases, benchmark), outcome) == 0;
+}
+
+/* Either cell may be NULL. */
+static void add_row(Sheet *sheet, const Cell *base, const Cell *head)
+{
+    const Pairing *pairing = sheet->pairing;
+    const SeriesInfo *series = catalog_get(pairing->catalog, head ? head->series : base->series);
+    bool is_imported = pairing->head->is_imported;
+
+    /* tare never compares with a time of its own that it has stored. */
+    if (!series || (!is_imported && g_str_equal(series->unit, "ns")) ||
+        (!head && (has_outcome(pairing->head, series->benchmark, CASE_FAILED) ||
+                   has_outcome(pairing->head, series->benchmark, CASE_AWAITED))))
+        return;
+
+    StoredRow row = {
+        .series = *series,
+        .decides = rules_let_decide(sheet->rules, series, is_imported),
+        .difference = difference_unknown(head ? STATUS_ADDED : STATUS_REMOVED,
+                                         rules_floor(sheet->rules, series)),
+        .reason = head ? NULL : "the head has no result for it",
+    };
+    row.difference.base = base ? base->value : NAN;
+    row.difference.head = head ? head->value : NAN;
+
+    if (base && head && is_imported)
+        compare_imports(sheet, &row, base, head);
+    else if (base && head)
+        compare_counts(pairing, &row, base, head);
+
+    if (status_has_moved(row.difference.status))
+        row.difference.status = rules_direction(series, row.difference.head - row.difference.base);
+    g_array_append_val(sheet->rows, row);
+}
+
+static void add_missing(const Sheet *sheet, const Snapshot *snapshot, const char *failed,
+                        const char *awaited)
+{
+    const char *name;
+    json_t *outcome;
+    json_object_foreach(snapshot->cases, name, outcome) {
+        bool has_failed = has_outcome(snapshot, name, CASE_FAILED);
+
+        /* What neither side has measured, such as a group that runs on request, was not asked for.
+         */
+        bool is_gap = has_outcome(snapshot, name, CASE_AWAITED) &&
+                      !(has_outcome(sheet->pairing->base, name, CASE_AWAITED) &&
+                        has_outcome(sheet->pairing->head, name, CASE_AWAITED));
+        if (!has_failed && !is_gap)
+            continue;
+
+        StoredRow row = {
+            .series = { .benchmark = name,
+                        .metric = has_failed ? METRIC_WALL_TIME : METRIC_INSTRUCTIONS,
+                        .unit = has_failed ? "ns" : "count" },
+            .decides = true,
+            .difference = difference_unknown(has_failed ? STATUS_FAILED : STATUS_INCOMPARABLE, NAN),
+            .reason = has_failed ? failed : awaited,
+        };
+        g_array_append_val(sheet->rows, row);
+    }
+}
+
+GArray *stored_rows_compare(const Pairing *pairing)
+{
+    g_autoptr(Recipe) rules = rules_read(pairing->transaction, pairing->project_id);
+    g_autoptr(GArray) base_cells = store_read_cells(pairing->transaction, pairing->base);
+    g_autoptr(GArray) head_cells = store_read_cells(pairing->transaction, pairing->head);
+    g_autofree bool *is_paired = g_new0(bool, base_cells->len + 1);
+    Sheet sheet = {
+        .pairing = pairing,
+        .rules = rules,
+        .base_cells = base_cells,
+        .rows = g_array_sized_new(FALSE, FALSE, sizeof(StoredRow), head_cells->len),
+        .is_paired = is_paired,
+        .strictness.rows = head_cells->len,
+    };
+
+    for (guint i = 0; i < head_cells->len; i++) {
+        const Cell *head = &g_array_index(head_cells, Cell, i);
+        add_row(&sheet, pair_up(&sheet, head->series), head);
+    }
+    for (guint i = 0; i < base_cells->len; i++)
+        if (!is_paired[i])
+            add_row(&sheet, &g_array_index(base_cells, Cell, i), NULL);
+
+    add_missing(&sheet, pairing->head, "its tool reported a failure on the head",
+                "the head has no stored result for it");
+    add_missing(&sheet, pairing->base, "its tool reported a failure on the base",
+                "the base has no stored result for it");
+    return sheet.rows;
+}

@@ -1,0 +1,183 @@
+"""Followed branches: their order, measuring them, backfill, bisection and drift."""
+
+import pytest
+
+from tests.service import eventually
+from tests.system.loops import recipe, row, turns
+from tests.uploads import Project, run_of
+
+BACKFILL = ["backfill", "--project", "demo"]
+
+
+def follow(server, repository, **settings):
+    server.add_project("demo", repository.path, **{"followed_branches": None, **settings})
+    return Project(server.admin)
+
+
+def settle(server, demo):
+    """Waits until the history has nothing left to do."""
+    def is_idle():
+        return not demo.get("changes")["pending"] and server.sql(
+            "SELECT (SELECT count(*) FROM jobs WHERE state IN ('queued', 'running'))"
+            " + (SELECT count(*) FROM histories WHERE is_pushed)"
+            " + (SELECT count(*) FROM tracks WHERE stale_from IS NOT NULL)") == "0"
+
+    eventually(is_idle, 600)
+
+
+def push(server, demo):
+    demo.call("POST", "fetch").expect(204)
+    settle(server, demo)
+
+
+def order(demo, **query):
+    return [commit["commit"] for commit in reversed(demo.get("commits", **query)["commits"])]
+
+
+def points(demo, benchmark="spin", **query):
+    return [point["commit"] for point in demo.get("history", benchmark=benchmark, **query)["points"]]
+
+
+def jobs(server, kind):
+    return int(server.sql(f"SELECT count(*) FROM jobs WHERE kind = '{kind}'"))
+
+
+def test_first_parents_set_the_order_and_survive_a_force_push(serve, repository):
+    commits = [repository.commit({"n": str(n)}) for n in range(9)]
+    repository.git("switch", "-qc", "topic", commits[2])
+    inside = repository.commit({"topic": "1"})
+    repository.git("switch", "-q", "main")
+    repository.git("merge", "-q", "--no-ff", "-m", "Merge", "topic")
+    commits.append(repository.id_of("HEAD"))
+    repository.git("switch", "-q", "topic")
+    stray = repository.commit({"topic": "2"})
+    repository.git("switch", "-q", "main")
+
+    server = serve()
+    demo = follow(server, repository, followed_branches=[], trusted_branches=["topic", "absent"])
+    for commit in [commits[9], stray, commits[1], commits[6]]:
+        demo.call("POST", "results", run_of({"spin": 1}), commit=commit, **{"from": "tare"}).expect(201)
+
+    server.admin.call("PATCH", "/projects/demo", {"followed_branches": None}).expect(200)
+    settle(server, demo)
+    assert order(demo) == commits
+    assert order(demo, branch="topic") == [*commits[:3], inside, stray]
+    assert points(demo) == [commits[1], commits[6], commits[9]]
+
+    repository.git("reset", "-q", "--hard", commits[4])
+    rewritten = repository.commit({"n": "again"})
+    push(server, demo)
+    assert (order(demo), points(demo)) == ([*commits[:5], rewritten], [commits[1]])
+
+    repository.git("reset", "-q", "--hard", commits[7])
+    push(server, demo)
+    assert (order(demo), points(demo)) == (commits[:8], [commits[1], commits[6]])
+    assert jobs(server, "commit") == 0
+
+
+def test_a_repository_out_of_reach_is_reported_and_uploads_go_on(serve, tmp_path):
+    server = serve()
+    server.add_project("demo", tmp_path / "absent", followed_branches=None)
+    demo = Project(server.admin)
+
+    eventually(lambda: demo.get("branches")["error"])
+    demo.upload_series([1, 2])
+    assert demo.values() == [1, 2] and jobs(server, "follow") == 1
+    assert "could not be fetched" in server.tare(*BACKFILL).stderr
+
+
+@pytest.mark.slow
+@pytest.mark.both_databases
+def test_backfill_bisects_past_a_broken_commit_to_the_guilty_one(serve, project):
+    tare_yml = (project.path / "tare.yml").read_text()
+    project.git("rm", "-q", "tare.yml")
+    project.git("commit", "-q", "--amend", "-m", "Start")
+
+    changes = {3: {"turns.h": "broken"}, 4: turns(1_000_000), 5: turns(1_200_000),
+               7: {"tare.yml": tare_yml}}
+    commits = [project.id_of("HEAD")]
+    commits += [project.commit({"README": str(n), **changes.get(n, {})}, f"Commit {n}")
+                for n in range(1, 8)]
+
+    server = serve()
+    demo = follow(server, project)
+    assert "Queued" in server.tare(*BACKFILL, "--count", 2).stdout
+    settle(server, demo)
+
+    [change] = demo.changes()
+    assert (change["commit"]["commit"], change["suspects"]) == (commits[5], 1)
+    assert change["rows"][0]["percent"] == pytest.approx(20, abs=1.5)
+
+    report = server.admin.get(f"/revisions/{change['revision']}/report")
+    assert (report["verdict"], report["base"]["commit"]) == ("regressed", commits[4])
+    assert report["blame"] and demo.get("reviews", state="open")["reviews"] == []
+
+    broken = demo.get(f"commits/{commits[3]}")
+    assert broken["state"] == "failed" and "broken" in broken["error"]
+    assert points(demo) == [commits[n] for n in [0, 4, 5, 7]]
+
+    before = jobs(server, "commit")
+    push(server, demo)
+    assert jobs(server, "commit") == before == 5
+
+
+@pytest.mark.slow
+def test_a_merged_review_joins_at_no_cost_with_its_blame_and_a_new_name(serve, project):
+    server = serve()
+    demo = follow(server, project)
+    settle(server, demo)
+
+    benchmarks = [{"name": "turn", "formerly": "spin", "run": "./main"}]
+    change = {**turns(1_100_000), **recipe(benchmarks=benchmarks)}
+    revision = server.admin.submit("review=D7", project.patch(change).encode())
+    report = server.admin.get(f"{revision}/report?wait=600")
+    assert (row(report, "turn")["status"], report["verdict"]) == ("regressed", "regressed")
+    settle(server, demo)
+
+    stored = server.sql("SELECT key, document FROM results")
+    server.sql("CREATE TRIGGER frozen BEFORE INSERT ON results BEGIN SELECT RAISE(FAIL, 'x'); END")
+    commits = [project.id_of("HEAD"), project.commit(change)]
+    push(server, demo)
+
+    [found] = demo.changes()
+    assert points(demo, "turn") == commits
+    assert (found["review"], f"/revisions/{found['revision']}") == ("D7", revision)
+    assert demo.get("compare", base=commits[0], head=commits[1])["verdict"] == "regressed"
+    assert server.sql("SELECT key, document FROM results") == stored
+    assert "cannot store" not in server.log
+
+
+@pytest.mark.slow
+def test_slow_drift_is_flagged_and_a_redefinition_is_no_change(serve, project):
+    server = serve()
+    demo = follow(server, project)
+    settle(server, demo)
+
+    first = project.id_of("HEAD")
+    commits = [project.commit(turns(1_000_000 + 1800 * n)) for n in range(1, 5)]
+    redefined = project.commit(recipe("./main 5000"))
+    push(server, demo)
+
+    [drift] = demo.changes()
+    assert (drift["kind"], drift["status"]) == ("drift", "regressed")
+    assert (drift["since"], drift["commit"]["commit"]) == (first, commits[-1])
+    last = demo.get("history", benchmark="spin")["points"][-1]
+    assert (last["commit"], last["redefined"]) == (redefined, True)
+
+
+@pytest.mark.slow
+def test_a_regression_right_after_an_upgrade_of_the_workers_is_found(serve, project, open_folder):
+    server = serve()
+    demo = follow(server, project)
+    settle(server, demo)
+    server.stop()
+
+    guilty = project.commit(turns(1_100_000))
+    server = serve("--mount", open_folder)
+    demo = Project(server.admin)
+    push(server, demo)
+
+    [change] = demo.changes()
+    history = demo.get("history", benchmark="spin", environment="*")
+    assert (change["commit"]["commit"], len(history["points"])) == (guilty, 3)
+    assert change["environment"] == history["environments"][0] != history["environments"][1]

@@ -1,0 +1,271 @@
+"""Uploads of other tools' results, and reports from them."""
+
+import csv
+import json
+import random
+
+import pytest
+
+from tests.service import SIDES
+from tests.support import tare
+from tests.system.loops import row
+from tests.uploads import Project, run_of, sha
+
+
+def time_row(report, benchmark="parse"):
+    return row(report, benchmark, "wall_time")
+
+
+def go(*lines):
+    return ("\n".join(lines) + "\nPASS\nok  \tx\t1.0s\n").encode()
+
+
+@pytest.mark.sqlite_only
+def test_every_expected_row_of_the_samples_holds_through_the_command(server, demo, samples):
+    with open(samples / "imports" / "expected.tsv", encoding="utf-8") as table:
+        expected = list(csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+    for file, format in sorted({(want["file"], want["format"]) for want in expected}):
+        done = server.tare("import", "--project", "demo", "--commit", sha(file), "--from", format,
+                           samples / "imports" / file)
+        reply = demo.call("GET", "results", commit=sha(file))
+
+        for want in (want for want in expected if want["file"] == file):
+            if want["value"] == "refuse":
+                assert (done.returncode, reply.status) == (2, 404)
+                assert want["note"].split()[0].rstrip(":") in done.stderr
+            else:
+                found = row(reply.expect(200), want["benchmark"], want["metric"])
+                assert found["value"] == pytest.approx(float(want["value"]), rel=1e-9)
+
+
+def test_bad_uploads_are_refused_whole(demo):
+    good = run_of({"parse": 1})
+    for body, query, status, cause in [
+        (b"", {}, 422, "empty"),
+        (good[:-3], {}, 422, "truncated"),
+        (good + good, {}, 422, "one run"),
+        (good, {"format": "junit"}, 422, "the formats are"),
+        (good, {"review": "7"}, 400, "go together"),
+        (good, {"review": "7", "base": sha(1)[:8]}, 422, "its own base"),
+        (good, {"environment": "*"}, 422, "another name"),
+        (good, {"time": "yesterday"}, 400, "'time' must be"),
+        (good, {"parent": "main"}, 400, "'parent' must be"),
+    ]:
+        assert cause in demo.send(1, body, **query).problem(status)
+    assert demo.get("commits", branch="*")["commits"] == []
+
+
+def test_uploads_for_one_commit_add_up_unless_they_replace(demo):
+    def samples():
+        rows = demo.get("results", commit=sha(1), samples="true")["rows"]
+        return {found["benchmark"]: found["samples"] for found in rows}
+
+    for values in [{"parse": [1, 2]}, {"lex": 7}, {"parse": [1, 2]}, {"parse": 9}]:
+        demo.upload(1, values)
+    assert samples() == {"lex": [7], "parse": [1, 2, 9]}
+    assert demo.values() == [2]
+
+    demo.upload(1, {"parse": 5}, replace="true")
+    assert samples() == {"lex": [7], "parse": [5]}
+
+
+def test_a_short_hash_and_the_whole_one_are_the_same_commit(demo):
+    for commit, value in [(sha(1)[:8], 1), (sha(1), 2), (sha(1)[:10].upper(), 3)]:
+        demo.call("POST", "results", run_of({"parse": value}), commit=commit,
+                  **{"from": "tare"}).expect(201)
+    assert [(point["commit"], point["value"])
+            for point in demo.get("history", benchmark="parse")["points"]] == [(sha(1), 2)]
+
+
+def test_units_are_normalised_and_never_mixed(demo):
+    def timed(time, unit):
+        case = {"name": "parse", "run_name": "parse", "iterations": 9, "real_time": time,
+                "cpu_time": time, "time_unit": unit}
+        return json.dumps({"context": {}, "benchmarks": [case]}).encode()
+
+    demo.send(1, timed(2, "ms"), "google-benchmark").expect(201)
+    demo.send(2, timed(2001, "us"), "google-benchmark").expect(201)
+    found = time_row(demo.compare(1, 2))
+    assert (found["base"], found["head"], found["status"]) == (2e6, 2.001e6, "unchanged")
+
+    demo.send(3, run_of({"lex": 5}, "throughput", unit="bytes/s")).expect(201)
+    demo.send(4, run_of({"lex": 5}, "throughput", unit="1/s")).expect(201)
+    assert {(found["metric"], found["status"]) for found in demo.compare(3, 4)["rows"]} == {
+        ("throughput", "removed"), ("throughput (1/s)", "added")}
+
+
+def test_rates_zero_bases_and_packages(demo):
+    demo.send(1, go("pkg: a", "BenchmarkX 9 1000 ns/op 100.00 MB/s 0 allocs/op", "pkg: b",
+                    "BenchmarkX 9 5000 ns/op"), "go").expect(201)
+    demo.send(2, go("pkg: a", "BenchmarkX 9 1000 ns/op 200.00 MB/s 0 allocs/op", "pkg: b",
+                    "BenchmarkX 9 5000 ns/op"), "go").expect(201)
+    demo.send(3, go("pkg: a", "BenchmarkX 9 1000 ns/op 100.00 MB/s 1 allocs/op", "pkg: b",
+                    "BenchmarkX 9 5000 ns/op"), "go").expect(201)
+
+    faster = demo.compare(1, 2)
+    rate = row(faster, "a.BenchmarkX", "MB/s")
+    assert (faster["verdict"], rate["better"], rate["percent"]) == ("improved", "higher", 100)
+    assert time_row(faster, "b.BenchmarkX")["head"] == 5000
+    assert demo.compare(2, 1)["verdict"] == "regressed"
+
+    allocations = row(demo.compare(1, 3), "a.BenchmarkX", "allocs/op")
+    assert (allocations["status"], allocations["percent"]) == ("regressed", None)
+    text = demo.call("GET", "compare", base=sha(1), head=sha(3), format="text").body.decode()
+    assert "moves by +1 in allocs/op" in text and "nan" not in text.lower()
+
+
+def test_not_knowing_is_inconclusive(demo):
+    demo.upload(1, {"parse": 100, "lex": 100})
+    demo.upload("other names", {"emit": 100})
+    demo.upload("fewer", {"parse": 100})
+    demo.upload("elsewhere", {"parse": 100, "lex": 100}, environment="laptop")
+    demo.send("failed", json.dumps({**json.loads(run_of({"parse": 100})), "failed": ["lex"]})
+              .encode()).expect(201)
+    demo.upload("wild", {"parse": [20, 100, 400], "lex": 100})
+
+    for head, reason in [("other names", "no benchmark has a result on both sides"),
+                         ("fewer", "'lex' is removed"), ("elsewhere", "only within one"),
+                         ("failed", "'lex' is failed"), ("wild", "'parse' is noisy")]:
+        report = demo.compare(1, head)
+        assert report["verdict"] == "inconclusive" and reason in report["reason"]
+
+    demo.call("GET", "compare", base=sha(1), head=sha("unknown")).problem(404)
+
+
+def test_noise_comes_from_samples(demo):
+    demo.upload(1, {"steady": [99, 100, 101, 100], "shaky": [85, 100, 115, 100]})
+    demo.upload(2, {"steady": [114, 115, 116, 115], "shaky": [100, 115, 130, 115]})
+
+    report = demo.compare(1, 2)
+    assert (time_row(report, "steady")["status"], time_row(report, "steady")["threshold"]) == (
+        "regressed", 10)
+    assert time_row(report, "shaky")["status"] == "unchanged"
+    assert time_row(report, "shaky")["threshold"] > 15
+
+
+def test_noise_comes_from_recent_history_but_not_from_its_steps(demo):
+    noise = random.Random(1)
+    for commit in range(20):
+        level = 100 if commit >= 10 else 300
+        demo.upload(commit, {"steady": noise.gauss(level, 0.3), "shaky": noise.gauss(100, 5)})
+    demo.upload(20, {"steady": 100, "shaky": 100})
+    demo.upload(21, {"steady": 115, "shaky": 115})
+
+    report = demo.compare(20, 21)
+    assert [(found["status"], found["threshold"] > 15) for found in report["rows"]] == [
+        ("regressed", False), ("unchanged", True)]
+
+
+def test_an_administrator_sets_how_a_series_is_judged(demo):
+    demo.upload(1, {"parse": 100, "lex": 100})
+    demo.upload(2, {"parse": 103, "lex": 100})
+
+    for setting, verdict in [({}, "unchanged"), ({"threshold": 2}, "regressed"),
+                             ({"better": "higher"}, "improved"), ({"decides": False}, "unchanged")]:
+        demo.call("PATCH", "series", setting, benchmark="parse").expect(200)
+        assert demo.compare(1, 2)["verdict"] == verdict
+
+
+def test_an_upload_for_a_review_is_a_finished_revision_outside_the_history(server, demo):
+    demo.upload_series([100, 101])
+    waiting = server.admin.submit("review=7")
+    made = demo.upload("topic", {"parse": 150}, review="7", base=sha(1))
+
+    path = f"/revisions/{made['revision']}"
+    revision = server.admin.get(path)
+    assert (revision["state"], revision["verdict"], revision["number"]) == ("done", "regressed", 2)
+    assert (revision["base"], revision["head"]) == (sha(1), sha("topic"))
+    assert server.admin.get(waiting)["state"] == "canceled"
+    assert time_row(server.admin.get(f"{path}/report"))["base"] == 101
+    assert server.admin.get(f"{path}/history")["series"][0]["values"] == [100, 101]
+    assert "imported" in server.admin.call("POST", f"{path}/rerun").problem(409)
+    assert demo.values() == [100, 101]
+
+    mended = demo.upload("mended", {"parse": 100}, review="7", base=sha(1))
+    between = demo.get("compare", base_revision=made["revision"], head_revision=mended["revision"])
+    assert (mended["verdict"], between["verdict"]) == ("unchanged", "improved")
+    assert demo.upload("x", {"parse": 1}, review="8", base=sha("new"))["verdict"] == "inconclusive"
+
+    server.add_project("other", "/srv/other")
+    Project(server.admin, "other").call("GET", "compare", base_revision=made["revision"],
+                                        head_revision=mended["revision"]).problem(404)
+
+
+def test_imported_results_never_stand_in_for_measured_ones(server, demo):
+    server.admin.submit()
+    lease = server.admin.take()
+    sides = {**SIDES, "base_commit": sha(1), "head_commit": sha(2)}
+    server.admin.call("PUT", f"{lease}/sides", sides).expect(204)
+
+    def keep(side, benchmark, count, **more):
+        result = {"key": side + benchmark, "tree": SIDES[f"{side}_tree"], "environment": "here",
+                  "benchmark": benchmark, "reusable": True, "siblings": ["parse", "lex"],
+                  "samples": {"instructions": [count] * 3}, **more}
+        server.admin.call("PUT", f"{lease}/results/{result['key']}", result).expect(204)
+        return demo.compare(1, 2)
+
+    demo.send(1, run_of({"parse": 1000, "lex": 50}, "instructions")).expect(201)
+    assert "only within one" in keep("head", "parse", 1000)["reason"]
+    assert "another name" in demo.send(1, run_of({"parse": 1}), environment="here").problem(422)
+
+    keep("head", "lex", 50)
+    assert "the base has no stored result" in keep("base", "parse", 1000)["reason"]
+    assert "another revision's cache" in keep("base", "lex", 50, reusable=False)["reason"]
+    assert "definition" in keep("base", "lex", 50, definition="other")["reason"]
+    assert keep("base", "lex", 50)["verdict"] == "unchanged"
+    assert keep("base", "lex", 49)["verdict"] == "regressed"
+
+
+@pytest.mark.sqlite_only
+def test_the_command_takes_order_branch_and_review_from_the_checkout(server, demo, repository):
+    commits = [repository.commit({"n": str(n)}, f"Commit {n}") for n in range(5)]
+    repository.git("switch", "-qc", "topic")
+    topic = repository.commit({"n": "topic"})
+
+    def run(value, *options, **variables):
+        return tare("import", "--project", "demo", "--from", "tare", "-", *options,
+                    stdin=run_of({"parse": value}).decode(),
+                    cwd=repository.path, env={**server.variables(), **variables})
+
+    for n in [4, 0, 2]:
+        assert run(100 + n, "--commit", f"main~{4 - n}").returncode == 0
+    assert demo.values() == [100, 102, 104]
+    assert demo.get(f"commits/{commits[2]}")["title"] == "Commit 2"
+
+    done = run(150, "--commit", "HEAD", "--review", "7", "--base", "main")
+    assert done.returncode == 1 and "Regressed: " in done.stdout and topic[:10] in done.stdout
+
+    done = run(150, GITLAB_CI="true", CI_MERGE_REQUEST_IID="8", CI_COMMIT_SHA=topic,
+               CI_MERGE_REQUEST_TARGET_BRANCH_NAME="main")
+    assert done.returncode == 1 and demo.get("reviews/8")["verdict"] == "regressed"
+
+    assert run(150, "--commit", "HEAD").returncode == 0
+    assert (demo.values(), demo.values(branch="topic")) == ([100, 102, 104], [150])
+    assert "not a commit's hash" in run(1, "--commit", "nowhere").stderr
+
+
+def test_an_export_gives_everything_back(server, demo, tmp_path):
+    for commit, time in [(0, 50), (1, 10), (2, 30)]:
+        demo.upload(commit, {"parse": [commit + 0.25, 7, 1e-9], "a \"b\"\n": 2**53}, time=time)
+    demo.send(1, go("BenchmarkX 9 12.5 ns/op 3.00 MB/s", "--- FAIL: BenchmarkY"), "go",
+              environment="laptop").expect(201)
+    demo.upload(3, {"parse": 4}, branch="stable")
+    demo.upload(4, {"parse": 5}, review="7", base=sha(0))
+    demo.call("PATCH", "series", {"threshold": 3}, benchmark="parse").expect(200)
+    demo.call("POST", "renames", {"name": "parse", "former": "read"}).expect(200)
+
+    exported = server.tare("export", "--project", "demo").stdout
+    server.add_project("copy", "/srv/copy")
+
+    def restore(text):
+        (tmp_path / "export").write_text(text)
+        return server.tare("import", "--project", "copy", "--from", "tare", tmp_path / "export")
+
+    assert "truncated" in restore("".join(exported.splitlines(True)[:-1])).stderr
+    assert Project(server.admin, "copy").get("commits", branch="*")["commits"] == []
+
+    assert restore("\ufeff" + exported.replace("\n", "\r\n")).stdout == "Imported 6 runs.\n"
+    again = server.tare("export", "--project", "copy").stdout
+    assert sorted(again.splitlines()) == sorted(exported.splitlines())
+    assert Project(server.admin, "copy").values(environment="imported") == [1.25, 2.25, 0.25]
