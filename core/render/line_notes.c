@@ -22,6 +22,19 @@ static const json_t *find_added_line(const json_t *file, json_int_t number)
     return NULL;
 }
 
+/* The report's diff goes into submodules, and a review system's does not. */
+static bool is_in_submodule(const json_t *report, const char *path)
+{
+    size_t index;
+    json_t *entry;
+    json_array_foreach(json_object_get(report, "manifests"), index, entry) {
+        g_autofree char *folder = g_strconcat(json_get_text(entry, "file"), "/", NULL);
+        if (folder && g_str_has_prefix(path, folder))
+            return true;
+    }
+    return false;
+}
+
 static const json_t *find_file(const json_t *report, const char *path)
 {
     size_t index;
@@ -66,7 +79,7 @@ static json_t *note_of_entry(Page *page, const json_t *report, const json_t *ent
     json_int_t number = json_get_integer(entry, "line");
     const json_t *file = find_file(report, path);
     const char *source = json_get_text(find_added_line(file, number), "text");
-    if (!source)
+    if (!source || is_in_submodule(report, path))
         return NULL;
 
     const char *base_path = json_get_text(file, "base");

@@ -90,11 +90,6 @@ static bool read_review(Site *site, const char *key, Review *review, GError **er
     return pull;
 }
 
-static bool may_write(Site *site, Person *person, bool *may, GError **error)
-{
-    return pulls_ask_permission(site, person, may, error);
-}
-
 static bool list_comments(Site *site, const char *review, GArray *comments, GError **error)
 {
     const char *path = site_format(site, "~/issues/%s/comments?per_page=100", review);
@@ -128,7 +123,7 @@ const ReviewSystem github_system = {
     .git_credentials = git_credentials,
     .list_changed = list_changed,
     .read_review = read_review,
-    .may_write = may_write,
+    .may_write = pulls_ask_permission,
     .list_comments = list_comments,
     .list_notes = list_notes,
     .post_status = pulls_post_status,

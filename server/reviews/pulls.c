@@ -94,7 +94,7 @@ const json_t *pulls_read(Site *site, const char *key, Review *review, GError **e
     return pull;
 }
 
-bool pulls_ask_permission(Site *site, const Person *person, bool *may, GError **error)
+bool pulls_ask_permission(Site *site, Person *person, bool *may, GError **error)
 {
     const json_t *answer = site_get(
         site, site_format(site, "~/collaborators/%s/permission", site_escape(site, person->id)),
@@ -155,9 +155,9 @@ bool pulls_post_notes(Site *site, Spot spot, const json_t *notes, const char *li
     size_t index;
     json_t *note;
     json_array_foreach(notes, index, note)
-        json_array_append_new(comments, json_pack("{s:O, s:O, s:O, s:s*}", "path", dig(note, "file"),
-                                                  line_key, dig(note, "line"), "body",
-                                                  dig(note, "text"), "side", side));
+        json_array_append_new(comments, json_pack("{s:O, s:O, s:O, s:s*}", "path",
+                                                  dig(note, "file"), line_key, dig(note, "line"),
+                                                  "body", dig(note, "text"), "side", side));
 
     return site_call(site, "POST", site_format(site, "~/pulls/%s/reviews", spot.review),
                      json_pack("{s:s, s:s, s:s, s:o}", "commit_id", spot.receiver, "event",

@@ -39,14 +39,14 @@ def send_event(server: Server, number: int) -> None:
     body = json.dumps({"action": "opened", "pull_request": {"number": number},
                        "repository": {"full_name": "root/demo"}}).encode()
     signature = hmac.new(SECRET.encode(), body, "sha256").hexdigest()
-    server.nobody.call("POST", "/projects/demo/webhook", body,
-                       {"X-Gitea-Event": "pull_request", "X-Gitea-Signature": signature}).expect(200)
+    headers = {"X-Gitea-Event": "pull_request", "X-Gitea-Signature": signature}
+    server.nobody.call("POST", "/projects/demo/webhook", body, headers).expect(200)
 
 
 def time_until(gitea: Gitea, path: str, act: Callable[[], Any]) -> float:
     start = time.perf_counter()
     act()
-    eventually(lambda: gitea.call("root", "GET", f"{HOME}{path}"))
+    eventually(lambda: len(gitea.call("root", "GET", f"{HOME}{path}")))
     return time.perf_counter() - start
 
 

@@ -104,7 +104,8 @@ class Gerrit(StandIn):
     @route("GET", f"{CHANGE}/comments")
     def list_comments(self, request, number):
         review = self.find(number)
-        files = {"/PATCHSET_LEVEL": [c for c in review.comments if not c.tag], "sum.c": review.notes}
+        files = {"/PATCHSET_LEVEL": [c for c in review.comments if not c.tag],
+                 "sum.c": review.notes}
         return {path: [{"author": account(c.user), "message": c.text,
                         "change_message_id": f"m{c.id}"} for c in comments]
                 for path, comments in files.items() if comments}

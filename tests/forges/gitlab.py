@@ -136,6 +136,6 @@ class GitLab(StandIn):
         require(status["state"] in self.STATES and len(status["target_url"]) <= 255, 400)
 
         step = earlier[-1]["state"] if earlier else None, status["state"]
-        require(step not in [("pending", "pending"), ("running", "running"), ("running", "pending")],
-                400, "Cannot transition status via :enqueue from :pending")
+        barred = [("pending", "pending"), ("running", "running"), ("running", "pending")]
+        require(step not in barred, 400, "Cannot transition status via :enqueue from :pending")
         earlier.append(status)

@@ -239,7 +239,7 @@ def test_settings_are_checked(forge, demo):
     assert put(scoped, repository="other/private").status == 403
     assert put(scoped, quiet=True, url=f"{forge.url}/api/v3/").expect(200)["has_secret"]
     assert put(demo.server.client("submitter")).status == 403
-    assert demo.server.nobody.call("GET", SYSTEM).status == 404
+    assert demo.server.nobody.call("GET", SYSTEM).status == 401
 
 
 @pytest.mark.both_databases

@@ -215,7 +215,8 @@ def test_a_phorge_stack_is_weighed_diff_by_diff(forge, serve, project):
     demo.settle()
     forge.say("alice", "/tare run", number=3)
     eventually(lambda: forge.status("diff 3", 3) != "pending", 150, pause=0.2)
-    assert re.search(r"`spin` executes (49|50)\.\d+% fewer", eventually(lambda: forge.summaries(3))[0])
+    [summary] = eventually(lambda: forge.summaries(3))
+    assert re.search(r"`spin` executes (49|50)\.\d+% fewer", summary)
 
 
 @on(Phorge)
@@ -247,10 +248,13 @@ def replay(server, samples, name):
 
 @on(Phorge)
 def test_phorges_captured_traffic(forge, server, samples):
+    def read(name):
+        return json.loads((samples / "review-systems" / "phorge" / f"{name}.json").read_text())
+
     for name in ["diff.search", "revision.search", "getrawdiff", "transaction.search",
                  "user.whoami", "revision.edit-comment", "error-artifact-twice", "sendmessage-fail",
                  "target.search"]:
-        capture = json.loads((samples / "review-systems/phorge" / f"conduit-{name}.json").read_text())
+        capture = read(f"conduit-{name}")
         forge.canned[capture["request"]["method"]] = capture["body"]
     demo = connect(server, forge, run_for="everyone")
 
@@ -258,8 +262,7 @@ def test_phorges_captured_traffic(forge, server, samples):
     demo.settle()
     assert demo.review("D1") is None
 
-    asked = json.loads((samples / "review-systems/phorge/harbormaster-request.headers.json")
-                       .read_text())["path"].split("?")[1]
+    asked = read("harbormaster-request.headers")["path"].split("?")[1]
     server.nobody.call("POST", f"/projects/demo/webhook?{asked}&secret={SECRET}").expect(200)
     assert replay(server, samples, "phorge/herald-comment")
     assert demo.weigh(regression())["base"] == "411097a43f1f7dae8acaa6f76812cc6170d4baf2"

@@ -59,9 +59,13 @@ def test_a_huge_report_is_shortened_to_fit(forge, demo):
 def test_notes_are_few_and_on_added_lines_that_matter(forge, demo):
     report = regression()
     cause = report["blame"][0]
-    report["diff"][0]["hunks"] = [
-        [{"origin": " " if n == 11 else "+", "text": f"line {n}", "head": n} for n in range(10, 20)]]
+    report["diff"][0]["hunks"] = [[
+        {"origin": " " if n == 11 else "+", "text": f"line {n}", "head": n} for n in range(10, 20)
+    ]]
+    report["diff"].append(report["diff"][0] | {"head": "zlib/sum.c"})
+    report["manifests"] = [{"kind": "submodule", "file": "zlib", "name": "zlib", "change": "moved"}]
     report["blame"] = [cause | change for change in [
+        {"file": "zlib/sum.c"},
         {"line": 11}, {"line": 12, "side": "base"}, {"line": 13, "delta": 50},
         {"line": 14, "benchmark": "idle"}, {"line": None}, {"file": None},
         {"line": 15}, {"line": 15}, {"line": 16}, {"line": 17}, {"line": 18},
