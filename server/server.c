@@ -24,8 +24,8 @@
 #define ROUNDS_IN_A_SECOND 4
 
 struct Server {
-    char *folder;
-    int folder_lock;
+    char *folder, *seat;
+    int seat_lock;
     Service service;
     Http *http;
     Outbox *outbox;
@@ -42,22 +42,37 @@ struct Server {
     bool was_idle;
 };
 
-/* A second server would take this one's jobs for lost. */
-static bool lock_folder(Server *server, GError **error)
+static bool try_lock(Server *server, const char *path, int flags)
 {
-    server->folder_lock = open(server->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (server->folder_lock >= 0 && flock(server->folder_lock, LOCK_EX | LOCK_NB) == 0)
-        return true;
+    if (server->seat_lock >= 0)
+        close(server->seat_lock);
 
-    if (errno == EWOULDBLOCK)
-        return fail(error, ERROR_UNAVAILABLE, "another tare serve is using %s", server->folder);
-    return fail_errno(error, "cannot lock %s", server->folder);
+    g_free(server->seat);
+    server->seat = g_strdup(path);
+    server->seat_lock = open(path, O_RDONLY | O_CLOEXEC | flags, 0600);
+    return server->seat_lock >= 0 && flock(server->seat_lock, LOCK_EX | LOCK_NB) == 0;
+}
+
+/* A server takes the jobs of whoever had its seat for lost. The first seat is the folder itself,
+ * and there are others only if the database can be shared. */
+static bool take_seat(Server *server, GError **error)
+{
+    bool is_seated = try_lock(server, server->folder, O_DIRECTORY);
+
+    for (int number = 2; !is_seated && errno == EWOULDBLOCK; number++) {
+        if (!database_is_remote(server->service.database))
+            return fail(error, ERROR_UNAVAILABLE, "another tare serve is using %s", server->folder);
+
+        g_autofree char *path = g_strdup_printf("%s/server-%d.lock", server->folder, number);
+        is_seated = try_lock(server, path, O_CREAT);
+    }
+    return is_seated || fail_errno(error, "cannot lock %s", server->seat);
 }
 
 static bool recover(Transaction *transaction, void *data, GError **error G_GNUC_UNUSED)
 {
     Server *server = data;
-    g_autofree char *name = g_strconcat(g_get_host_name(), ":", server->folder, NULL);
+    g_autofree char *name = g_strconcat(g_get_host_name(), ":", server->seat, NULL);
 
     queue_reclaim_built_in(transaction, name);
 
@@ -71,8 +86,8 @@ static bool open_data(Server *server, const DataOptions *data, GError **error)
 {
     Service *service = &server->service;
 
-    return (server->folder = data_make_folder(data, error)) && lock_folder(server, error) &&
-           (service->database = data_open_database(data, error)) &&
+    return (server->folder = data_make_folder(data, error)) &&
+           (service->database = data_open_database(data, error)) && take_seat(server, error) &&
            (service->vault = data_open_vault(server->folder, service->database, error)) &&
            database_transact(service->database, TO_WRITE, recover, server, error);
 }
@@ -123,7 +138,7 @@ Server *server_start(const DataOptions *data, const char *listen, const char *ur
                      int lease_seconds, GError **error)
 {
     g_autoptr(Server) server = g_new0(Server, 1);
-    server->folder_lock = -1;
+    server->seat_lock = -1;
     server->service.lease_seconds = lease_seconds;
     server->label_seconds = DEFAULT_LABEL_SECONDS;
     server->service.meter = meter_new();
@@ -154,12 +169,13 @@ void server_free(Server *server)
     g_clear_pointer(&server->historian, historian_stop);
     g_clear_pointer(&server->service.vault, vault_free);
     g_clear_pointer(&server->service.database, database_free);
-    if (server->folder_lock >= 0)
-        close(server->folder_lock);
+    if (server->seat_lock >= 0)
+        close(server->seat_lock);
 
     g_free(server->service.meter);
     g_free(server->service.url);
     g_free(server->folder);
+    g_free(server->seat);
     g_free(server->address);
     g_free(server->worker_token);
     g_free(server);

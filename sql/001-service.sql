@@ -89,7 +89,7 @@ CREATE TABLE jobs (
     key           TEXT,             -- Tells it from others of its kind, until it ends.
     details       JSON NOT NULL,
     priority      INTEGER NOT NULL, -- The lowest goes first,
-    turn          BIGINT NOT NULL,  -- and within a priority the projects take turns.
+    is_fresh      BOOLEAN NOT NULL, -- and then one that goes on with what another began.
     labels        JSON NOT NULL,    -- What its worker must have,
     label_pattern TEXT NOT NULL,    -- and the same for LIKE.
     state         TEXT NOT NULL,    -- held, queued, running, and then ended or canceled.
@@ -108,10 +108,12 @@ CREATE TABLE jobs (
 CREATE UNIQUE INDEX jobs_by_lease ON jobs (lease) WHERE lease IS NOT NULL;
 CREATE UNIQUE INDEX jobs_by_key ON jobs (project_id, kind, key) WHERE key IS NOT NULL;
 CREATE INDEX jobs_by_revision ON jobs (revision_id);
-CREATE INDEX jobs_queued ON jobs (priority, turn, id) WHERE state = 'queued';
-CREATE INDEX jobs_queued_by_project ON jobs (project_id, priority, turn) WHERE state = 'queued';
+CREATE INDEX jobs_by_start ON jobs (project_id, started_at) WHERE started_at IS NOT NULL;
+CREATE INDEX jobs_queued ON jobs (project_id, priority, is_fresh, id) WHERE state = 'queued';
+CREATE INDEX jobs_of_reviews ON jobs (created_at) WHERE state = 'queued' AND priority = 0;
 CREATE INDEX jobs_with_labels ON jobs (id) WHERE state = 'queued' AND label_pattern <> '%';
-CREATE INDEX jobs_running ON jobs (worker, project_id) WHERE state = 'running';
+CREATE INDEX jobs_running ON jobs (project_id) WHERE state = 'running';
+CREATE INDEX jobs_by_worker ON jobs (worker) WHERE state = 'running';
 CREATE INDEX jobs_unended ON jobs (id) WHERE state IN ('held', 'queued', 'running');
 
 CREATE TABLE workers (

@@ -80,9 +80,9 @@ bool parts_queue(Transaction *transaction, Job job, const json_t *outcome, GErro
 
             g_autoptr(json_t) details =
                 json_pack("{so sO}", "part", part, "sides", json_object_get(outcome, "sides"));
-            queue_add(transaction,
-                      &(NewJob){ KIND_PART, job.project_id, job.revision_id, priority,
-                                 .details = details, .labels = json_object_get(part, "labels") });
+            queue_add(transaction, &(NewJob){ KIND_PART, job.project_id, job.revision_id, priority,
+                                              .details = details, .is_sequel = true,
+                                              .labels = json_object_get(part, "labels") });
         }
     }
 

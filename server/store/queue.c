@@ -2,12 +2,6 @@
 
 #include "server/store/queue_rows.h"
 
-/* A job comes one turn after its project's last, or else joins the turn that is under way. */
-#define NEXT_TURN                                                                         \
-    "COALESCE((SELECT max(turn) + 1 FROM jobs WHERE state = 'queued' AND project_id = $1" \
-    "          AND priority = $2),"                                                       \
-    "         (SELECT min(turn) FROM jobs WHERE state = 'queued' AND priority = $2), 0)"
-
 gint64 queue_add(Transaction *transaction, const NewJob *job)
 {
     g_autoptr(json_t) no_details = json_object();
@@ -17,13 +11,13 @@ gint64 queue_add(Transaction *transaction, const NewJob *job)
     gint64 id = query_integer(
         transaction,
         SQL("INSERT INTO jobs (project_id, priority, revision_id, kind, key, details, labels,"
-            " label_pattern, state, created_at, turn)"
-            " VALUES ($1, $2, NULLIF($3, 0), $4, $5, $6, $7, $8, $9, $10, " NEXT_TURN ")"
+            " label_pattern, state, created_at, is_fresh)"
+            " VALUES ($1, $2, NULLIF($3, 0), $4, $5, $6, $7, $8, $9, $10, $11)"
             " ON CONFLICT DO NOTHING RETURNING id",
             INTEGER(job->project_id), INTEGER(job->priority), INTEGER(job->revision_id),
             TEXT(job->kind), TEXT(job->key), JSON(job->details ? job->details : no_details),
             JSON(job->labels ? job->labels : no_labels), TEXT(pattern),
-            TEXT(job->is_held ? "held" : "queued"), NOW));
+            TEXT(job->is_held ? "held" : "queued"), NOW, FLAG(!job->is_sequel)));
 
     if (id && !job->is_held)
         transaction_announce(transaction, TOPIC_QUEUE);
@@ -62,17 +56,13 @@ gint64 queue_submit(Transaction *transaction, const Submission *submission)
 
 bool queue_release(Transaction *transaction, gint64 revision_id)
 {
-    Job job = job_fetch(transaction, SQL("SELECT " JOB_COLUMNS " FROM jobs WHERE revision_id = $1"
-                                         " AND state = 'held'",
-                                         INTEGER(revision_id)));
+    Job job = job_fetch(transaction,
+                        SQL("UPDATE jobs SET state = 'queued', created_at = $2"
+                            " WHERE revision_id = $1 AND state = 'held' RETURNING " JOB_COLUMNS,
+                            INTEGER(revision_id), NOW));
     if (job.state == JOB_NONE)
         return false;
 
-    query_send(transaction,
-               SQL("UPDATE jobs SET state = 'queued', created_at = $4, turn = " NEXT_TURN
-                   " WHERE id = $3",
-                   INTEGER(job.project_id), INTEGER(queue_priority(transaction, job)),
-                   INTEGER(job.id), NOW));
     job_show(transaction, job, "queued", "waiting for a worker");
     transaction_announce(transaction, TOPIC_QUEUE);
     return true;

@@ -51,6 +51,7 @@ typedef struct {
     const json_t *details; /* An object, for the worker and for the kind's own functions. */
     const json_t *labels;  /* An array of those that its worker must have. */
     bool is_held;
+    bool is_sequel; /* It goes on with what another began, so it goes ahead of new ones. */
 } NewJob;
 
 /* Returns its id, or 0 if the project has a job of that kind and key which has not ended. */

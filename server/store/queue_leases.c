@@ -9,35 +9,52 @@ Job queue_find(Transaction *transaction, const Token *token, const char *lease)
                          TEXT(lease), INTEGER(token->id)));
 }
 
-/* The next jobs that the worker could take. Their projects take turns, so many are among them. */
-#define CANDIDATES                                                           \
-    "SELECT id, project_id, priority, turn FROM jobs WHERE state = 'queued'" \
-    " AND $5 IN (0, project_id) AND $6" LIKE_PATTERN " ORDER BY priority, turn, id LIMIT 32"
+/* Steps through the index from one project to the next, however long their queues are. */
+#define PROJECTS_WAITING                                                                           \
+    "WITH RECURSIVE waiting (project) AS (SELECT min(project_id) FROM jobs WHERE state = 'queued'" \
+    " UNION ALL SELECT (SELECT min(project_id) FROM jobs WHERE state = 'queued'"                   \
+    " AND project_id > project) FROM waiting WHERE project IS NOT NULL)"
 
-#define LOADS "SELECT project_id, count(*) AS running FROM jobs WHERE state = 'running' GROUP BY 1"
-
-#define RANKED                                                                     \
-    "SELECT id, priority, COALESCE(running, 0) AS running, turn FROM (" CANDIDATES \
-    ") AS candidates"                                                              \
-    " LEFT JOIN (" LOADS ") AS loads USING (project_id) ORDER BY 2, 3, 4, 1"
-
-/* The state is checked again once the row is locked, in a form that no index tempts a plan with. */
-#define CHOICE                                                   \
-    "SELECT jobs.id FROM (" RANKED ") AS ranked CROSS JOIN jobs" \
-    " WHERE jobs.id = ranked.id AND state || '' = 'queued'"      \
-    " ORDER BY ranked.priority, running, ranked.turn, ranked.id" \
-    " LIMIT 1 FOR UPDATE OF jobs SKIP LOCKED"
+/* {project, priority}, which is null if the worker fits none of its jobs; those come last. */
+static json_t *rank_projects(Transaction *transaction, const Worker *worker, const char *offer)
+{
+    return query_rows(
+        transaction,
+        SQL(PROJECTS_WAITING
+            " SELECT project, (SELECT priority FROM jobs WHERE state = 'queued'"
+            "  AND project_id = project AND $2" LIKE_PATTERN
+            " ORDER BY priority LIMIT 1) AS priority"
+            " FROM waiting WHERE project IS NOT NULL AND $1 IN (0, project)"
+            " ORDER BY priority NULLS LAST,"
+            " (SELECT count(*) FROM jobs WHERE state = 'running' AND project_id = project),"
+            " (SELECT max(started_at) FROM jobs WHERE started_at IS NOT NULL"
+            "  AND project_id = project) NULLS FIRST, project LIMIT 32",
+            INTEGER(worker->token->project_id), TEXT(offer)));
+}
 
 Job queue_take(Transaction *transaction, const Worker *worker, const char *lease, int seconds)
 {
     g_autofree char *offer = labels_as_offer(worker->labels);
-    Job job = job_fetch(
-        transaction,
-        SQL("UPDATE jobs SET state = 'running', lease = $1, token_id = $2, worker = $3,"
-            " expires_at = $4, started_at = $7, progress = NULL WHERE id = (" CHOICE ")"
-            " AND NOT EXISTS (SELECT id FROM jobs WHERE lease = $1) RETURNING " JOB_COLUMNS,
-            TEXT(lease), INTEGER(worker->token->id), TEXT(worker->name), FROM_NOW(seconds),
-            INTEGER(worker->token->project_id), TEXT(offer), NOW));
+    g_autoptr(json_t) ranking = rank_projects(transaction, worker, offer);
+
+    /* Another worker may be taking a project's only job. */
+    Job job = { 0 };
+    for (size_t i = 0; job.state == JOB_NONE && i < json_array_size(ranking); i++) {
+        const json_t *rank = json_array_get(ranking, i);
+        if (json_is_null(json_object_get(rank, "priority")))
+            break;
+
+        job = job_fetch(
+            transaction,
+            SQL("UPDATE jobs SET state = 'running', lease = $1, token_id = $2, worker = $3,"
+                " expires_at = $4, started_at = $5, progress = NULL WHERE id ="
+                " (SELECT id FROM jobs WHERE state = 'queued' AND project_id = $6"
+                "  AND $7" LIKE_PATTERN " ORDER BY priority, is_fresh, id"
+                "  LIMIT 1 FOR UPDATE SKIP LOCKED)"
+                " AND NOT EXISTS (SELECT id FROM jobs WHERE lease = $1) RETURNING " JOB_COLUMNS,
+                TEXT(lease), INTEGER(worker->token->id), TEXT(worker->name), FROM_NOW(seconds), NOW,
+                INTEGER(json_get_integer(rank, "project")), TEXT(offer)));
+    }
 
     if (job.state == JOB_RUNNING)
         job_show(transaction, job, "running", "fetching the repository");

@@ -15,7 +15,6 @@ static const struct {
     { "BIGSERIAL", "INTEGER" },
     { "/* clustered */", "WITHOUT ROWID" },
     { "FOR UPDATE SKIP LOCKED", "" }, /* There is one writer at a time. */
-    { "FOR UPDATE OF jobs SKIP LOCKED", "" },
 };
 
 char *sqlite_translate(const char *sql)

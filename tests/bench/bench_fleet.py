@@ -1,7 +1,7 @@
 """How many jobs the queue hands out and takes back, and what waiting workers cost.
 
-The workers are simulated: each takes a job and reports at once. One whose server dies sends the same
-request to the next, as a real one does through a load balancer.
+The workers are simulated: each takes a job and reports at once. One whose server dies sends the
+same request to the next, as a real one does through a load balancer.
 """
 
 import asyncio

@@ -117,9 +117,19 @@ def test_one_history_job_makes_way_for_a_waiting_review(server, worker):
     assert server.sql("SELECT max(lost_attempts) FROM jobs") == "0"
 
 
+def test_a_revisions_parts_go_ahead_of_later_revisions(server, worker):
+    server.admin.submit()
+    lease, _ = take(worker)
+    server.admin.submit()
+    plan = [{"variant": name, "labels": []} for name in "ab"]
+    worker.call("PUT", f"{lease}/outcome", {"plan": plan, "sides": SIDES}).expect(204)
+
+    assert [take(worker)[1]["kind"] for _ in range(3)] == ["part", "part", "revision"]
+
+
 def test_projects_take_turns(server, worker):
     server.add_project("small", "/srv/small")
-    for _ in range(40):
+    for _ in range(8):
         server.admin.submit()
     for _ in range(2):
         server.admin.submit(project="small")

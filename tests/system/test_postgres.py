@@ -136,6 +136,14 @@ def test_a_second_server_needs_the_first_ones_key(server, database, tmp_path):
         assert second.admin.get("/projects/demo")["name"] == "demo"
 
 
+def test_servers_that_share_a_folder_keep_their_own_workers(serve):
+    one, other = serve(), serve()
+
+    eventually(lambda: len(other.admin.get("/workers")["workers"]) == 2)
+    one.stop()
+    assert len(other.admin.get("/workers")["workers"]) == 1
+
+
 def test_no_message_shows_the_password(serve, postgres, database, tmp_path):
     address = f"127.0.0.1:{postgres.port}"
     for url, cause in [
@@ -174,7 +182,8 @@ def installation(tmp_path, database, monkeypatch):
         lease = server.admin.take()
         result = {"key": "k", "tree": SIDES["base_tree"], "environment": "e", "benchmark": "b",
                   "reusable": True, "samples": {"instructions": [2**53], "wall_time": [0.1]}}
-        for part, body in [("sides", SIDES), ("results/k", result), ("outcome", {"report": REPORT})]:
+        for part, body in [("sides", SIDES), ("results/k", result),
+                           ("outcome", {"report": REPORT})]:
             server.admin.call("PUT", f"{lease}/{part}", body).expect(204)
         server.admin.submit()
         server.lease = server.admin.take()
