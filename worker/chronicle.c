@@ -1,7 +1,9 @@
 #include "worker/chronicle.h"
 
+#include "core/labels.h"
 #include "core/recipe.h"
 #include "worker/leased.h"
+#include "worker/parts.h"
 #include "worker/source/lineage.h"
 
 static json_t *read_recipe(Source *source, const char *tree)
@@ -89,15 +91,58 @@ json_t *follow_leased(Workshop *workshop, Lease *lease, GError **error)
     return g_steal_pointer(&outcome);
 }
 
-static json_t *outcome_of(const json_t *report)
+static void add_to_outcome(json_t *outcome, const json_t *part, const json_t *report)
 {
-    const json_t *failure = json_array_get(json_object_get(report, "failures"), 0);
-    const char *reason = json_get_text(failure, "reason"), *log = json_get_text(failure, "log");
-    g_autofree char *problem =
-        log && *log ? g_strconcat(reason, "\n\n", log, NULL) : g_strdup(reason);
+    if (json_get_flag(report, "has_results"))
+        json_object_set_new(outcome, "measured", json_true());
 
-    return json_pack("{s:b, s:o}", "measured", json_get_flag(report, "has_results"), "problem",
-                     json_text(problem));
+    const json_t *failure = json_array_get(json_object_get(report, "failures"), 0);
+    if (!failure || json_get_text(outcome, "problem"))
+        return;
+
+    const char *variant = json_get_text(part, "variant"), *log = json_get_text(failure, "log");
+    g_autoptr(GString) problem = g_string_new(NULL);
+    if (variant)
+        g_string_printf(problem, "in the variant '%s', ", variant);
+    g_string_append(problem, json_get_text(failure, "reason"));
+    if (log && *log)
+        g_string_append_printf(problem, "\n\n%s", log);
+    json_object_set_new(outcome, "problem", json_text(problem->str));
+}
+
+static void add_once(json_t *list, json_t *item)
+{
+    for (size_t i = 0; i < json_array_size(list); i++)
+        if (json_equal(json_array_get(list, i), item))
+            return;
+    json_array_append(list, item);
+}
+
+/* The first worker measures the variants that it fits, and names the labels of the others. A later
+ * job is for one such set of labels. */
+static json_t *measure_parts(Workshop *workshop, const Lease *lease, Weighing *weighing,
+                             GError **error)
+{
+    const json_t *details = json_object_get(lease_job(lease), "details");
+    const json_t *assigned = json_array_get(json_object_get(details, "elsewhere"), 0);
+    g_autoptr(json_t) outcome = json_pack("{sb sn s[]}", "measured", false, "problem", "elsewhere");
+    g_autoptr(json_t) plan = parts_plan(weighing, NULL, error);
+
+    for (size_t i = 0; i < json_array_size(plan); i++) {
+        weighing->part = json_array_get(plan, i);
+        json_t *labels = json_object_get(weighing->part, "labels");
+        if (assigned ? !json_equal(labels, assigned)
+                     : !labels_include(lease_labels(lease), labels)) {
+            add_once(json_object_get(outcome, "elsewhere"), labels);
+            continue;
+        }
+
+        g_autoptr(json_t) report = weigh(workshop, weighing, error);
+        if (!report)
+            return NULL;
+        add_to_outcome(outcome, weighing->part, report);
+    }
+    return plan ? g_steal_pointer(&outcome) : NULL;
 }
 
 json_t *measure_leased(Workshop *workshop, Lease *lease, GError **error)
@@ -124,6 +169,5 @@ json_t *measure_leased(Workshop *workshop, Lease *lease, GError **error)
         .canceled = lease_canceled(lease),
         .client = leased_client(lease),
     };
-    g_autoptr(json_t) report = weigh(workshop, &weighing, error);
-    return report ? outcome_of(report) : NULL;
+    return measure_parts(workshop, lease, &weighing, error);
 }

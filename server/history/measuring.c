@@ -1,5 +1,7 @@
 #include "server/history/measuring.h"
 
+#include "core/labels.h"
+#include "core/matrix.h"
 #include "core/text.h"
 #include "server/store/commits.h"
 
@@ -36,33 +38,65 @@ size_t measuring_queue_spread(Transaction *transaction, gint64 project_id, const
 }
 
 /* Bisection goes on from here, whether or not there is a result. */
-static void end(Transaction *transaction, Job job, const char *state, const char *reason)
+static void end(Transaction *transaction, Job job, const json_t *details)
 {
-    g_autoptr(json_t) details = queue_details(transaction, job);
     Commit commit =
         store_find_commit(transaction, job.project_id, json_get_text(details, "commit"));
-    g_autofree char *printable = reason ? text_printable(reason) : NULL;
-    g_autofree char *error = reason ? text_shorten(printable, MAX_ERROR_LENGTH) : NULL;
+    const char *problem = json_get_text(details, "problem");
+    const char *state = problem ? "failed" : NULL;
 
-    store_set_commit_state(transaction, commit.id, state, error, 0);
+    store_set_commit_state(transaction, commit.id,
+                           json_get_flag(details, "measured") ? "measured" : state, problem, 0);
     store_review_commit(transaction, commit.id);
+}
+
+/* Variants that need other workers are measured by further jobs, one after another. The details
+ * carry what has come of them so far, and the sets of labels that are left. */
+static void go_on(Transaction *transaction, Job job, bool is_measured, const char *problem,
+                  json_t *elsewhere)
+{
+    g_autoptr(json_t) details = queue_details(transaction, job);
+    if (is_measured)
+        json_object_set_new(details, "measured", json_true());
+    if (problem && !json_get_text(details, "problem")) {
+        g_autofree char *printable = text_printable(problem);
+        g_autofree char *shortened = text_shorten(printable, MAX_ERROR_LENGTH);
+        json_object_set_new(details, "problem", json_text(shortened));
+    }
+
+    if (json_object_get(details, "elsewhere"))
+        json_array_remove(json_object_get(details, "elsewhere"), 0);
+    else
+        json_object_set_new(details, "elsewhere", json_copy(elsewhere));
+
+    const json_t *labels = json_array_get(json_object_get(details, "elsewhere"), 0);
+    if (labels)
+        queue_add(transaction,
+                  &(NewJob){ KIND_COMMIT, job.project_id,
+                             .priority = queue_priority(transaction, job),
+                             .key = json_get_text(details, "commit"), .details = details,
+                             .labels = labels, .is_sequel = true });
+    else
+        end(transaction, job, details);
 }
 
 bool measuring_finish(Transaction *transaction, Job job, const json_t *outcome, GError **error)
 {
-    const char *problem = json_get_text(outcome, "problem");
     if (!json_is_boolean(json_object_get(outcome, "measured")))
         return fail(error, ERROR_INVALID, "'measured' must be true or false");
 
-    if (json_get_flag(outcome, "measured"))
-        end(transaction, job, "measured", problem);
-    else
-        end(transaction, job, problem ? "failed" : NULL, problem);
+    json_t *elsewhere = json_object_get(outcome, "elsewhere");
+    for (size_t i = 0; i < json_array_size(elsewhere); i++)
+        if (i >= MAX_VARIANTS || !labels_check(json_array_get(elsewhere, i), NULL))
+            return fail(error, ERROR_INVALID, "'elsewhere' must list the labels of variants");
+
+    go_on(transaction, job, json_get_flag(outcome, "measured"), json_get_text(outcome, "problem"),
+          elsewhere);
     return true;
 }
 
 void measuring_give_up(Transaction *transaction, Job job, const char *reason,
                        bool is_refusal G_GNUC_UNUSED)
 {
-    end(transaction, job, "failed", reason);
+    go_on(transaction, job, false, reason, NULL);
 }

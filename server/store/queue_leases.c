@@ -10,10 +10,10 @@ Job queue_find(Transaction *transaction, const Token *token, const char *lease)
 }
 
 /* Steps through the index from one project to the next, however long their queues are. */
-#define PROJECTS_WAITING                                                                           \
-    "WITH RECURSIVE waiting (project) AS (SELECT min(project_id) FROM jobs WHERE state = 'queued'" \
-    " UNION ALL SELECT (SELECT min(project_id) FROM jobs WHERE state = 'queued'"                   \
-    " AND project_id > project) FROM waiting WHERE project IS NOT NULL)"
+#define PROJECTS_WAITING                                                                   \
+    "WITH RECURSIVE waiting (project) AS (SELECT CAST(0 AS BIGINT) UNION ALL"              \
+    " SELECT (SELECT project_id FROM jobs WHERE state = 'queued' AND project_id > project" \
+    "  ORDER BY project_id LIMIT 1) FROM waiting WHERE project IS NOT NULL)"
 
 /* {project, priority}, which is null if the worker fits none of its jobs; those come last. */
 static json_t *rank_projects(Transaction *transaction, const Worker *worker, const char *offer)
@@ -24,7 +24,7 @@ static json_t *rank_projects(Transaction *transaction, const Worker *worker, con
             " SELECT project, (SELECT priority FROM jobs WHERE state = 'queued'"
             "  AND project_id = project AND $2" LIKE_PATTERN
             " ORDER BY priority LIMIT 1) AS priority"
-            " FROM waiting WHERE project IS NOT NULL AND $1 IN (0, project)"
+            " FROM waiting WHERE project > 0 AND $1 IN (0, project)"
             " ORDER BY priority NULLS LAST,"
             " (SELECT count(*) FROM jobs WHERE state = 'running' AND project_id = project),"
             " (SELECT max(started_at) FROM jobs WHERE started_at IS NOT NULL"

@@ -203,6 +203,27 @@ def test_variants_go_to_workers_with_their_labels_and_into_the_results(server, p
     assert {one["benchmark"] for one in stored} == {"long [plain]", "long [big]"}
 
 
+def test_the_history_has_each_variant_from_a_worker_that_fits(serve, project):
+    tip = project.commit(recipe(build=BUILD, benchmarks=[SPIN, LONG], variants=[
+        {"name": name, "env": {"SCALE": "1"}, "labels": labels}
+        for name, labels in [("plain", []), ("big", ["big"]), ("rare", ["rare"])]]))
+    server = serve("--label-wait", 3)
+
+    def commit():
+        return server.admin.call("GET", f"/projects/demo/commits/{tip}").json
+
+    with server.start_worker("--label", "big"):
+        eventually(lambda: len(server.admin.get("/workers")["workers"]) == 2)
+        server.add_project("demo", project.path, followed_branches=None)
+        eventually(lambda: commit().get("state") == "measured", 200)
+
+    assert "no worker with the labels rare" in commit()["error"]
+    stored = server.admin.get(f"/projects/demo/results?commit={tip}")["rows"]
+    assert {one["benchmark"] for one in stored} == {"spin [plain]", "spin [big]"}
+    history = server.admin.get("/projects/demo/history?benchmark=spin+[big]&metric=instructions")
+    assert [point["commit"] for point in history["points"]] == [tip]
+
+
 def test_a_worker_drains_at_sigterm(server, project):
     server.admin.call("PATCH", "/projects/demo", {"repository": str(project.path)}).expect(200)
     patch = project.patch(recipe(build="sleep 2 && cc -O1 -g -o main main.c")).encode()
