@@ -67,7 +67,7 @@ fetch: cargo fetch
 fetch: {run: a, inputs: Cargo.lock}
 fetch: {run: a, inputs: [a/b, '*.wrap', ..c]}
 benchmarks:
-benchmarks: [{name: 1, run: true, threshold: .5 %, measure: f, group: slow}]
+benchmarks: [{name: 1, run: true, threshold: .5 %, measure: f, group: slow, formerly: two}]
 variants: {CC: [gcc, clang], mode: [{name: fast, env: {O: 3}, labels: big}]}
 limits: {fetch: {time: 90}, run: {time: 2m, memory: 8G}}
 thresholds: {max_rss: 2%, loads: 10.5%}

@@ -118,6 +118,11 @@ def test_compare_fetches_what_the_clone_lacks_or_says_how(family, tmp_path):
     assert moves(report_of(project, "--head", "topic")) == BOTH_MOVE
 
 
+def test_a_patch_file_can_move_a_submodule(family):
+    project, _, _ = family
+    assert moves(report_of(project, patch=project.git("diff", "main", "topic"))) == BOTH_MOVE
+
+
 def test_a_move_back_is_rendered_with_the_commits_that_it_loses(family):
     project, lib, core = family
     project.git("merge", "-q", "topic")

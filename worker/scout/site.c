@@ -10,6 +10,8 @@
 
 static char *run(Site *site, Manner manner, const char *line)
 {
+    static const CompilerCache no_cache;
+
     const Sandbox *sandbox = &site->workshop->sandbox;
     g_auto(Session) session = {
         .sandbox = sandbox,
@@ -21,7 +23,7 @@ static char *run(Site *site, Manner manner, const char *line)
         stack_push(&session.stack, site->scratch->content);
     } else {
         session.writes_to = site->scratch->content;
-        session.compiler_cache = &(const CompilerCache){ 0 };
+        session.compiler_cache = &no_cache;
     }
 
     g_auto(Ending) ending = { 0 };
