@@ -4,6 +4,10 @@
 
 #include "core/json.h"
 
+/* The `engine` of a report that compares uploads, or counts that were measured earlier. */
+#define ENGINE_IMPORTED "imported"
+#define ENGINE_STORED "stored"
+
 typedef enum {
     FORMAT_TEXT,
     FORMAT_COLOURED_TEXT,

@@ -107,10 +107,26 @@ static void render_reuse(Page *page, const json_t *report)
                        page_count(page, reused, "count"));
 }
 
+static void render_stored_sides(Page *page, const json_t *report)
+{
+    page_paragraph(page, "Compared the %s results of %s with those of %s: %s in the environment %s.",
+                   page_plain(page, json_get_text(report, "engine")),
+                   describe_side(page, json_object_get(report, "head")),
+                   describe_side(page, json_object_get(report, "base")),
+                   page_count(page, json_array_size(json_object_get(report, "rows")), "row"),
+                   page_code(page, json_get_text(report, "environment")));
+}
+
 void render_sides(Page *page, const json_t *report)
 {
+    const char *engine = json_get_text(report, "engine");
+    if (g_strcmp0(engine, ENGINE_IMPORTED) == 0 || g_strcmp0(engine, ENGINE_STORED) == 0) {
+        render_stored_sides(page, report);
+        return;
+    }
+
     const json_t *base = json_object_get(report, "base"), *head = json_object_get(report, "head");
-    if (!json_get_text(base, "tree") || !json_get_text(head, "tree"))
+    if (!engine || !json_get_text(base, "tree") || !json_get_text(head, "tree"))
         return;
 
     const char *title = json_get_text(report, "title");

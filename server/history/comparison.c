@@ -1,6 +1,7 @@
 #include "server/history/comparison.h"
 
 #include "core/json_writer.h"
+#include "core/report.h"
 #include "server/history/plot.h"
 #include "server/history/stored_rows.h"
 
@@ -155,7 +156,7 @@ GString *comparison_report(Transaction *transaction, const Comparison *compariso
 
     bool is_imported = pairing.head->is_imported;
     json_object_update_new(report,
-                           json_pack("{s:s, s:s}", "engine", is_imported ? "imported" : "stored",
+                           json_pack("{s:s, s:s}", "engine", is_imported ? ENGINE_IMPORTED : ENGINE_STORED,
                                      "environment", pairing.head->environment));
 
     g_autoptr(Window) recent =
