@@ -5,7 +5,6 @@ import pytest
 
 from tests.forges.fixtures import demo, forge  # noqa: F401
 from tests.system import loops
-from tests.uploads import Project
 
 
 @pytest.fixture
@@ -21,9 +20,3 @@ def open_folder():
     with tempfile.TemporaryDirectory(dir="/var/tmp") as folder:
         Path(folder).chmod(0o755)
         yield Path(folder)
-
-
-@pytest.fixture
-def demo(server):
-    """The results and history of the server's project."""
-    return Project(server.admin)

@@ -12,6 +12,11 @@ ATOM = "{http://www.w3.org/2005/Atom}"
 HISTORY = ["history", "--project", "demo"]
 
 
+@pytest.fixture
+def demo(server):
+    return Project(server.admin)
+
+
 def noisy(*levels, seed=1):
     """Twelve values at each level."""
     noise = random.Random(seed)

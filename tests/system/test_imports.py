@@ -12,6 +12,11 @@ from tests.system.loops import row
 from tests.uploads import Project, run_of, sha
 
 
+@pytest.fixture
+def demo(server):
+    return Project(server.admin)
+
+
 def time_row(report, benchmark="parse"):
     return row(report, benchmark, "wall_time")
 
