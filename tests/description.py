@@ -3,13 +3,11 @@
 import functools
 import gzip
 import json
-import os
 import re
 import subprocess
 
 from tests.support import BUILD
 
-STRICT = bool(os.environ.get("STRICT_API"))
 ITEMS_CHECKED = 30
 shapes_seen = set()
 
@@ -75,7 +73,7 @@ def close(node):
         return node
 
     closed = {name: close(member) for name, member in node.items()}
-    return {"additionalProperties": False, **closed} if STRICT and "properties" in node else closed
+    return {"additionalProperties": False, **closed} if "properties" in node else closed
 
 
 @functools.cache
@@ -104,7 +102,7 @@ def check_exchange(method, path, body, reply):
 
     check_reply(operation, reply, f"the {reply.status} of {method} {route['path']}")
     taken = resolve(operation.get("requestBody", {})).get("content", {}).get("application/json")
-    if STRICT and taken and isinstance(body, dict) and reply.status < 300:
+    if taken and isinstance(body, dict) and reply.status < 300:
         check_value(taken["schema"], body, f"the body of {method} {route['path']}")
 
 

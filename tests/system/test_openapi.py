@@ -5,7 +5,10 @@ import re
 import pytest
 
 from tests import description
-from tests.description import STRICT, document, operation_of, resolve, routes
+from tests.description import document, operation_of, resolve, routes
+from tests.service import Reply
+
+pytestmark = pytest.mark.sqlite_only
 
 
 def name_of(route):
@@ -35,7 +38,6 @@ def test_every_operation_is_a_route():
     assert described <= set(map(name_of, routes()))
 
 
-@pytest.mark.skipif(not STRICT, reason="some routes are still being described")
 def test_every_route_is_described_with_its_parameters_and_body():
     assert [name_of(route) for route in routes() if not operation_of(route)] == []
 
@@ -56,7 +58,6 @@ def test_every_route_is_described_with_its_parameters_and_body():
     assert len({operation_of(route)["operationId"] for route in routes()}) == len(routes())
 
 
-@pytest.mark.skipif(not STRICT, reason="some routes are still being described")
 def test_no_text_was_cut_at_a_comma():
     """In YAML's flow style, what follows one becomes a key with no value."""
     objects = [node for node in walk(document()) if isinstance(node, dict)]
@@ -71,6 +72,7 @@ def test_a_reply_that_differs_is_noticed(server):
     revision = server.admin.submit()
     reply = server.admin.call("GET", revision)
 
-    reply.body = reply.body.replace(b'"queued"', b'"resting"')
-    with pytest.raises(AssertionError, match="resting"):
-        description.check_exchange("GET", revision, None, reply)
+    for right, wrong in [("queued", "resting"), ("progress", "mood")]:
+        body = reply.body.replace(right.encode(), wrong.encode())
+        with pytest.raises(AssertionError, match=wrong):
+            description.check_exchange("GET", revision, None, Reply(200, reply.headers, body))
