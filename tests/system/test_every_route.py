@@ -14,7 +14,8 @@ NAME = "hush"
 MAY_CHANGE = {
     "nobody": "/session",
     "reader": "/session",
-    "submitter": r"/session|/revisions/{revision}/cancel|/projects/{project}/(revisions|results)",
+    "submitter": r"/session|/revisions/{revision}/cancel"
+                 r"|/projects/{project}/(revisions|results|fetch)",
     "worker": r"/session|/leases/.*|/workers/{worker}",
 }
 NOT_FOR_READERS = r"/tokens|/leases/.*|/projects/{project}/(hooks|review-system)"
