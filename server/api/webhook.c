@@ -1,6 +1,7 @@
 /* webhook.c - take a review system's event. It is verified and noted; the work comes later. */
 #include "core/protocol.h"
 #include "server/api/handlers.h"
+#include "server/history/follow.h"
 #include "server/reviews/system.h"
 #include "server/store/approval.h"
 #include "server/store/review_systems.h"
@@ -100,5 +101,7 @@ Reply *webhook_take(Request *request, GError **error)
     if (hint.review)
         store_message_review_system(request->transaction, request->project_id, "sync", hint.review,
                                     hint.build ? hint.receiver : NULL);
+    if (hint.is_push)
+        history_note_push(request->transaction, request->project_id);
     return reply_json(200, json_pack("{s:b}", "noted", hint.review || hint.is_push));
 }

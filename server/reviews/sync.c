@@ -6,6 +6,7 @@
  */
 #include "core/protocol.h"
 #include "server/api/fields.h"
+#include "server/history/follow.h"
 #include "server/reviews/commands.h"
 #include "server/reviews/reviews.h"
 #include "server/reviews/story.h"
@@ -124,6 +125,8 @@ static void change_state(Transaction *transaction, const Sync *sync, json_t *cha
 
     if (is_in_state(sync, "merged")) {
         store_merge_review(transaction, sync->project_id, now->key, now->landed_commit);
+        if (!dig_is(sync->before.review, "state", "merged"))
+            history_note_push(transaction, sync->project_id);
         return;
     }
 

@@ -1,5 +1,7 @@
 """Fixtures for the tests of review systems."""
 
+import time
+
 import pytest
 
 from tests.forges.gerrit import Gerrit
@@ -7,7 +9,8 @@ from tests.forges.github import GitHub
 from tests.forges.gitlab import GitLab
 from tests.forges.phorge import Phorge
 from tests.forges.project import Project
-from tests.forges.stand_in import SECRET
+from tests.forges.stand_in import SECRET, iso
+from tests.service import eventually
 
 
 def on(*systems):
@@ -22,6 +25,9 @@ def connect(server, forge, **settings):
     forge.tare = server.nobody
     usual = {**forge.settings, "secret": SECRET, "poll_seconds": 900}
     project.system = project.connect(**usual | settings)
+    if "poll_seconds" not in settings:
+        eventually(lambda: any(one["kind"] == "poll" and one["due_at"] > iso(time.time() + 300)
+                               for one in project.deliveries("waiting")))
     project.key = f"{forge.prefix}1"
     return project
 

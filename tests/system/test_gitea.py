@@ -10,7 +10,7 @@ from tests.system import loops
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(not GITEA.exists(), reason="no Gitea")]
 
 SLOWER = loops.MAIN.replace("    return 0;", "    spin(200000);\n    return 0;")
-PATIENCE = 100
+PATIENCE = 200
 
 
 @pytest.fixture(scope="module")
@@ -112,11 +112,18 @@ def test_the_whole_story(gitea, project, serve):
     forge.await_status(head, "success", "Accepted by alice")
     forge.await_comment(number, "**Accepted** by `alice`: the check is worth it")
 
+    server.admin.call("PATCH", "/projects/demo", {"followed_branches": None}).expect(200)
+    eventually(lambda: server.admin.get("/projects/demo/commits")["commits"], PATIENCE, pause=0.2)
     forge.call("POST", f"/pulls/{number}/merge", {"Do": "squash"})
     landed = eventually(lambda: demo.review("2")["landed_commit"], pause=0.2)
     assert landed == forge.call("GET", "/branches/main")["commit"]["id"]
     assert (demo.review("2")["state"], demo.review("2")["landed_with"]) == ("merged", None)
 
+    def is_measured():
+        newest = server.admin.get("/projects/demo/commits")["commits"][0]
+        return (newest["commit"], newest["state"], newest["review"]) == (landed, "measured", "2")
+
+    eventually(is_measured, PATIENCE, pause=0.2)
     demo.settle()
     log = server.admin.call("GET", f"/revisions/{demo.latest('2')['id']}/log?format=text")
     assert forge.token not in server.log + log.body.decode()

@@ -306,3 +306,40 @@ def test_submitted_revisions_are_posted_too(forge, demo):
         demo.admin.submit(body={"review": key, "head": commit("head")})
         demo.weigh(UNCHANGED)
     assert len(forge.requests) == calls
+
+
+def test_imported_results_stand_in_for_a_run(forge, server):
+    demo = connect(server, forge, run_for="nobody")
+    forge.push("head")
+    demo.settle()
+    assert (forge.status("head"), forge.summaries()) == ("pending", [])
+
+    for value, query in [(100, f"commit={commit('base')}"),
+                         (200, f"commit={commit('head')}&review=1&base={commit('base')}")]:
+        server.admin.call("POST", f"/projects/demo/results?from=bencher&{query}",
+                          {"parse": {"instructions": {"value": value}}}).expect(201)
+    demo.settle()
+    assert forge.status("head") == "failed" and forge.summaries()[0].startswith("**Regressed:**")
+
+    forge.say("alice", "/tare run")
+    demo.settle()
+    assert "imported" in forge.summaries()[0]
+
+
+@on(Gerrit, Phorge)
+def test_a_trailer_lands_a_review_only_where_that_is_all_there_is(forge, demo):
+    forge.push("one")
+    demo.weigh(regression())
+    demo.admin.call("PATCH", "/projects/demo", {"followed_branches": None}).expect(200)
+
+    lease = demo.admin.take()
+    landed = {"commit": commit("landed"), "tree": "b" * 40, "parent": None, "review": demo.key}
+    outcome = {"default_branch": "main", "branches": [{"name": "main", "commits": [landed]}]}
+    demo.admin.call("PUT", f"{lease}/outcome", outcome).expect(204)
+    forge.tell(forge.reviews[1]).expect(200)
+    demo.settle()
+
+    review = demo.review(demo.key)
+    assert (review["state"], review["landed_commit"], review["landed_with"]) == (
+        ("merged", commit("landed"), "failed") if isinstance(forge, Phorge)
+        else ("open", None, None))
