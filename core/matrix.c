@@ -203,6 +203,7 @@ void matrix_clear(Matrix *matrix)
 {
     g_clear_pointer(&matrix->variants, g_ptr_array_unref);
     json_decref(matrix->labels);
+    json_decref(matrix->suite);
 }
 
 const Variant *matrix_find(const Matrix *matrix, const char *name)

@@ -25,6 +25,7 @@ typedef struct {
     GPtrArray *variants; /* NULL if there are none. */
     json_t *labels;      /* For every variant. May be NULL. */
     guint split;         /* Into how many parts; 0 leaves it to the server. */
+    json_t *suite;       /* Once the recipe is narrowed to a part; see suite.h. */
 } Matrix;
 
 /* YamlReaders, into the members above and into a `char *`. */

@@ -2,6 +2,7 @@
 
 #include "core/digest.h"
 #include "core/labels.h"
+#include "core/suite.h"
 #include "core/verdict.h"
 
 static bool has_variant(const Recipe *recipe, const char *variant)
@@ -221,6 +222,7 @@ static void apply_variant(Recipe *recipe, const char *name)
 static void narrow_side(const Recipes *recipes, Recipe *side, const char *variant,
                         GHashTable *names)
 {
+    side->matrix.suite = suite_list(side, variant);
     keep_benchmarks(side, has_variant(side, variant) ? names : NULL);
     if (variant)
         apply_variant(side, variant);

@@ -129,13 +129,9 @@ static void add_missing(const Sheet *sheet, const Snapshot *snapshot, const char
     json_t *outcome;
     json_object_foreach(snapshot->cases, name, outcome) {
         bool has_failed = has_outcome(snapshot, name, CASE_FAILED);
-
-        /* What neither side has measured, such as a group that runs on request, was not asked for.
-         */
-        bool is_gap = has_outcome(snapshot, name, CASE_AWAITED) &&
-                      !(has_outcome(sheet->pairing->base, name, CASE_AWAITED) &&
-                        has_outcome(sheet->pairing->head, name, CASE_AWAITED));
-        if (!has_failed && !is_gap)
+        bool is_listed = snapshot != sheet->pairing->head &&
+                         has_outcome(sheet->pairing->head, name, CASE_AWAITED);
+        if (!has_failed && (is_listed || !has_outcome(snapshot, name, CASE_AWAITED)))
             continue;
 
         StoredRow row = {

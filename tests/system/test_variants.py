@@ -203,6 +203,21 @@ def test_variants_go_to_workers_with_their_labels_and_into_the_results(server, p
     assert {one["benchmark"] for one in stored} == {"long [plain]", "long [big]"}
 
 
+def test_stored_results_without_a_variant_do_not_compare_as_unchanged(serve, project):
+    base = project.commit(recipe(variants=[{"name": "good"}, {"name": "bad", "build": "false"}]))
+    head = project.commit({"README": "Spins.\n"})
+    server = serve()
+    server.add_project("demo", project.path)
+
+    revision = server.admin.submit(body={"base": base, "head": head})
+    report = server.admin.get(f"{revision}/report?wait=200")
+    assert verdicts(report) == {"good": "unchanged", "bad": "inconclusive"}
+    assert report["reason"].startswith("in the variant 'bad', the base's build")
+
+    stored = server.admin.get(f"/projects/demo/compare?base={base}&head={head}")
+    assert counts(stored)["spin [good]"] == "unchanged" and stored["verdict"] == "inconclusive"
+
+
 def test_the_history_has_each_variant_from_a_worker_that_fits(serve, project):
     tip = project.commit(recipe(build=BUILD, benchmarks=[SPIN, LONG], variants=[
         {"name": name, "env": {"SCALE": "1"}, "labels": labels}

@@ -157,14 +157,9 @@ static void add_context(json_t *result, const Series *series)
     nameless.name = "";
     g_autofree char *definition = recipe_definition(recipe, &nameless);
 
-    json_t *siblings = json_array();
-    for (guint i = 0; i < recipe->benchmarks->len; i++) {
-        const Benchmark *one = recipe->benchmarks->pdata[i];
-        if (!one->is_renamed)
-            json_array_append_new(siblings, json_string(one->name));
-    }
-    json_object_update_new(result, json_pack("{ss so sO*}", "definition", definition, "siblings",
-                                             siblings, "resolutions", series->first.resolutions));
+    json_object_update_new(result, json_pack("{ss sO sO*}", "definition", definition, "siblings",
+                                             recipe->matrix.suite, "resolutions",
+                                             series->first.resolutions));
 }
 
 void series_keep(const Series *series)
