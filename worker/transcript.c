@@ -64,9 +64,9 @@ static void skip(Step *step, size_t size)
 static void mark_gap(Step *step)
 {
     size_t cut = step->tail->len - MIN(step->tail->len, step->tail_size);
-    while (cut < step->tail->len && !ends_line(step->tail->str[cut++]))
-        continue;
-    skip(step, cut);
+    while (cut < step->tail->len && !ends_line(step->tail->str[cut]))
+        cut++;
+    skip(step, MIN(cut + 1, step->tail->len));
 
     size_t whole = measure_whole_lines(step->unsent);
     step->skipped += step->unsent->len - whole;
