@@ -172,6 +172,7 @@ components:
         id: {type: integer}
         project: {type: string}
         kind: {type: string, examples: [revision, part]}
+        key: {type: [string, 'null'], description: 'What it is about, such as a commit'}
         revision: {type: [integer, 'null']}
         review: {type: [string, 'null']}
         title: {type: [string, 'null']}

@@ -67,7 +67,7 @@ json_t *fleet_list_jobs(Transaction *transaction, Sight sight, const char *proje
 {
     return query_rows(
         transaction,
-        SQL("SELECT jobs.id, projects.name AS project, kind, revision_id AS revision,"
+        SQL("SELECT jobs.id, projects.name AS project, kind, jobs.key, revision_id AS revision,"
             " reviews.key AS review, revisions.title, jobs.state,"
             " CASE priority WHEN 0 THEN 'review' WHEN 1 THEN 'history' ELSE 'backfill' END"
             " AS priority, labels, CASE WHEN $1 OR projects.id = $2 THEN worker END AS worker,"

@@ -78,6 +78,7 @@ export interface Commit {
   time: string | null;
   state: "queued" | "measured" | "failed" | null;
   error: string | null;
+  revision: number | null;
   review: string | null;
 }
 
@@ -143,6 +144,7 @@ export interface Job {
   id: number;
   project: string;
   kind: string;
+  key: string | null;
   revision: number | null;
   title: string | null;
   state: "held" | "queued" | "running";

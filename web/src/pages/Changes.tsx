@@ -46,15 +46,17 @@ function Line({ project, change, branch }: { project: string; change: Change; br
               </>
             )}
           </span>
-          {change.revision != null && <a href={toRevision(change.revision)}>Blame</a>}
-          {change.review && (
-            <a href={toReview(project, change.review)}>Review {nameOfReview(change.review)}</a>
-          )}
-          <a
-            href={`${toComparison(project, change.since, commit)}&environment=${encodeURIComponent(change.environment)}`}
-          >
-            Compare
-          </a>
+          <span class="links">
+            {change.revision != null && <a href={toRevision(change.revision)}>Blame</a>}
+            {change.review && (
+              <a href={toReview(project, change.review)}>Review {nameOfReview(change.review)}</a>
+            )}
+            <a
+              href={`${toComparison(project, change.since, commit)}&environment=${encodeURIComponent(change.environment)}`}
+            >
+              Compare
+            </a>
+          </span>
         </p>
       </td>
       <td class="moved">

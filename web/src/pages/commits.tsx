@@ -1,8 +1,8 @@
 /* A branch's commits, and one commit against its parent. */
 import { query, setParameters, useParameter } from "../address";
 import { useGet } from "../api/load";
-import type { Commit, Page } from "../api/types";
-import { toCommit, toProject, toReview } from "../links";
+import type { Commit, Page, Revision } from "../api/types";
+import { toCommit, toProject, toReview, toRevision } from "../links";
 import { Banner } from "../report/Verdict";
 import { Await } from "../ui/Await";
 import { Cursor } from "../ui/controls";
@@ -11,6 +11,7 @@ import { Age, Empty, Hash, Section, Table, Title } from "../ui/parts";
 import { Status } from "../ui/Status";
 import { Comparison } from "./compare";
 import { Picked, ProjectFrame } from "./ProjectFrame";
+import { Outcome } from "./revision";
 import { nameOfReview, useTrail } from "./Trail";
 
 const PAGE_SIZE = 50;
@@ -94,7 +95,11 @@ export function CommitsPage({ project }: { project: string }) {
 
 function AgainstParent({ project, commit }: { project: string; commit: Commit }) {
   const parent = useGet<Commit>(commit.parent && toCommit(project, commit.parent));
+  const explained = useGet<Revision>(commit.revision ? toRevision(commit.revision) : null);
+  const blame = explained.value;
+  if (commit.revision && !blame && !explained.problem) return null;
 
+  if (blame?.state === "done") return <Outcome revision={blame} />;
   if (commit.error) return <Banner status="failed" sentence={`${capitalised(commit.error)}.`} />;
   if (commit.state === "queued")
     return <Banner status="queued" sentence="This commit is waiting to be measured." />;

@@ -6,21 +6,21 @@ import type { Job, Page, Worker } from "../api/types";
 import { toProject, toRevision, toSignIn } from "../links";
 import { Await } from "../ui/Await";
 import { Cursor } from "../ui/controls";
-import { capitalised } from "../ui/format";
+import { capitalised, shortHash } from "../ui/format";
 import { Age, Block, Empty, Section, Table, Tag, Title } from "../ui/parts";
 import { Status } from "../ui/Status";
 
 const POLL_SECONDS = 2;
+const PAGE_SIZE = 25;
 
-const KINDS: Record<string, string | undefined> = {
-  follow: "Look for new commits",
-  measure: "Measure a commit",
-};
+function describe({ kind, key, title, revision }: Job): string {
+  if (revision) return title ?? `Revision ${revision}`;
+  if (kind === "commit") return `Measure commit ${shortHash(key ?? "")}`;
+  return kind === "follow" ? "Look for new commits" : capitalised(kind);
+}
 
 function JobLine({ job }: { job: Job }) {
-  const title =
-    job.title ??
-    (job.revision ? `Revision ${job.revision}` : (KINDS[job.kind] ?? capitalised(job.kind)));
+  const title = describe(job);
   return (
     <tr>
       <td class="name">
@@ -28,13 +28,17 @@ function JobLine({ job }: { job: Job }) {
         {job.labels.map((label) => (
           <Tag>{label}</Tag>
         ))}
-        {job.progress && <p class="hint">{capitalised(job.progress)}</p>}
+        {job.progress && (
+          <p class="hint">
+            {capitalised(job.progress)}
+            {job.worker && `, on ${job.worker}`}
+          </p>
+        )}
       </td>
       <td>
         <a href={toProject(job.project)}>{job.project}</a>
       </td>
       <td class="wide quiet">{job.priority}</td>
-      <td class="wide quiet">{job.worker}</td>
       <td class="wide quiet">
         <Age time={job.created_at} />
       </td>
@@ -45,31 +49,33 @@ function JobLine({ job }: { job: Job }) {
   );
 }
 
-function Jobs() {
-  const loading = usePolled<Page<"jobs", Job>>(
-    `/jobs${query({ cursor: useParameter("cursor"), limit: 50 })}`,
-    POLL_SECONDS,
-  );
+function Jobs({ state, title, none }: { state: Job["state"]; title: string; none?: string }) {
+  const asked = query({ state, cursor: useParameter(state), limit: PAGE_SIZE });
+  const loading = usePolled<Page<"jobs", Job>>(`/jobs${asked}`, POLL_SECONDS);
+  if (!none && !loading.value?.jobs.length) return null;
+
   return (
-    <Await for={loading} what="the queue">
-      {({ jobs, next }) =>
-        jobs.length === 0 ? (
-          <Empty title="Nothing is waiting">New revisions and commits appear here.</Empty>
-        ) : (
-          <div class="card rows">
-            <Table
-              label="Jobs"
-              columns={["Job", "Project", "Priority?", "Worker?", "Queued?", "State"]}
-            >
-              {jobs.map((job) => (
-                <JobLine key={job.id} job={job} />
-              ))}
-            </Table>
-            <Cursor name="cursor" next={next} />
-          </div>
-        )
-      }
-    </Await>
+    <Section id={state} title={title}>
+      <Await for={loading} what="the jobs">
+        {({ jobs, next }) =>
+          jobs.length === 0 ? (
+            <p class="card padded hint">{none}</p>
+          ) : (
+            <div class="card rows">
+              <Table
+                label={`Jobs that are ${state}`}
+                columns={["Job", "Project", "Priority?", "Queued?", "State"]}
+              >
+                {jobs.map((job) => (
+                  <JobLine key={job.id} job={job} />
+                ))}
+              </Table>
+              <Cursor name={state} next={next} />
+            </div>
+          )
+        }
+      </Await>
+    </Section>
   );
 }
 
@@ -95,7 +101,11 @@ function WorkerLine({ worker }: { worker: Worker }) {
 
 function Workers() {
   const role = useSession()?.role;
-  const loading = usePolled<{ workers: Worker[] }>(role ? "/workers" : null, POLL_SECONDS);
+  const asked = query({ cursor: useParameter("workers") });
+  const loading = usePolled<Page<"workers", Worker>>(
+    role ? `/workers${asked}` : null,
+    POLL_SECONDS,
+  );
   if (role === null)
     return (
       <Empty title="Workers are not public">
@@ -105,7 +115,7 @@ function Workers() {
 
   return (
     <Await for={loading} what="the workers">
-      {({ workers }) =>
+      {({ workers, next }) =>
         workers.length === 0 ? (
           <Empty title="No worker is connected">
             Nothing runs until there is one. Make a token with the worker role, and then:
@@ -118,6 +128,7 @@ function Workers() {
                 <WorkerLine worker={worker} />
               ))}
             </Table>
+            <Cursor name="workers" next={next} />
           </div>
         )
       }
@@ -129,7 +140,9 @@ export function QueuePage() {
   return (
     <>
       <Title text="Queue">Reviews go first, and history is measured when none is waiting.</Title>
-      <Jobs />
+      <Jobs state="running" title="Running" none="Nothing is running." />
+      <Jobs state="held" title="Awaiting approval" />
+      <Jobs state="queued" title="Waiting" none="Nothing is waiting." />
       <Section id="workers" title="Workers">
         <Workers />
       </Section>

@@ -6,7 +6,7 @@ import { API, send } from "../api/client";
 import { useGet } from "../api/load";
 import { useRights } from "../api/session";
 import type { Review, Revision, RevisionHistory } from "../api/types";
-import { toHistory, toReview, toRevision } from "../links";
+import { toCommit, toHistory, toReview, toRevision } from "../links";
 import type { Report } from "../report/document";
 import { keyOf } from "../report/ranking";
 import { SideName } from "../report/remarks";
@@ -25,13 +25,18 @@ export const hasEnded = ({ state }: Revision) => state !== "queued" && state !==
 export const statusOf = (revision: Pick<Revision, "verdict" | "state" | "awaits_approval">) =>
   revision.verdict ?? (revision.awaits_approval ? "awaits approval" : revision.state);
 
+/** The history has a commit weighed against its parent as a review of its own. */
+const commitOf = ({ review, head }: Revision) => (review.startsWith("commit/") ? head : null);
+
 function Actions({ revision, isLatest }: { revision: Revision; isLatest: boolean }) {
   const { isAdmin, maySubmit } = useRights(revision.project);
   const post = (verb: string, body?: object) =>
     send<Revision>("POST", `${toRevision(revision.id)}/${verb}`, body);
   const rerun = () => post("rerun").then(({ id }) => navigate(toRevision(id)));
   const isBlocking =
-    ["regressed", "inconclusive"].includes(revision.verdict ?? "") && !revision.accepted;
+    ["regressed", "inconclusive"].includes(revision.verdict ?? "") &&
+    !revision.accepted &&
+    !commitOf(revision);
 
   return (
     <>
@@ -66,6 +71,7 @@ function Actions({ revision, isLatest }: { revision: Revision; isLatest: boolean
 
 function Heading({ revision, review }: { revision: Revision; review: Review | undefined }) {
   const { project, number } = revision;
+  const commit = commitOf(revision);
   const isLatest = review?.latest_revision === revision.id;
 
   return (
@@ -73,10 +79,14 @@ function Heading({ revision, review }: { revision: Revision; review: Review | un
       text={revision.title ?? `Review ${nameOfReview(revision.review)}`}
       actions={<Actions revision={revision} isLatest={isLatest} />}
     >
-      <a href={toReview(project, revision.review)}>
-        Revision {number}
-        {review && ` of ${review.revisions}`}
-      </a>
+      {commit ? (
+        <a href={toCommit(project, commit)}>In the history</a>
+      ) : (
+        <a href={toReview(project, revision.review)}>
+          Revision {number}
+          {review && ` of ${review.revisions}`}
+        </a>
+      )}
       {review && !isLatest && <a href={toRevision(review.latest_revision)}>See the latest</a>}
       {revision.base && (
         <span>
@@ -139,7 +149,7 @@ function usePast({ id, project }: Revision): Past | undefined {
   );
 }
 
-function Outcome({ revision }: { revision: Revision }) {
+export function Outcome({ revision }: { revision: Revision }) {
   const loading = useGet<Report>(`${toRevision(revision.id)}/report`);
   const past = usePast(revision);
 
@@ -169,7 +179,7 @@ export function RevisionPage({ id }: { id: string }) {
   });
   const known = loading.value;
   const review = useGet<Review>(known ? toReview(known.project, known.review) : null).value;
-  useTrail(known?.project, known?.review);
+  useTrail(known?.project, known && !commitOf(known) ? known.review : undefined);
 
   return (
     <>

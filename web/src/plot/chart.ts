@@ -2,7 +2,7 @@
 import uPlot from "uplot";
 
 import type { History, Point } from "../api/types";
-import { formatShort, formatValue, shortHash } from "../ui/format";
+import { formatShort, shortHash } from "../ui/format";
 import { type Mark, nearest, toColumns } from "./lines";
 
 /** The y axis spans this share of the values at least, so that noise looks like noise. */
@@ -101,13 +101,12 @@ function nameCommits(points: Point[], positions: number[]): string[] {
   });
 }
 
-/** With as few digits as tell the ticks apart. */
+/** With two digits of the step between the ticks, so that 302.5 does not read as 303. */
 function nameValues(values: number[], unit: string): string[] {
-  for (let digits = 3; digits < 8; digits++) {
-    const names = values.map((value) => formatShort(value, unit, digits));
-    if (new Set(names).size === names.length) return names;
-  }
-  return values.map((value) => formatValue(value, unit));
+  const [first = 0, second = first * 2] = values;
+  const steps = Math.max(...values.map(Math.abs)) / (second - first);
+  const digits = Math.min(Math.ceil(Math.log10(steps || 1)) + 2, 9);
+  return values.map((value) => formatShort(value, unit, Math.max(digits, 3)));
 }
 
 function describeAxes({ points, unit }: History, colours: Colours): uPlot.Axis[] {
@@ -145,6 +144,20 @@ function pointUnderCursor(chart: uPlot, points: Point[]): number | undefined {
   return chart.series
     .flatMap((_, offset) => [start - offset, start + offset])
     .reduce((a, b) => (distance(b) < distance(a) ? b : a));
+}
+
+/** uPlot selects with a mouse alone. A tap needs nothing: browsers make a click of it. */
+function selectByTouch(chart: uPlot): void {
+  let start = 0;
+  const select = ({ pointerType, offsetX }: PointerEvent, isFinal: boolean) => {
+    const [left, width] = [Math.min(start, offsetX), Math.abs(offsetX - start)];
+    if (pointerType === "touch" && width > 20)
+      chart.setSelect({ left, width, top: 0, height: chart.over.offsetHeight }, isFinal);
+  };
+
+  chart.over.addEventListener("pointerdown", (event) => (start = event.offsetX));
+  chart.over.addEventListener("pointermove", (event) => select(event, false));
+  chart.over.addEventListener("pointerup", (event) => select(event, true));
 }
 
 /** A press that has not moved is a pick; one that has is a zoom. */
@@ -201,5 +214,6 @@ export function createChart(
   };
   const chart = new uPlot(options, toColumns(history), host);
   listen(chart, history.points, on);
+  selectByTouch(chart);
   return chart;
 }

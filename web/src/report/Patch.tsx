@@ -184,16 +184,18 @@ function weighFiles(report: Report, benchmark: string | undefined) {
   const counted = blame.filter((entry) => entry.file && entry.metric !== "wall_time");
   // Causes of a change in time are only ranked, so the first alone is named.
   const named = blame.filter((entry, rank) => entry.metric !== "wall_time" || rank === 0);
+  const blamed = new Set(report.blame?.map((entry) => entry.file));
   let largest = 1;
 
   const files = (report.diff ?? []).map((file, index) => {
     for (const line of file.hunks?.flat() ?? [])
       largest = Math.max(largest, costOf(line, benchmark) ?? 0);
     const own = counted.filter((entry) => entry.file === file[entry.side]);
-    return { file, index, delta: own.reduce((sum, entry) => sum + entry.delta, 0) };
+    const isBlamed = [file.base, file.head].some((name) => name && blamed.has(name));
+    return { file, index, isBlamed, delta: own.reduce((sum, entry) => sum + entry.delta, 0) };
   });
 
-  files.sort((a, b) => Math.abs(b.delta) - Math.abs(a.delta));
+  files.sort((a, b) => Math.abs(b.delta) - Math.abs(a.delta) || +b.isBlamed - +a.isBlamed);
   return {
     files,
     largest,

@@ -1,6 +1,6 @@
 /* A whole report. It asks the server for nothing, so it also draws `tare compare --html`. */
 import type { ComponentChildren } from "preact";
-import { useEffect, useMemo } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 
 import { useHash, useParameter } from "../address";
 import { Choice, type Option, Select } from "../ui/controls";
@@ -82,6 +82,29 @@ function useParts({ report, past, logs }: Props, rows: Report["rows"]): Part[] {
   return parts.filter(([, , content]) => content);
 }
 
+/** Links to the parts, with the one that is being read marked. */
+function Contents({ parts }: { parts: Part[] }) {
+  const [current, setCurrent] = useState<string>();
+
+  useEffect(() => {
+    const hasBegun = ([id]: Part) =>
+      (document.getElementById(id)?.getBoundingClientRect().top ?? 0) < innerHeight / 4;
+    const update = () => setCurrent(parts.findLast(hasBegun)?.[0]);
+    addEventListener("scroll", update);
+    return () => removeEventListener("scroll", update);
+  }, [parts]);
+
+  return (
+    <nav class="tabs sticky" aria-label="Parts of the report">
+      {parts.map(([id, title]) => (
+        <a href={`#${id}`} aria-current={id === current ? "location" : undefined}>
+          {title}
+        </a>
+      ))}
+    </nav>
+  );
+}
+
 export function ReportView(props: Props) {
   const { report } = props;
   const rows = useMemo(() => rankRows(report.rows), [report]);
@@ -99,15 +122,7 @@ export function ReportView(props: Props) {
         <Failures report={report} />
         <Notes report={report} />
       </div>
-      {parts.length > 2 && (
-        <nav class="tabs sticky" aria-label="Parts of the report">
-          {parts.map(([id, title]) => (
-            <a href={`#${id}`} aria-current={id === hash ? "location" : undefined}>
-              {title}
-            </a>
-          ))}
-        </nav>
-      )}
+      {parts.length > 2 && <Contents parts={parts} />}
       {parts.map(([id, , content]) => (
         <div key={id}>{content}</div>
       ))}

@@ -23,7 +23,8 @@ export interface Past {
 const isTimed = ({ unit, base, head, percent }: Row) =>
   unit === "ns" && Math.abs((percentOf(base ?? 0, head ?? 0) ?? 0) - (percent ?? 0)) > 0.1;
 
-const toneOf = (row: Row) => (isOfNote(row) ? lookOf(row.status)[0] : "quiet");
+/** Colour is kept for what decides the verdict. */
+const toneOf = (row: Row) => (isOfNote(row) && row.decides ? lookOf(row.status)[0] : "quiet");
 
 /** The change against the threshold. Lengths are square roots, so small changes still show. */
 function Gauge({ row, reach }: { row: Row; reach: number }) {
@@ -71,7 +72,7 @@ function Line({ row, reach, past }: { row: Row; reach: number; past?: Past }) {
       </td>
       <td class="number wide quiet">{formatValue(row.base, row.unit)}</td>
       <td class="number wide">{formatValue(row.head, row.unit)}</td>
-      <td class={`number change ${toneOf(row)}`}>{changeOf(row)}</td>
+      <td class={`number ${isOfNote(row) ? "change" : ""} ${toneOf(row)}`}>{changeOf(row)}</td>
       <td class="number threshold">
         <Gauge row={row} reach={reach} />
         <span>{formatThreshold(row.threshold)}</span>
@@ -82,7 +83,7 @@ function Line({ row, reach, past }: { row: Row; reach: number; past?: Past }) {
         </td>
       )}
       <td>
-        <Status status={row.status} isQuiet={!isOfNote(row)} />
+        <Status status={row.status} isQuiet={toneOf(row) === "quiet"} />
       </td>
     </tr>
   );

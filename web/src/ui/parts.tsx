@@ -97,9 +97,12 @@ export const Age = ({ time }: { time: string }) => (
 export const Hash = ({ hash }: { hash: string }) => <code title={hash}>{shortHash(hash)}</code>;
 
 export const Tag = ({ children, title }: Holder & { title?: string }) => (
-  <span class="tag" title={title}>
-    {children}
-  </span>
+  <>
+    {" "}
+    <span class="tag" title={title}>
+      {children}
+    </span>
+  </>
 );
 
 /** Pairs without a value are left out. */
