@@ -151,10 +151,12 @@ int import_command(int argc, char **argv, GError **error)
     if (!parse(&options, argc, argv, error) || !link_open(&options.link, true, error))
         return EXIT_REFUSED;
 
-    if (g_ascii_strcasecmp(options.from, "tare") == 0 && !options.commit && !options.review)
-        return export_restore(&options.link, argv[1], error);
+    bool may_be_export = g_ascii_strcasecmp(options.from, "tare") == 0 && !options.commit;
+    g_autoptr(GBytes) file = may_be_export ? export_read(argv[1], error)
+                                           : cli_read_input(argv[1], UPLOAD_MAX_SIZE, error);
+    if (file && may_be_export && export_is_whole_project(file))
+        return export_restore(&options.link, file, error);
 
-    g_autoptr(GBytes) file = cli_read_input(argv[1], UPLOAD_MAX_SIZE, error);
     g_autoptr(GString) path =
         file && fill_in_from_ci(&options, error) ? build_path(&options, error) : NULL;
     if (!path)

@@ -103,20 +103,30 @@ static bool restore_lines(const Link *link, GBytes *file, size_t *runs, GError *
                              "itself, give --commit");
 }
 
-static GBytes *read_export(const char *path, GError **error)
+GBytes *export_read(const char *path, GError **error)
 {
-    /* It may be larger than memory. */
     g_autoptr(GMappedFile) file =
         g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new(path, FALSE, NULL) : NULL;
     return file ? g_mapped_file_get_bytes(file) : cli_read_input(path, G_MAXINT32, error);
 }
 
-int export_restore(const Link *link, const char *path, GError **error)
+bool export_is_whole_project(GBytes *file)
+{
+    size_t size;
+    const char *text = g_bytes_get_data(file, &size);
+    const char *start = size ? memchr(text, '{', size) : NULL;
+    if (!start)
+        return false;
+
+    g_autoptr(json_t) first =
+        json_loadb(start, size - (start - text), JSON_DISABLE_EOF_CHECK, NULL);
+    return json_object_get(first, "commit") || json_object_get(first, "end");
+}
+
+int export_restore(const Link *link, GBytes *file, GError **error)
 {
     size_t runs;
-    g_autoptr(GBytes) file = read_export(path, error);
-    if (!file || !restore_lines(NULL, file, &runs, error) ||
-        !restore_lines(link, file, &runs, error))
+    if (!restore_lines(NULL, file, &runs, error) || !restore_lines(link, file, &runs, error))
         return EXIT_REFUSED;
 
     printf("Imported %zu run%s.\n", runs, runs == 1 ? "" : "s");

@@ -4,6 +4,8 @@
 #include <math.h>
 #include <stdbool.h>
 
+#define FEW_VALUES 64
+
 double statistics_mean(const double *values, size_t count)
 {
     double sum = 0;
@@ -18,10 +20,25 @@ static int compare_values(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
+/* For the few values that most medians are of, this is several times quicker than qsort. */
+static void sort_by_insertion(double *values, size_t count)
+{
+    for (size_t i = 1; i < count; i++) {
+        double value = values[i];
+        size_t place = i;
+        for (; place > 0 && values[place - 1] > value; place--)
+            values[place] = values[place - 1];
+        values[place] = value;
+    }
+}
+
 double statistics_median(const double *values, size_t count)
 {
     g_autofree double *sorted = g_memdup2(values, count * sizeof *values);
-    qsort(sorted, count, sizeof *sorted, compare_values);
+    if (count <= FEW_VALUES)
+        sort_by_insertion(sorted, count);
+    else
+        qsort(sorted, count, sizeof *sorted, compare_values);
     return (sorted[(count - 1) / 2] + sorted[count / 2]) / 2;
 }
 

@@ -54,6 +54,13 @@ const char *format_name(const ResultFormat *format)
  * no-break spaces. */
 static char *plain_text(const char *bytes, size_t length)
 {
+    size_t ascii = 0;
+    while (ascii < length &&
+           (g_ascii_isprint(bytes[ascii]) || bytes[ascii] == '\n' || bytes[ascii] == '\t'))
+        ascii++;
+    if (ascii == length)
+        return g_strndup(length ? bytes : "", length);
+
     g_autofree char *valid = g_utf8_make_valid(length ? bytes : "", (gssize)length);
     g_autoptr(GString) plain = g_string_sized_new(length);
 

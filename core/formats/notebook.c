@@ -10,13 +10,15 @@ struct Notebook {
     GTree *failed;  /* A set of benchmarks. */
     GTree *voided;  /* A set of benchmark and metric; the metric is empty for all. */
     GTree *names;   /* From name and origin to the name given. */
+    GTree *guessed; /* From metric to Guess. */
     GTree *origins; /* From name to how many origins it has. */
     bool has_long_name;
 };
 
 static char *key_of(const char *first, const char *second)
 {
-    return g_strdup_printf("%zu %s%s", strlen(first), first, second);
+    /* No UTF-8 text holds that byte. */
+    return g_strconcat(first, "\xFF", second, NULL);
 }
 
 static void *look_up(GTree *tree, const char *first, const char *second)
@@ -41,13 +43,6 @@ static bool is_rate(const char *metric)
     return matches_any(metric, rates);
 }
 
-static bool is_higher_better(Entry entry)
-{
-    if (entry.better)
-        return g_str_equal(entry.better, "higher");
-    return is_rate(entry.metric) || g_ascii_strcasecmp(entry.metric, "score") == 0;
-}
-
 static const char *unit_of(const char *metric)
 {
     static const char *const sizes[] = { "*bytes", "*_byte", "*bytes_used", "b/op", "mem",
@@ -59,6 +54,31 @@ static const char *unit_of(const char *metric)
     if (is_rate(metric))
         return strchr(metric, '/') ? metric : g_str_has_prefix(metric, "bytes") ? "bytes/s" : "1/s";
     return matches_any(metric, sizes) ? "bytes" : "count";
+}
+
+/* What a metric's name tells. */
+typedef struct {
+    char *unit;
+    bool higher_is_better;
+} Guess;
+
+static void guess_free(void *guess)
+{
+    g_free(((Guess *)guess)->unit);
+    g_free(guess);
+}
+
+static const Guess *guess_for(Notebook *notebook, const char *metric)
+{
+    Guess *guess = g_tree_lookup(notebook->guessed, metric);
+    if (guess)
+        return guess;
+
+    guess = g_new(Guess, 1);
+    *guess = (Guess){ g_strdup(unit_of(metric)),
+                      is_rate(metric) || g_ascii_strcasecmp(metric, "score") == 0 };
+    g_tree_insert(notebook->guessed, g_strdup(metric), guess);
+    return guess;
 }
 
 static void measurement_free(void *data)
@@ -95,6 +115,7 @@ Notebook *notebook_new(void)
         .failed = word_tree_new(NULL),
         .voided = word_tree_new(NULL),
         .names = word_tree_new(g_free),
+        .guessed = word_tree_new(guess_free),
         .origins = word_tree_new(NULL),
     };
     return notebook;
@@ -107,6 +128,7 @@ void notebook_free(Notebook *notebook)
     g_tree_unref(notebook->failed);
     g_tree_unref(notebook->voided);
     g_tree_unref(notebook->names);
+    g_tree_unref(notebook->guessed);
     g_tree_unref(notebook->origins);
     g_free(notebook);
 }
@@ -117,12 +139,14 @@ static Measurement *measurement_for(Notebook *notebook, Entry entry)
     if (measurement)
         return measurement;
 
+    const Guess *guess = guess_for(notebook, entry.metric);
     measurement = g_new(Measurement, 1);
     *measurement = (Measurement){
         .benchmark = g_strdup(entry.benchmark),
         .metric = g_strdup(entry.metric),
-        .unit = g_strdup(entry.unit ? entry.unit : unit_of(entry.metric)),
-        .higher_is_better = is_higher_better(entry),
+        .unit = g_strdup(entry.unit ? entry.unit : guess->unit),
+        .higher_is_better =
+            entry.better ? g_str_equal(entry.better, "higher") : guess->higher_is_better,
         .samples = g_array_new(FALSE, TRUE, sizeof(double)),
     };
     g_ptr_array_add(notebook->results->measurements, measurement);

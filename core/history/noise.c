@@ -60,9 +60,7 @@ Difference difference_of_imports(const Cell *base, const Cell *head, Noise noise
     double between = M_SQRT2 * noise.deviation * quantile(strictness, noise.degrees);
     double rounding = 1.01 * MAX(base->step, head->step);
     double change = head->value - base->value, size = fabs(base->value);
-
-    /* From nothing to one allocation is no rounding. */
-    double slack = fmax(fmax(within, between), size == 0 ? 0 : rounding);
+    double slack = fmax(fmax(within, between), rounding);
     double uncertainty = size == 0 ? 0 : 100 * slack / size;
 
     Difference difference = {
@@ -74,11 +72,11 @@ Difference difference_of_imports(const Cell *base, const Cell *head, Noise noise
         .repeats = MIN(base->count, head->count),
     };
 
+    /* Values that are printed alike are unchanged, however few their digits. */
+    double doubt = change == 0 ? fmax(within, between) : slack;
     if (fabs(change) > fmax(slack, size * floor / 100 * (1 + 1e-12)))
         difference.status = change > 0 ? STATUS_REGRESSED : STATUS_IMPROVED;
-    else if (size == 0 ? change != 0 : 100 * fmax(within, between) / size >= NOISY_FLOORS * floor)
-        difference.status = STATUS_NOISY;
-    else if (change != 0 && uncertainty >= NOISY_FLOORS * floor)
+    else if (size == 0 ? change != 0 : 100 * doubt / size >= NOISY_FLOORS * floor)
         difference.status = STATUS_NOISY;
     return difference;
 }

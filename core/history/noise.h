@@ -4,8 +4,9 @@
 #include "core/difference.h"
 #include "core/history/cell.h"
 
-/* How many earlier points tell a series' noise. */
+/* How many earlier points tell a series' noise. Among too few, real changes would pass for it. */
 #define RECENT_POINTS 30
+#define MIN_RECENT_POINTS 8
 
 typedef struct {
     double deviation; /* Of one value. */

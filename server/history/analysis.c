@@ -34,7 +34,7 @@ static GArray *find_in_imports(const Line *line)
     double step = 0;
     for (size_t i = 0; i < line->count; i++) {
         values[i] = line->cells[i].value;
-        step = MAX(step, line->cells[i].step);
+        step = MAX(step, rules_rounding(line->series, &line->cells[i]));
     }
 
     double own = line->series->threshold;

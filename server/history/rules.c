@@ -56,6 +56,12 @@ bool rules_let_decide(const Recipe *rules, const SeriesInfo *series, bool is_imp
     return metric && recipe_lets_decide(rules, metric);
 }
 
+float rules_rounding(const SeriesInfo *series, const Cell *cell)
+{
+    bool is_whole = g_str_equal(series->unit, "count") || g_str_equal(series->unit, "bytes");
+    return is_whole && cell->step <= 1 ? 0 : cell->step;
+}
+
 Difference rules_compare_counts(const Cell *base, const GArray *base_samples, const Cell *head,
                                 const GArray *head_samples, double floor)
 {

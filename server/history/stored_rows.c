@@ -47,14 +47,18 @@ static Noise recent_noise(const Pairing *pairing, int series)
     for (guint i = 0; i < MIN(window_points(pairing->recent)->len, RECENT_POINTS); i++)
         if (cells[i].count > 0)
             values[count++] = cells[i].value;
-    return noise_of_values(values, count);
+    return count >= MIN_RECENT_POINTS ? noise_of_values(values, count) : (Noise){ 0 };
 }
 
 static void compare_imports(Sheet *sheet, StoredRow *row, const Cell *base, const Cell *head)
 {
     Noise noise = recent_noise(sheet->pairing, head->series);
-    row->difference =
-        difference_of_imports(base, head, noise, row->difference.threshold, &sheet->strictness);
+    Cell before = *base, after = *head;
+    before.step = rules_rounding(&row->series, base);
+    after.step = rules_rounding(&row->series, head);
+
+    row->difference = difference_of_imports(&before, &after, noise, row->difference.threshold,
+                                            &sheet->strictness);
     row->is_blind = noise.degrees == 0 && base->count == 1 && head->count == 1;
 
     if (row->difference.status == STATUS_NOISY)

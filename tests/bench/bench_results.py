@@ -59,7 +59,8 @@ def fill_history(server: Server, project: str, commits: int) -> None:
         f" AS numbers CROSS JOIN blocks WHERE environment_id = {environment} AND number = wanted"
         " AND blocks.snapshot_id = made.snapshot_id")
     server.sql(f"INSERT INTO places SELECT {branch}, {first} + depth, copies.id, FALSE {made}")
-    server.sql(f"INSERT INTO points SELECT {track}, {first} + depth, copies.id, snapshots.id {made}")
+    server.sql(
+        f"INSERT INTO points SELECT {track}, {first} + depth, copies.id, snapshots.id {made}")
     server.sql("ANALYZE" if server.database else "PRAGMA wal_checkpoint(TRUNCATE)")
 
 

@@ -22,7 +22,7 @@ def settle(server, demo):
             " + (SELECT count(*) FROM histories WHERE is_pushed)"
             " + (SELECT count(*) FROM tracks WHERE stale_from IS NOT NULL)") == "0"
 
-    eventually(is_idle, 600)
+    eventually(is_idle, 600, pause=0.1)
 
 
 def push(server, demo):
@@ -35,7 +35,8 @@ def order(demo, **query):
 
 
 def points(demo, benchmark="spin", **query):
-    return [point["commit"] for point in demo.get("history", benchmark=benchmark, **query)["points"]]
+    history = demo.get("history", benchmark=benchmark, **query)
+    return [point["commit"] for point in history["points"]]
 
 
 def jobs(server, kind):
@@ -56,7 +57,8 @@ def test_first_parents_set_the_order_and_survive_a_force_push(serve, repository)
     server = serve()
     demo = follow(server, repository, followed_branches=[], trusted_branches=["topic", "absent"])
     for commit in [commits[9], stray, commits[1], commits[6]]:
-        demo.call("POST", "results", run_of({"spin": 1}), commit=commit, **{"from": "tare"}).expect(201)
+        demo.call("POST", "results", run_of({"spin": 1}), commit=commit,
+                  **{"from": "tare"}).expect(201)
 
     server.admin.call("PATCH", "/projects/demo", {"followed_branches": None}).expect(200)
     settle(server, demo)
@@ -145,6 +147,23 @@ def test_a_merged_review_joins_at_no_cost_with_its_blame_and_a_new_name(serve, p
     assert demo.get("compare", base=commits[0], head=commits[1])["verdict"] == "regressed"
     assert server.sql("SELECT key, document FROM results") == stored
     assert "cannot store" not in server.log
+
+
+@pytest.mark.slow
+def test_a_review_does_not_wait_for_the_history(serve, project):
+    base = project.id_of("HEAD")
+    patch = project.patch({"README": "Other words.\n"})
+    tip = project.commit(recipe(build="sleep 3000"))
+    project.git("branch", "slow", tip)
+    project.git("reset", "-q", "--hard", base)
+
+    server = serve("--workers", 1)
+    demo = follow(server, project, followed_branches=["slow"])
+    eventually(lambda: "building" in str(server.admin.get("/jobs")["jobs"]), 300)
+
+    revision = server.admin.submit(body=patch.encode())
+    assert server.admin.get(f"{revision}?wait=300")["verdict"] == "unchanged"
+    assert demo.get(f"commits/{tip}")["state"] == "queued"
 
 
 @pytest.mark.slow

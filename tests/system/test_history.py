@@ -79,7 +79,8 @@ def test_steps_are_found_at_their_commits_and_move_with_them(server, demo):
     assert (regressed["commit"]["commit"], regressed["since"]) == (sha(12), sha(11))
     assert regressed["rows"][0]["percent"] == pytest.approx(10, abs=2)
     assert (improved["status"], improved["commit"]["commit"]) == ("improved", sha(24))
-    assert demo.get("changes", cursor=demo.get("changes", limit=1)["next"])["changes"] == [regressed]
+    cursor = demo.get("changes", limit=1)["next"]
+    assert demo.get("changes", cursor=cursor)["changes"] == [regressed]
 
     demo.upload("late", {"parse": 110}, after=sha(11))
     assert [change["commit"]["commit"] for change in demo.changes()] == [sha(24), sha("late")]
@@ -120,7 +121,8 @@ def test_a_former_name_keeps_its_history(demo):
     assert len(demo.values("parse/big")) == 24
     assert [change["commit"]["commit"] for change in demo.changes()] == [sha(12)]
     assert demo.compare(11, 12)["verdict"] == "regressed"
-    assert [(series["benchmark"], series["formerly"]) for series in demo.get("series")["series"]] == [
+    listed = demo.get("series")["series"]
+    assert [(series["benchmark"], series["formerly"]) for series in listed] == [
         ("parse/big", "read/big"), ("reader", None)]
 
     back = demo.call("POST", "renames", {"name": "read", "former": "parse"}).expect(200)

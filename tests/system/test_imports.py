@@ -120,6 +120,12 @@ def test_rates_zero_bases_and_packages(demo):
     assert "moves by +1 in allocs/op" in text and "nan" not in text.lower()
 
 
+def test_a_last_digit_is_rounding_in_a_time_but_not_in_a_count(demo):
+    demo.send(1, go("BenchmarkX 9 1 ns/op 1 allocs/op"), "go").expect(201)
+    demo.send(2, go("BenchmarkX 9 2 ns/op 2 allocs/op"), "go").expect(201)
+    assert [found["status"] for found in demo.compare(1, 2)["rows"]] == ["noisy", "regressed"]
+
+
 def test_not_knowing_is_inconclusive(demo):
     demo.upload(1, {"parse": 100, "lex": 100})
     demo.upload("other names", {"emit": 100})

@@ -4,6 +4,7 @@ import time
 
 import pytest
 
+from tests import uploads
 from tests.forges.fixtures import connect, on
 from tests.forges.gerrit import Gerrit
 from tests.forges.github import GitHub
@@ -48,6 +49,21 @@ def test_a_regression_is_told_mended_and_merged(forge, demo):
     assert (review["title"], review["author"]) == ("Sum faster", "alice")
     assert review["url"].startswith(forge.url)
     assert demo.admin.get("/projects/demo/reviews?state=open")["reviews"] == []
+
+
+@on(GitHub, GitLab)
+def test_imported_results_get_a_status_and_a_comment(forge, demo):
+    forge.push("slow")
+    demo.settle()
+
+    results = uploads.Project(demo.admin)
+    results.upload("base", {"parse": 100})
+    results.call("POST", "results", uploads.run_of({"parse": 150}), commit=commit("slow"),
+                 review=demo.key, base=uploads.sha("base"), **{"from": "tare"}).expect(201)
+    demo.settle()
+
+    assert forge.summaries()[-1].startswith("**Regressed:** `parse` is 1.50× slower.")
+    assert forge.status("slow") == "failed"
 
 
 @on()
