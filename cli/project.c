@@ -11,7 +11,8 @@
 
 typedef struct {
     char *repository, *recipe, *username, *password_file;
-    GStrv trusted_branches;
+    GStrv trusted_branches, followed_branches;
+    gboolean follows_none;
     gboolean is_public;
 } Options;
 
@@ -22,6 +23,7 @@ static void options_clear(Options *options)
     g_free(options->username);
     g_free(options->password_file);
     g_strfreev(options->trusted_branches);
+    g_strfreev(options->followed_branches);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
@@ -35,6 +37,10 @@ static bool parse(Options *options, int argc, char **argv, GError **error)
           "Let anyone read its reports, without a token", NULL },
         { "trusted-branch", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->trusted_branches,
           "Trust this branch beside the default one; may be repeated", "NAME" },
+        { "followed-branch", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->followed_branches,
+          "Measure this branch's history; may be repeated (default: the trusted ones)", "NAME" },
+        { "no-follow", 0, 0, G_OPTION_ARG_NONE, &options->follows_none,
+          "Measure no branch's history", NULL },
         { "recipe", 0, 0, G_OPTION_ARG_FILENAME, &options->recipe,
           "The " RECIPE_FILE " for commits that have none", "FILE" },
         { "username", 0, 0, G_OPTION_ARG_STRING, &options->username,
@@ -52,6 +58,8 @@ static bool parse(Options *options, int argc, char **argv, GError **error)
         return false;
     if (!options->repository || !*options->repository)
         return fail(error, ERROR_INVALID, "--repository is missing");
+    if (options->follows_none && options->followed_branches)
+        return fail(error, ERROR_INVALID, "give either --followed-branch or --no-follow");
     if (!options->username != !options->password_file)
         return fail(error, ERROR_INVALID, "--username and --password-file go together");
     return true;
@@ -64,6 +72,14 @@ static char *absolute_repository(const char *given)
     return is_path ? g_canonicalize_filename(given, NULL) : g_strdup(given);
 }
 
+static json_t *list_of(GStrv names)
+{
+    json_t *list = json_array();
+    for (; names && *names; names++)
+        json_array_append_new(list, json_text(*names));
+    return list;
+}
+
 static json_t *describe(const char *name, const Options *options, GError **error)
 {
     g_autofree char *recipe = NULL, *password = NULL;
@@ -72,18 +88,19 @@ static json_t *describe(const char *name, const Options *options, GError **error
          !(password = cli_read_text(options->password_file, MAX_PASSWORD_FILE, error))))
         return NULL;
 
-    json_t *branches = json_array();
-    for (char **branch = options->trusted_branches; branch && *branch; branch++)
-        json_array_append_new(branches, json_text(*branch));
-
+    json_t *branches = list_of(options->trusted_branches);
+    json_t *followed = options->follows_none || options->followed_branches
+                           ? list_of(options->followed_branches)
+                           : NULL;
     json_t *credentials = password ? json_pack("{s:s, s:s}", "username", options->username,
                                                "password", g_strchomp(password))
                                    : NULL;
 
     g_autofree char *repository = absolute_repository(options->repository);
-    return json_pack("{s:o, s:o, s:b, s:o, s:s?, s:o?}", "name", json_text(name), "repository",
-                     json_text(repository), "public", options->is_public, "trusted_branches",
-                     branches, "recipe", recipe, "credentials", credentials);
+    return json_pack("{s:o, s:o, s:b, s:o, s:s?, s:o?, s:o?}", "name", json_text(name),
+                     "repository", json_text(repository), "public", options->is_public,
+                     "trusted_branches", branches, "recipe", recipe, "credentials", credentials,
+                     "followed_branches", followed);
 }
 
 int project_add_command(int argc, char **argv, GError **error)

@@ -49,7 +49,7 @@ Cell cell_of_samples(const GArray *samples)
 
 static inline bool take(CellReader *reader, void *field, size_t size)
 {
-    if ((size_t)(reader->end - reader->at) < size)
+    if (!reader->at || (size_t)(reader->end - reader->at) < size)
         return false;
 
     memcpy(field, reader->at, size);

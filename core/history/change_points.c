@@ -262,7 +262,7 @@ void change_points_add_drift(const Cell *cells, const bool *is_explained, size_t
         for (int side = 0; side < 2; side++) {
             const Cell *from = &cells[extremes[side].index];
             double change = level - extremes[side].level, away = side ? -change : change;
-            double luck = hypot(from->error + from->step, cells[i].error + cells[i].step);
+            double luck = hypotf(from->error + from->step, cells[i].error + cells[i].step);
 
             if (away > fmax(least / 100, DRIFT_ERRORS * luck / fmax(cells[i].value, DBL_MIN))) {
                 ChangePoint point = { extremes[side].index, i, true, from->value,

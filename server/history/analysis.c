@@ -73,8 +73,9 @@ static GArray *find_in_counts(const Line *line, double floor, gint64 from)
 
         /* Reading samples is slow, and before `from` only the drift is at stake. */
         if (line->points[i]->position < from) {
-            is_explained[i] = fabs(head->value - base->value) > base->value * floor / 100 &&
-                              fabs(head->value - base->value) > 5 * hypot(base->error, head->error);
+            is_explained[i] =
+                fabs(head->value - base->value) > base->value * floor / 100 &&
+                fabs(head->value - base->value) > 5 * hypotf(base->error, head->error);
             continue;
         }
 

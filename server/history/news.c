@@ -88,14 +88,18 @@ static json_t *describe(Transaction *transaction, const Track *track, const json
     bool is_step = g_str_equal(kind, CHANGE_STEP);
     bool is_guilty = is_step && json_get_integer(suspects, "suspects") == 1;
 
-    return json_pack(
-        "{s:I, s:s, s:o?, s:I, s:O?, s:s, s:O?, s:b, s:O?, s:O?}", "id", (json_int_t)position,
-        "kind", kind, "commit", commit, "position", (json_int_t)position, "since",
-        json_object_get(earlier, "commit"), "environment", track->environment, "suspects",
-        json_object_get(suspects, "suspects"), "bisecting",
-        is_step && !track->is_imported && json_get_integer(suspects, "queued") > 0, "revision",
-        is_guilty && !track->is_imported ? json_object_get(commit, "revision") : NULL, "review",
-        is_guilty ? json_object_get(commit, "review") : NULL);
+    /* Between two of its jobs, bisection waits for the last one's result to be looked at. */
+    bool is_bisecting =
+        is_step && !is_guilty && !track->is_imported &&
+        (json_get_integer(suspects, "queued") > 0 || store_is_branch_stale(transaction, branch));
+
+    return json_pack("{s:I, s:s, s:o?, s:I, s:O?, s:s, s:O?, s:b, s:O?, s:O?}", "id",
+                     (json_int_t)position, "kind", kind, "commit", commit, "position",
+                     (json_int_t)position, "since", json_object_get(earlier, "commit"),
+                     "environment", track->environment, "suspects",
+                     json_object_get(suspects, "suspects"), "bisecting", is_bisecting, "revision",
+                     is_guilty && !track->is_imported ? json_object_get(commit, "revision") : NULL,
+                     "review", is_guilty ? json_object_get(commit, "review") : NULL);
 }
 
 json_t *news_list(Transaction *transaction, gint64 project_id, gint64 branch_id, Page page)

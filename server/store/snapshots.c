@@ -111,14 +111,13 @@ static bool has_block(const Snapshot *snapshot, guint number)
            (snapshot->blocks->data[number / 8] & (1 << number % 8));
 }
 
-#define SELECT_BLOCK \
-    "SELECT cells FROM blocks WHERE environment_id = $1 AND number = $2 AND snapshot_id = $3"
-
 static void read_block(Transaction *transaction, gint64 environment_id, gint64 snapshot_id,
                        int number, Block *block)
 {
-    g_autoptr(GBytes) cells = query_bytes(transaction, SQL(SELECT_BLOCK, INTEGER(environment_id),
-                                                           INTEGER(number), INTEGER(snapshot_id)));
+    g_autoptr(GBytes) cells = query_bytes(
+        transaction, SQL("SELECT cells FROM blocks WHERE environment_id = $1 AND number = $2 AND "
+                         "snapshot_id = $3",
+                         INTEGER(environment_id), INTEGER(number), INTEGER(snapshot_id)));
     g_autoptr(GBytes) samples = query_bytes(
         transaction, SQL("SELECT content FROM samples WHERE snapshot_id = $1 AND block = $2",
                          INTEGER(snapshot_id), INTEGER(number)));
@@ -209,28 +208,32 @@ void store_add_to_snapshot(Transaction *transaction, Snapshot *snapshot, const A
                                 INTEGER(snapshot->id), BYTES(blocks), JSON(snapshot->cases)));
 }
 
-typedef struct {
-    GArray *cells;
-    int block;
-} Gathering;
-
-static void gather_cells(const Value *columns, void *data)
+static void gather_cells(const Value *columns, void *cells)
 {
-    const Gathering *gathering = data;
-    CellReader reader = cell_reader(columns[0].span.data, columns[0].span.size, gathering->block);
+    CellReader reader =
+        cell_reader(columns[1].span.data, columns[1].span.size, (int)columns[0].integer);
     for (Cell cell; cell_read(&reader, &cell);)
-        g_array_append_val(gathering->cells, cell);
+        g_array_append_val(cells, cell);
 }
 
 GArray *store_read_cells(Transaction *transaction, const Snapshot *snapshot)
 {
     GArray *cells = g_array_new(FALSE, FALSE, sizeof(Cell));
-    for (guint number = 0; number < snapshot->blocks->len * 8; number++)
-        if (has_block(snapshot, number))
+
+    /* One statement for each run of blocks that it has. */
+    for (guint first = 0, end; first < snapshot->blocks->len * 8; first = end + 1) {
+        for (end = first; has_block(snapshot, end);)
+            end++;
+        if (end > first)
             query_each(transaction,
-                       SQL(SELECT_BLOCK, INTEGER(snapshot->environment_id), INTEGER(number),
-                           INTEGER(snapshot->id)),
-                       gather_cells, &(Gathering){ cells, (int)number });
+                       SQL("WITH RECURSIVE run (wanted) AS"
+                           " (SELECT $3 UNION ALL SELECT wanted + 1 FROM run WHERE wanted + 1 < $4)"
+                           " SELECT wanted, (SELECT cells FROM blocks WHERE environment_id = $1"
+                           "  AND number = wanted AND snapshot_id = $2) FROM run ORDER BY wanted",
+                           INTEGER(snapshot->environment_id), INTEGER(snapshot->id), INTEGER(first),
+                           INTEGER(end)),
+                       gather_cells, cells);
+    }
     return cells;
 }
 

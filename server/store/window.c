@@ -80,9 +80,10 @@ static void fill_point(const Value *columns, void *data)
             filling->sheet->cells[cell.series % BLOCK_SIZE * points->len + filling->index] = cell;
 }
 
-#define POINTS_WITH_BLOCK                                                 \
-    " WHERE track_id = $1 AND environment_id = $2 AND blocks.number = $3" \
-    " AND blocks.snapshot_id = points.snapshot_id"
+/* A subquery, since PostgreSQL may answer a join by reading the block of every snapshot. */
+#define CELLS_AT_POINT                                                    \
+    "(SELECT cells FROM blocks WHERE environment_id = $2 AND number = $3" \
+    " AND blocks.snapshot_id = points.snapshot_id)"
 
 static const Cell *read_sheet(const Window *window, Sheet *sheet, int series)
 {
@@ -94,7 +95,7 @@ static const Cell *read_sheet(const Window *window, Sheet *sheet, int series)
 
         if (points->len > 0)
             query_each(window->transaction,
-                       SQL("SELECT position, cells FROM points CROSS JOIN blocks" POINTS_WITH_BLOCK
+                       SQL("SELECT position, " CELLS_AT_POINT " FROM points WHERE track_id = $1"
                            " AND position BETWEEN $4 AND $5 ORDER BY position",
                            INTEGER(window->track_id), INTEGER(window->environment_id),
                            INTEGER(sheet->block), INTEGER(g_array_index(points, Point, 0).position),
@@ -179,14 +180,14 @@ void store_read_plot(Transaction *transaction, const Track *track, int series, g
     /* A block may lack the series, so as many rows as values may not be enough. */
     for (gint64 limit = count; plotting.wanted > 0; limit = MIN(limit, G_MAXINT32) * 2) {
         plotting.rows = 0;
-        query_each(transaction,
-                   SQL("SELECT position, cells, hash, COALESCE(time, seen_at)"
-                       " FROM points CROSS JOIN blocks CROSS JOIN commits" POINTS_WITH_BLOCK
-                       " AND commits.id = commit_id AND position < $4"
-                       " ORDER BY position DESC LIMIT $5",
-                       INTEGER(track->id), INTEGER(track->environment_id),
-                       INTEGER(series / BLOCK_SIZE), INTEGER(plotting.before), INTEGER(limit)),
-                   plot_point, &plotting);
+        query_each(
+            transaction,
+            SQL("SELECT position, " CELLS_AT_POINT ", hash, COALESCE(time, seen_at)"
+                " FROM points CROSS JOIN commits WHERE track_id = $1 AND commits.id = commit_id"
+                " AND position < $4 ORDER BY position DESC LIMIT $5",
+                INTEGER(track->id), INTEGER(track->environment_id), INTEGER(series / BLOCK_SIZE),
+                INTEGER(plotting.before), INTEGER(limit)),
+            plot_point, &plotting);
         if (plotting.rows < limit)
             return;
     }

@@ -77,6 +77,17 @@ def test_first_parents_set_the_order_and_survive_a_force_push(serve, repository)
     assert jobs(server, "commit") == 0
 
 
+@pytest.mark.sqlite_only
+def test_a_new_project_follows_its_trusted_branches_unless_told_otherwise(server):
+    for name, options, followed in [("a", [], None), ("b", ["--no-follow"], []),
+                                    ("c", ["--followed-branch", "next"], ["next"])]:
+        server.tare("project", "add", name, "--repository", "/srv/demo", *options)
+        assert server.admin.get(f"/projects/{name}")["followed_branches"] == followed
+
+    eventually(lambda: jobs(server, "follow") == 2)
+    assert {job["project"] for job in server.admin.get("/jobs")["jobs"]} == {"a", "c"}
+
+
 def test_a_repository_out_of_reach_is_reported_and_uploads_go_on(serve, tmp_path):
     server = serve()
     server.add_project("demo", tmp_path / "absent", followed_branches=None)
