@@ -208,6 +208,9 @@ components:
         review: {type: [string, 'null']}
         base: {type: [string, 'null']}
         head: {type: [string, 'null']}
+        ref: {type: [string, 'null'], description: Where the review system keeps the head}
+        stack: {type: [object, 'null'], description: The patches that make an unpushed base}
+        approved: {type: [boolean, 'null'], description: A maintainer wrote it or asked for it}
         project: {type: string}
         project_identity: {type: string, description: Names the project's caches}
         repository: {type: string}
