@@ -73,6 +73,7 @@ static void conclude(json_t *report, const GArray *rows)
     }
 
     report_conclude(report);
+    json_object_set_new(report, "geometric_mean", json_null()); /* It saw too few rows. */
     if (compared == 0 && !(statuses & (1U << STATUS_FAILED | 1U << STATUS_INCOMPARABLE)))
         json_object_set_new(report, "reason",
                             json_string("no benchmark has a result on both sides, so there is "
@@ -155,9 +156,9 @@ GString *comparison_report(Transaction *transaction, const Comparison *compariso
     }
 
     bool is_imported = pairing.head->is_imported;
-    json_object_update_new(report,
-                           json_pack("{s:s, s:s}", "engine", is_imported ? ENGINE_IMPORTED : ENGINE_STORED,
-                                     "environment", pairing.head->environment));
+    json_object_update_new(report, json_pack("{s:s, s:s}", "engine",
+                                             is_imported ? ENGINE_IMPORTED : ENGINE_STORED,
+                                             "environment", pairing.head->environment));
 
     g_autoptr(Window) recent =
         is_imported

@@ -73,6 +73,18 @@ static const Track *find_track(const GArray *tracks, gint64 id)
     return NULL;
 }
 
+/* A branch that only uploads have ordered lacks the commits that had none. */
+static json_int_t count_suspects(json_int_t placed, const json_t *earlier, const json_t *commit)
+{
+    const char *parent = json_get_text(commit, "parent"), *since = json_get_text(earlier, "commit");
+    bool has_gap =
+        parent && since && !g_str_has_prefix(parent, since) && !g_str_has_prefix(since, parent);
+    json_int_t depth = json_get_integer(earlier, "depth");
+
+    placed = MAX(placed, has_gap ? 2 : 1);
+    return MAX(placed, depth ? json_get_integer(commit, "depth") - depth : 0);
+}
+
 static json_t *describe(Transaction *transaction, const Track *track, const json_t *group)
 {
     gint64 branch = track->branch_id;
@@ -83,21 +95,23 @@ static json_t *describe(Transaction *transaction, const Track *track, const json
     json_t *commit =
         store_read_commit(transaction, store_find_commit_at(transaction, branch, position));
 
+    json_int_t count = count_suspects(json_get_integer(suspects, "suspects"), earlier, commit);
+
     /* A commit's review and blame say nothing of a change that another may have made. */
     const char *kind = json_get_text(group, "kind");
     bool is_step = g_str_equal(kind, CHANGE_STEP);
-    bool is_guilty = is_step && json_get_integer(suspects, "suspects") == 1;
+    bool is_guilty = is_step && count == 1;
 
     /* Between two of its jobs, bisection waits for the last one's result to be looked at. */
     bool is_bisecting =
         is_step && !is_guilty && !track->is_imported &&
         (json_get_integer(suspects, "queued") > 0 || store_is_branch_stale(transaction, branch));
 
-    return json_pack("{s:I, s:s, s:o?, s:I, s:O?, s:s, s:O?, s:b, s:O?, s:O?}", "id",
+    return json_pack("{s:I, s:s, s:o?, s:I, s:O?, s:s, s:I, s:b, s:O?, s:O?}", "id",
                      (json_int_t)position, "kind", kind, "commit", commit, "position",
                      (json_int_t)position, "since", json_object_get(earlier, "commit"),
-                     "environment", track->environment, "suspects",
-                     json_object_get(suspects, "suspects"), "bisecting", is_bisecting, "revision",
+                     "environment", track->environment, "suspects", count, "bisecting",
+                     is_bisecting, "revision",
                      is_guilty && !track->is_imported ? json_object_get(commit, "revision") : NULL,
                      "review", is_guilty ? json_object_get(commit, "review") : NULL);
 }

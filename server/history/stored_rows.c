@@ -74,6 +74,7 @@ static void compare_counts(const Pairing *pairing, StoredRow *row, const Cell *b
     const GArray *head_samples =
         store_read_samples(pairing->transaction, pairing->head, head->series);
 
+    double floor = row->difference.threshold;
     row->difference.status = STATUS_INCOMPARABLE;
     if (base->definition != head->definition)
         row->reason = "its definition in " RECIPE_FILE " differs";
@@ -81,11 +82,16 @@ static void compare_counts(const Pairing *pairing, StoredRow *row, const Cell *b
         row->reason =
             "the base was built on another revision's cache, and is not measured again yet";
     else if (kept && head_samples)
-        row->difference =
-            rules_compare_counts(base, kept, head, head_samples, row->difference.threshold);
+        row->difference = rules_compare_counts(base, kept, head, head_samples, floor);
 
     if (row->difference.status == STATUS_NOISY)
         row->reason = "its count varies too much from run to run to tell";
+
+    bool is_blurred = head->step > 1 && row->difference.threshold >= NOISY_FLOORS * floor;
+    if (row->difference.status == STATUS_UNCHANGED && (is_blurred || base->value == 0)) {
+        row->decides = false;
+        row->reason = "it is too small, or printed too roughly, to decide by";
+    }
 }
 
 static bool has_outcome(const Snapshot *snapshot, const char *benchmark, const char *outcome)

@@ -105,6 +105,13 @@ def test_a_long_history_keeps_each_step_once(demo):
         sha(commit) for commit in range(625, 0, -125)]
 
 
+def test_a_step_after_commits_without_uploads_is_not_laid_on_one(demo):
+    for index, value in enumerate(noisy(100, 150)):
+        demo.upload(5 * index, {"parse": value}, parent=sha(5 * index - 1), depth=5 * index + 1)
+    [change] = demo.changes()
+    assert (change["since"], change["suspects"]) == (sha(55), 5)
+
+
 def test_no_change_is_claimed_across_environments(demo):
     demo.upload_series(noisy(100), environment="old")
     demo.upload_series(noisy(200), start=12, environment="new")

@@ -225,7 +225,10 @@ def test_imported_results_never_stand_in_for_measured_ones(server, demo):
     assert "another revision's cache" in keep("base", "lex", 50, reusable=False)["reason"]
     assert "definition" in keep("base", "lex", 50, definition="other")["reason"]
     assert keep("base", "lex", 50)["verdict"] == "unchanged"
-    assert keep("base", "lex", 49)["verdict"] == "regressed"
+
+    report = keep("base", "lex", 49)
+    assert (report["verdict"], report["geometric_mean"]) == ("regressed", None)
+    assert not row(keep("head", "lex", 49, resolutions={"lex": 10}), "lex")["decides"]
 
 
 @pytest.mark.sqlite_only
