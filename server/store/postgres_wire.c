@@ -85,11 +85,21 @@ static bool is_among(const char *code, const char *const *prefixes)
     return false;
 }
 
+static ErrorKind kind_of(const char *code)
+{
+    static const char *const passing[] = { "40", "53", "55P03", "57014", NULL };
+
+    if (is_among(code, passing))
+        return ERROR_UNAVAILABLE;
+
+    /* A name too long for an index, which SQLite would take. */
+    return g_str_equal(code, "54000") ? ERROR_TOO_LARGE : ERROR_FAILED;
+}
+
 static void take_error(Transaction *transaction, const PGresult *result)
 {
     static const char *const lost[] = { "08", "57P", "25P03", NULL };
-    static const char *const conflicts[] = { "40", NULL };
-    static const char *const passing[] = { "40", "53", "55P03", "57014", NULL };
+    static const char *const conflicts[] = { "40", "23505", NULL };
 
     const char *code = PQresultErrorField(result, PG_DIAG_SQLSTATE);
     if (!code || is_among(code, lost)) {
@@ -102,8 +112,7 @@ static void take_error(Transaction *transaction, const PGresult *result)
     ((Postgres *)transaction->connection)->is_broken |= is_standby;
 
     /* A key that was free when the work looked is a conflict too. */
-    transaction_spoil(transaction, is_among(code, passing) ? ERROR_UNAVAILABLE : ERROR_FAILED,
-                      is_among(code, conflicts) || g_str_equal(code, "23505") || is_standby,
+    transaction_spoil(transaction, kind_of(code), is_among(code, conflicts) || is_standby,
                       "PostgreSQL: %s", PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY));
 }
 

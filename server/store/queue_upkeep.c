@@ -66,13 +66,21 @@ static void make_room(Transaction *transaction, const json_t *row, Patience pati
                                 INTEGER(json_get_integer(row, "review")), NOW));
 }
 
+/* Workers are searched once for all the jobs that ask for the same. */
+#define NEEDS                                                                         \
+    "WITH needs AS MATERIALIZED (SELECT project_id, label_pattern, " ANY_WORKER_SEEN( \
+        "$1") " AND workers.state = 'ready') AS is_met"                               \
+              " FROM (SELECT DISTINCT project_id, label_pattern" QUEUED_WITH_LABELS ") AS jobs)"
+
 /* A queued job has a progress only while no worker fits it. */
 static json_t *find_misdescribed(Transaction *transaction, Patience patience G_GNUC_UNUSED)
 {
-    return query_rows(transaction, SQL("SELECT " JOB_COLUMNS ", labels, progress" QUEUED_WITH_LABELS
-                                       " AND (progress IS NOT NULL) = " ANY_WORKER_SEEN(
-                                           "$1") " AND workers.state = 'ready') LIMIT 100",
-                                       FROM_NOW(-WORKER_SILENCE_SECONDS)));
+    return query_rows(transaction,
+                      SQL(NEEDS " SELECT " JOB_COLUMNS ", labels, progress" QUEUED_WITH_LABELS
+                                " AND (progress IS NOT NULL) = (SELECT is_met FROM needs"
+                                "  WHERE needs.project_id = jobs.project_id"
+                                "  AND needs.label_pattern = jobs.label_pattern) LIMIT 100",
+                          FROM_NOW(-WORKER_SILENCE_SECONDS)));
 }
 
 static void describe_wait(Transaction *transaction, const json_t *row,

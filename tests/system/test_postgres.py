@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import random
 import signal
 import sqlite3
 import subprocess
@@ -12,6 +13,7 @@ import pytest
 from tests.postgres import PASSWORD
 from tests.service import PATCH, SIDES, Client, Server, eventually, new_lease, psql
 from tests.support import tare
+from tests.uploads import Project, run_of
 
 pytestmark = pytest.mark.postgres_only
 
@@ -142,6 +144,12 @@ def test_servers_that_share_a_folder_keep_their_own_workers(serve):
     eventually(lambda: len(other.admin.get("/workers")["workers"]) == 2)
     one.stop()
     assert len(other.admin.get("/workers")["workers"]) == 1
+
+
+def test_a_name_too_long_for_an_index_is_refused(server):
+    name = random.Random(1).randbytes(2000).hex()
+
+    assert "exceeds" in Project(server.admin).send(1, run_of({name: 1})).problem(413)
 
 
 def test_no_message_shows_the_password(serve, postgres, database, tmp_path):

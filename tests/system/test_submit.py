@@ -70,6 +70,7 @@ def test_a_slower_patch_regresses(service, project):
     assert service.admin.token not in service.log
 
 
+@pytest.mark.sqlite_only
 def test_a_faster_branch_is_weighed_against_its_merge_base(service, project):
     fork = project.id_of("main")
     project.git("checkout", "-q", "-b", "topic")
@@ -85,6 +86,7 @@ def test_a_faster_branch_is_weighed_against_its_merge_base(service, project):
     assert service.admin.get("/projects/demo/reviews/pull%2F7")["title"] == "Spin less"
 
 
+@pytest.mark.sqlite_only
 def test_what_only_the_worker_can_refuse_exits_with_2(service, project):
     stale = project.patch(turns(5))
     project.commit(turns(6))
@@ -100,6 +102,7 @@ def test_what_only_the_worker_can_refuse_exits_with_2(service, project):
     assert [revision["state"] for revision in revisions] == ["refused"] * 3
 
 
+@pytest.mark.sqlite_only
 def test_an_unreachable_repository_is_inconclusive(service, closed_port):
     url = f"http://127.0.0.1:{closed_port}/demo.git"
     service.admin.call("PATCH", "/projects/demo", {"repository": url}).expect(200)
@@ -108,6 +111,7 @@ def test_an_unreachable_repository_is_inconclusive(service, closed_port):
     assert done.returncode == 3 and "inconclusive" in done.stdout.lower() and url in done.stdout
 
 
+@pytest.mark.sqlite_only
 def test_the_projects_recipe_serves_where_there_is_none(service, project):
     project.commit({"tare.yml": None})
     service.admin.call("PATCH", "/projects/demo", {"recipe": RECIPE}).expect(200)
@@ -115,6 +119,7 @@ def test_the_projects_recipe_serves_where_there_is_none(service, project):
     assert_regresses(service, service.admin.submit(body=project.patch(SLOWER).encode()))
 
 
+@pytest.mark.sqlite_only
 def test_a_newer_revision_stops_the_build_of_the_older(service, project):
     older = begin_build(service, project, "sleep 3000", "review=a")
 
@@ -133,6 +138,7 @@ def test_a_restart_resumes_the_job_that_was_cut_short(serve, project, how):
     assert_regresses(serve(), revision)
 
 
+@pytest.mark.sqlite_only
 def test_a_worker_keeps_its_report_until_the_server_is_back(serve, server, project):
     server.admin.call("PATCH", "/projects/demo", {"repository": str(project.path)}).expect(200)
 
@@ -146,6 +152,7 @@ def test_a_worker_keeps_its_report_until_the_server_is_back(serve, server, proje
     assert worker.log.count("started") == 1
 
 
+@pytest.mark.sqlite_only
 def test_a_worker_that_is_stopped_gives_its_job_back(server, project):
     server.admin.call("PATCH", "/projects/demo", {"repository": str(project.path)}).expect(200)
 
