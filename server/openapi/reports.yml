@@ -67,12 +67,14 @@ components:
         commit: {type: [string, 'null']}
         tree: {type: [string, 'null']}
         trusted: {type: boolean}
+        build_reused: {type: boolean, description: The head has the base's build}
 
     Row:
       type: object
       required: [benchmark, metric, status]
       additionalProperties: true
       properties:
+        reused: {type: boolean, description: The benchmark cannot see the patch and did not run}
         benchmark: {type: string}
         variant: {type: string}
         metric: {type: string}
