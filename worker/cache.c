@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 
@@ -118,12 +119,29 @@ bool cache_entry_write_note(const CacheEntry *entry, const char *name, const cha
     return g_file_set_contents(path, text, -1, error);
 }
 
+/* Writing over a file would wait for the disk, and a lost size is no harm. */
+static void write_size(const CacheEntry *entry, guint64 size)
+{
+    g_autofree char *path = g_build_filename(entry->folder, "size", NULL);
+    g_autofree char *text = g_strdup_printf("%" G_GUINT64_FORMAT, size);
+    unlink(path);
+    files_replace(path, text, strlen(text));
+}
+
 guint64 cache_entry_measure(const CacheEntry *entry)
 {
     guint64 size = files_size(entry->folder);
-    g_autofree char *text = g_strdup_printf("%" G_GUINT64_FORMAT, size);
-    cache_entry_write_note(entry, "size", text, NULL);
+    write_size(entry, size);
     return size;
+}
+
+void cache_entry_grow(const CacheEntry *entry, guint64 bytes)
+{
+    g_autofree char *size = read_note(entry->folder, "size");
+    if (size)
+        write_size(entry, g_ascii_strtoull(size, NULL, 10) + bytes);
+    else
+        cache_entry_measure(entry);
 }
 
 void cache_entry_release(CacheEntry *entry)

@@ -34,6 +34,9 @@ CacheEntry *cache_scratch(const char *cache, GError **error);
 /* Call after writing to an entry. Returns its size. */
 guint64 cache_entry_measure(const CacheEntry *entry);
 
+/* The same without a look at the entry, for bytes that were added to it. */
+void cache_entry_grow(const CacheEntry *entry, guint64 bytes);
+
 /* A note is NULL until it is written. */
 char *cache_entry_read_note(const CacheEntry *entry, const char *name);
 bool cache_entry_write_note(const CacheEntry *entry, const char *name, const char *text,

@@ -111,7 +111,7 @@ static void blame_case(const Match *match, const Case *one, const Execution *bas
 bool blame_observe(Match *match, GError **error)
 {
     g_autoptr(GPtrArray) moved = match_moved_cases(match);
-    if (moved->len == 0)
+    if (moved->len == 0 || !match->job->workshop->engine->makes_profiles)
         return true;
 
     job_progress(match->job, "explaining %s", match->name);
@@ -119,8 +119,13 @@ bool blame_observe(Match *match, GError **error)
     return match_observe(match, counting, &match->base_calls, &match->head_calls, error);
 }
 
-void blame_match(const Match *match, const GPtrArray *moved)
+void blame_match(const Match *match)
 {
+    if (match->problem)
+        report_add_note(match->job->report, "a run to explain the change failed: %s",
+                        match->problem);
+
+    g_autoptr(GPtrArray) moved = match_moved_cases(match);
     const Execution *base = match->base_calls.execution, *head = match->head_calls.execution;
     for (guint i = 0; head && i < moved->len; i++)
         blame_case(match, moved->pdata[i], base, head);

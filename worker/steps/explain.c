@@ -41,24 +41,21 @@ static bool has_moved_in_count(const Match *match)
     return false;
 }
 
-static bool has_moved_in_time(const Match *match)
-{
-    for (guint i = 0; i < match->cases->len; i++)
-        if (((Case *)match->cases->pdata[i])->wall_time.status != STATUS_UNCHANGED)
-            return true;
-    return false;
-}
-
 /* A program may choose other code for the real CPU, and that is the code that was timed. */
-static bool check_work(Match *match, const Execution *base, const Execution *head, GError **error)
+bool explain_check_work(Match *match, GError **error)
 {
-    if (!executions_are_alike(base, head, match->opened))
+    match->does_other_work = match_reads_differences(match);
+    if (!match->does_other_work || !match->job->workshop->engine->makes_profiles ||
+        has_moved_in_count(match) ||
+        !executions_are_alike(match->base_counts.first.execution,
+                              match->head_counts.first.execution, match->opened))
         return true;
 
     g_auto(Reading) native_base = { 0 }, native_head = { 0 };
     if (!match_observe(match, (Counting){ .native_cpu = true }, &native_base, &native_head, error))
         return false;
 
+    g_clear_pointer(&match->problem, g_free); /* The time then decides, which needs no note. */
     match->does_other_work =
         !native_head.execution ||
         !executions_are_alike(native_base.execution, native_head.execution, match->opened);
@@ -91,26 +88,7 @@ static void note_made_inputs(const Match *match, const Execution *head)
     }
 }
 
-static const Execution *base_execution(const Match *match)
-{
-    const Series *series =
-        match_reads_differences(match) ? &match->base_counts : &match->head_counts;
-    return series->first.execution;
-}
-
-bool explain_observe(Match *match, GError **error)
-{
-    match->does_other_work = match_reads_differences(match);
-    if (!match->job->workshop->engine->makes_profiles)
-        return true;
-
-    if (match->does_other_work && has_moved_in_time(match) && !has_moved_in_count(match) &&
-        !check_work(match, base_execution(match), match->head_counts.first.execution, error))
-        return false;
-    return blame_observe(match, error);
-}
-
-void explain_match(Match *match)
+void explain_profiles(Match *match)
 {
     const Job *job = match->job;
     if (!job->workshop->engine->makes_profiles) {
@@ -122,20 +100,17 @@ void explain_match(Match *match)
         return;
     }
 
-    const Execution *base = base_execution(match), *head = match->head_counts.first.execution;
+    const Execution *head = match->head_counts.first.execution;
+    const Execution *base =
+        match_reads_differences(match) ? match->base_counts.first.execution : head;
     report_sizes(job, base, head);
 
     g_autoptr(GPtrArray) moved = match_moved_cases(match);
     throughput_of_match(match, base, head, moved->len > 0);
-    if (moved->len > 0) {
+    if (moved->len > 0)
         note_made_inputs(match, head);
-        blame_match(match, moved);
-    } else {
+    else
         blame_note_reach(job->changes, head);
-    }
-
-    if (match->problem)
-        report_add_note(job->report, "a run to explain the change failed: %s", match->problem);
 }
 
 void explain_job(const Job *job)

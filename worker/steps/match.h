@@ -68,8 +68,8 @@ bool match_observe(Match *match, Counting counting, Reading *base, Reading *head
 /* Its steps, each in a file of its own. They return false only if the job cannot go on. */
 bool count_match(Match *match, GError **error);
 bool time_match(Match *match, GError **error);
-bool explain_observe(Match *match, GError **error); /* Matches may do this at once, too. */
-void explain_match(Match *match);
+bool explain_check_work(Match *match, GError **error); /* Sets `does_other_work`. */
+void explain_profiles(Match *match);
 bool events_match(Match *match, GError **error); /* It adds its own rows, after the others. */
 
 /* Gives the head the counts of the base. */
@@ -78,12 +78,15 @@ bool count_as_the_base(Match *match, GError **error);
 /* Counts only the head, and gives each of its cases that status. */
 bool count_head_alone(Match *match, Status status, GError **error);
 
-/* blame.c: the cases that most need explaining, and the step that explains them. */
+/* blame.c: the cases that most need explaining, the runs for them, and what those show. */
 GPtrArray *match_moved_cases(const Match *match);
 bool blame_observe(Match *match, GError **error);
-void blame_match(const Match *match, const GPtrArray *moved);
+void blame_match(const Match *match);
 
-/* rows.c */
+/* rows.c. Why a time that moved would not decide, or NULL. */
+const char *match_excuse_time(const Match *match);
+bool match_lets_decide(const Match *match, const char *metric);
+
 void match_add_rows(const Match *match);
 /* Not knowing is never "unchanged": fails the row if tare.yml lets the metric decide. */
 void match_report_unmeasured(const Match *match, const char *metric);

@@ -8,7 +8,8 @@
 
 static bool count_one(void *match, GError **error)
 {
-    return match_count(match, error);
+    return match_count(match, error) &&
+           (!match_is_under_way(match) || explain_check_work(match, error));
 }
 
 static bool count_all(const Job *job G_GNUC_UNUSED, const GPtrArray *matches, GError **error)
@@ -33,20 +34,25 @@ static bool time_all(const Job *job, const GPtrArray *matches, GError **error)
 
 static bool observe_one(void *match, GError **error)
 {
-    return !match_is_under_way(match) || explain_observe(match, error);
+    return !match_is_under_way(match) || blame_observe(match, error);
 }
 
+/* The analysis of loops goes on beside the runs for blame. */
 static bool explain_all(const Job *job G_GNUC_UNUSED, const GPtrArray *matches, GError **error)
 {
     g_autoptr(GPtrArray) errands = g_ptr_array_new();
     for (guint i = 0; i < matches->len; i++)
         g_ptr_array_add(errands, errand_start(observe_one, matches->pdata[i]));
 
+    for (guint i = 0; i < matches->len; i++)
+        if (match_is_under_way(matches->pdata[i]))
+            explain_profiles(matches->pdata[i]);
+
     bool can_go_on = true;
     for (guint i = 0; i < matches->len; i++) {
         can_go_on &= errand_finish(errands->pdata[i], error);
         if (can_go_on && match_is_under_way(matches->pdata[i]))
-            explain_match(matches->pdata[i]);
+            blame_match(matches->pdata[i]);
     }
     return can_go_on;
 }

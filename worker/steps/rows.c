@@ -15,7 +15,7 @@ void match_add_uncompared_row(const Match *match, Status status, const char *rea
             difference_unknown(status, match_floor(match, METRIC_INSTRUCTIONS)), true, reason);
 }
 
-static bool is_told_to_decide(const Match *match, const char *metric)
+bool match_lets_decide(const Match *match, const char *metric)
 {
     return recipe_lets_decide(match->job->rules, metric_find(metric));
 }
@@ -41,16 +41,17 @@ static void add_count_row(const Match *match, const Case *one)
     json_t *row = add_row(match, one->name, METRIC_INSTRUCTIONS, one->instructions, !one->is_coarse,
                           explain_count(match, one));
 
-    json_object_update_new(row, json_pack("{sb sb sb sf}", "reused", match->is_reused && !match->incomparable,
-                                          "base_reused", match->base_counts.stored > 0, "threaded",
+    json_object_update_new(row, json_pack("{sb sb sb sf}", "reused",
+                                          match->is_reused && !match->incomparable, "base_reused",
+                                          match->base_counts.stored > 0, "threaded",
                                           match->head_counts.first.is_threaded, "spread",
                                           series_spread(&match->head_counts, one->name)));
 }
 
 /* Why a time that moved is not the patch's doing, or not what the benchmark asks about. */
-static const char *excuse_time(const Match *match)
+const char *match_excuse_time(const Match *match)
 {
-    if (is_told_to_decide(match, METRIC_WALL_TIME))
+    if (match_lets_decide(match, METRIC_WALL_TIME))
         return NULL;
     if (match->head.benchmark->measure)
         return "the time is the whole command's, not the measured function's, so it does not "
@@ -64,7 +65,7 @@ static const char *excuse_time(const Match *match)
 static void add_time_row(const Match *match, const Case *one)
 {
     Status status = one->wall_time.status;
-    const char *excuse = excuse_time(match);
+    const char *excuse = match_excuse_time(match);
     bool is_excused = status_has_moved(status) && excuse;
 
     add_row(match, one->name, METRIC_WALL_TIME, one->wall_time,
@@ -81,7 +82,7 @@ static void add_time_row(const Match *match, const Case *one)
 static void add_informing_row(const Match *match, const char *metric, Difference difference)
 {
     add_row(match, match->name, metric, difference,
-            is_told_to_decide(match, metric) && difference.status != STATUS_NOISY, NULL);
+            match_lets_decide(match, metric) && difference.status != STATUS_NOISY, NULL);
 }
 
 void match_report_unmeasured(const Match *match, const char *metric)
@@ -89,7 +90,7 @@ void match_report_unmeasured(const Match *match, const char *metric)
     g_autofree char *reason =
         g_strdup_printf("%s is to decide, but the %s engine cannot measure it", metric,
                         match->job->workshop->engine->name);
-    if (is_told_to_decide(match, metric))
+    if (match_lets_decide(match, metric))
         add_row(match, match->name, metric,
                 difference_unknown(STATUS_FAILED, match_floor(match, metric)), true, reason);
 }

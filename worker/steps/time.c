@@ -31,7 +31,7 @@ static bool take_pair(Match *match, json_t *base, json_t *head, GError **error)
 
 static bool cpu_time_decides(const Match *match)
 {
-    return match->whole && recipe_lets_decide(match->job->rules, metric_find(METRIC_CPU_TIME));
+    return match->whole && match_lets_decide(match, METRIC_CPU_TIME);
 }
 
 static void compare_samples(Match *match, const json_t *base, const json_t *head, size_t count)
@@ -57,11 +57,19 @@ static void compare_samples(Match *match, const json_t *base, const json_t *head
                              match_floor(match, METRIC_MAX_RSS));
 }
 
+/* The count has decided, and no time that is still likely could overturn that. */
+static bool only_informs(const Difference *time, const Case *one)
+{
+    Status count = one->instructions.status;
+    return count == STATUS_REGRESSED || (count == STATUS_IMPROVED && time->status == STATUS_NOISY &&
+                                         MAX(time->percent, time->best_percent) < -time->threshold);
+}
+
 static bool is_open(const Difference *time, const Case *one, double seconds)
 {
     if (time->repeats == 0 || time->is_settled)
         return false;
-    if (one->instructions.status == STATUS_REGRESSED)
+    if (only_informs(time, one))
         return seconds * MAX(1, PAIRS_TO_CONFIRM / (double)time->repeats) < COURTESY_SECONDS;
     return seconds < BUDGET_SECONDS || (time->status == STATUS_NOISY && time->percent > 0);
 }
@@ -84,11 +92,26 @@ static bool has_regressed(const Match *match)
     return false;
 }
 
+/* No number of pairs could make it decide, and those so far show nothing to tell of. */
+static bool is_moot(const Match *match)
+{
+    if (!match_excuse_time(match) || match_lets_decide(match, METRIC_CPU_TIME) ||
+        match_lets_decide(match, METRIC_MAX_RSS) || match->max_rss.status != STATUS_UNCHANGED)
+        return false;
+
+    for (guint i = 0; i < match->cases->len; i++)
+        if (((Case *)match->cases->pdata[i])->wall_time.status != STATUS_UNCHANGED)
+            return false;
+    return true;
+}
+
 static bool wants_more(const Match *match, size_t count, double seconds)
 {
     /* A harness takes long, and has no time of its own to show. */
     if (!match_reads_differences(match))
         return match->whole && count < MIN_REPEATS;
+    if (count > 0 && is_moot(match))
+        return false;
     if (count < MIN_REPEATS)
         return true;
     if (count == MAX_TIMED_PAIRS || is_only_waiting(match))

@@ -2,6 +2,7 @@
 
 #include "core/log.h"
 #include "worker/files.h"
+#include "worker/steps/archive.h"
 #include "worker/steps/turns.h"
 
 /* Counting gets this many times the native run's time, on top of the limit: Valgrind needs it. */
@@ -23,7 +24,7 @@ static void fail_trial(Trial *trial, const Session *session, const char *format,
     trial->log = session ? log_excerpt(session->log->str, session->log->len) : NULL;
 }
 
-static Session trial_session(const Trial *trial)
+Session trial_session(const Trial *trial)
 {
     Session session = job_step_session(trial->job, STEP_RUN);
     session.stack = trial->side->stack;
@@ -232,7 +233,7 @@ bool trial_count(Trial *trial, Counting counting, Reading *reading, GError **err
         fail_trial(trial, NULL,
                    "has a harness, which needs the translator's clock; this is the %s engine",
                    engine->name);
-    if (trial->failure)
+    if (trial->failure || archive_find(trial, &counting, reading))
         return true;
 
     g_auto(Session) session = { 0 };
@@ -241,6 +242,8 @@ bool trial_count(Trial *trial, Counting counting, Reading *reading, GError **err
         return false;
 
     judge_count(trial, &session, &count, reading);
+    if (!trial->failure)
+        archive_keep(trial, &counting, reading, count.profile);
     return true;
 }
 

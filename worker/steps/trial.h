@@ -20,6 +20,9 @@ typedef struct {
     Looks *looks, *setup_looks; /* What its runs and its set-up look at, if that is wanted. */
 } Trial;
 
+/* A session on its files, yet to be started. */
+Session trial_session(const Trial *trial);
+
 /* Runs the setup, pinned if the engine can, so that random input is the same on both sides. */
 bool trial_set_up(Trial *trial, GError **error);
 
