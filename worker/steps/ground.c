@@ -2,6 +2,7 @@
 
 #include "core/digest.h"
 #include "worker/steps/hazards.h"
+#include "worker/steps/turns.h"
 
 #define TREE_NOTE "tree"
 
@@ -22,6 +23,7 @@ bool ground_check_out(const Job *job, const char *over, const char *tree, const 
                       GError **error)
 {
     g_autofree char *checkout = g_build_filename(layer, CHECKOUT_IN_LAYER, NULL);
+    g_auto(Turn) turn = turn_take(job, NO_SEAT);
     guint hazards = 0;
     if (!sandbox_make_layer(layer, error) ||
         !source_check_out_over(job->weighing->source, over, tree, checkout,

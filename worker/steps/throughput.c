@@ -2,6 +2,7 @@
 
 #include "worker/explain/throughput/hot_loops.h"
 #include "worker/explain/throughput/study.h"
+#include "worker/steps/turns.h"
 
 #include <math.h>
 
@@ -73,6 +74,7 @@ static double threshold_of(const Match *match)
 
 void throughput_of_match(Match *match, const Execution *base, const Execution *head, bool has_moved)
 {
+    g_auto(Turn) turn = turn_take(match->job, NO_SEAT);
     g_auto(Desk) desk = { 0 };
     if (!desk_open(&desk, match->job, &match->job->head))
         return;
@@ -103,6 +105,7 @@ void throughput_add_row(const Match *match)
 /* Each has desks of its own, so that a file which hangs a tool costs no other its analysis. */
 static void study_subject(const Job *job, const Subject *subject)
 {
+    g_auto(Turn) turn = turn_take(job, NO_SEAT);
     g_auto(Desk) before = { 0 }, after = { 0 };
     if (!desk_open(&before, job, &job->base) || !desk_open(&after, job, &job->head))
         return;

@@ -71,7 +71,7 @@ static void release_lock(int lock)
 
 Turn turn_take(const Job *job, guint seats)
 {
-    Turn turn = { job->seats, job->seats ? seats_take(job->seats, seats) : 0, -1, -1 };
+    Turn turn = { job->seats, job->seats && seats ? seats_take(job->seats, seats) : 0, -1, -1 };
 
     int door = take_lock(job, "door", LOCK_SH, DOOR_PATIENCE);
     turn.room = take_lock(job, "room", LOCK_SH, 0);

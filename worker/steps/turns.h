@@ -8,6 +8,7 @@
 #include "worker/steps/job.h"
 
 #define ALL_SEATS G_MAXUINT
+#define NO_SEAT 0 /* For tare's own work, which only keeps out of the way of times. */
 
 typedef struct {
     Seats *seats;
