@@ -31,7 +31,7 @@ typedef struct {
 
 enum {
     EXECUTES = 1,
-    LINKS = 2,   /* It can put a link where there was none. */
+    SHIFTS = 2,  /* It can put a link where there was none, or free an inode of a folder. */
     ADDRESS = 4, /* The path is in a socket's address. */
     OPAQUE = 8,  /* It reaches files in a way that cannot be followed. */
 };
@@ -59,20 +59,20 @@ static const Form forms[TRAIL_UNKNOWN_CALLS] = {
     [SYS_mknod] = { PATH(LOOK_PASS) },
     [SYS_getdents] = { DESCRIPTOR(LOOK_LIST) },
     [SYS_unlink] = { PATH(LOOK_ALL) },
-    [SYS_rmdir] = { PATH(LOOK_ALL) },
+    [SYS_rmdir] = { PATH(LOOK_ALL), .traits = SHIFTS },
     [SYS_chmod] = { PATH(LOOK_ALL) },
     [SYS_chown] = { PATH(LOOK_ALL) },
     [SYS_lchown] = { PATH(LOOK_ALL) },
     [SYS_utime] = { PATH(LOOK_ALL) },
     [SYS_utimes] = { PATH(LOOK_ALL) },
     [SYS_futimesat] = { AT(LOOK_ALL) },
-    [SYS_symlink] = { { LOOK_PASS, 0, 2 }, .traits = LINKS },
-    [SYS_link] = { PATH(LOOK_ALL), { LOOK_PASS, 0, 2 }, LINKS },
-    [SYS_rename] = { PATH(LOOK_ALL), { LOOK_ALL, 0, 2 }, LINKS },
+    [SYS_symlink] = { { LOOK_PASS, 0, 2 }, .traits = SHIFTS },
+    [SYS_link] = { PATH(LOOK_ALL), { LOOK_PASS, 0, 2 }, SHIFTS },
+    [SYS_rename] = { PATH(LOOK_ALL), { LOOK_ALL, 0, 2 }, SHIFTS },
     [SYS_uselib] = { PATH(LOOK_READ) },
 #endif
 #ifdef SYS_renameat
-    [SYS_renameat] = { AT(LOOK_ALL), { LOOK_ALL, 3, 4 }, LINKS },
+    [SYS_renameat] = { AT(LOOK_ALL), { LOOK_ALL, 3, 4 }, SHIFTS },
 #endif
     [SYS_execve] = { PATH(LOOK_READ), .traits = EXECUTES },
     [SYS_execveat] = { AT(LOOK_READ), .traits = EXECUTES },
@@ -104,9 +104,9 @@ static const Form forms[TRAIL_UNKNOWN_CALLS] = {
 
     [SYS_mkdirat] = { AT(LOOK_PASS) },
     [SYS_mknodat] = { AT(LOOK_PASS) },
-    [SYS_symlinkat] = { { LOOK_PASS, 2, 3 }, .traits = LINKS },
-    [SYS_linkat] = { AT(LOOK_ALL), { LOOK_PASS, 3, 4 }, LINKS },
-    [SYS_renameat2] = { AT(LOOK_ALL), { LOOK_ALL, 3, 4 }, LINKS },
+    [SYS_symlinkat] = { { LOOK_PASS, 2, 3 }, .traits = SHIFTS },
+    [SYS_linkat] = { AT(LOOK_ALL), { LOOK_PASS, 3, 4 }, SHIFTS },
+    [SYS_renameat2] = { AT(LOOK_ALL), { LOOK_ALL, 3, 4 }, SHIFTS },
     [SYS_unlinkat] = { AT(LOOK_ALL) },
     [SYS_truncate] = { PATH(LOOK_ALL) },
     [SYS_fchmod] = { DESCRIPTOR(LOOK_ALL) },
@@ -220,7 +220,9 @@ static void note_operand(const Tracker *tracker, Operand operand, int traits, co
     if (!*path && traits & EXECUTES)
         tracker->trail->is_unsure = true;
 
-    if (trail_resolve(tracker, folder, path, operand.look) && traits & EXECUTES)
+    if (!(traits & EXECUTES))
+        trail_note_path(tracker, folder, path, operand.look);
+    else if (trail_resolve(tracker, folder, path, operand.look))
         note_interpreters(tracker, path);
 }
 
@@ -241,8 +243,8 @@ void trail_note_call(const Tracker *tracker, uint64_t number, const uint64_t arg
     }
 
     const Form *form = &forms[number];
-    if (form->traits & LINKS)
-        tracker->trail->has_linked = true;
+    if (form->traits & SHIFTS || (number == SYS_unlinkat && arguments[2] & AT_REMOVEDIR))
+        tracker->trail->has_shifted = true;
 
     note_operand(tracker, form->first, form->traits, arguments);
     if (form->second.look)

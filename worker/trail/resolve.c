@@ -3,15 +3,20 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 
 #define MAX_LINKS 40
 #define MAX_PROBES 64
 
+/* Tells the hash of a call as it was made from those of entries. */
+#define WHOLE_CALL 128
+
 typedef struct {
     const Tracker *tracker;
     char real[TRAIL_PATH_SIZE]; /* The way so far. The root is empty. */
     size_t length;
+    bool has_met_link;
 } Walk;
 
 static bool is_within(const char *path, const char *folder)
@@ -37,13 +42,26 @@ static bool stays_in_system(const char *real, const char *rest)
     return true;
 }
 
-/* FNV-1a, and never zero. */
-static uint64_t hash_of(const char *path, Look look)
+/* By words, and never zero. */
+static uint64_t hash_more(uint64_t hash, const char *text, size_t length)
 {
-    uint64_t hash = (0xcbf29ce484222325 ^ look) * 0x100000001b3;
-    for (; *path; path++)
-        hash = (hash ^ (unsigned char)*path) * 0x100000001b3;
+    for (size_t done = 0; done <= length; done += sizeof(uint64_t)) {
+        uint64_t word = 0;
+        if (length - done >= sizeof word)
+            __builtin_memcpy(&word, text + done, sizeof word);
+        else
+            memcpy(&word, text + done, length - done);
+
+        hash = (hash ^ word) * 0x9e3779b97f4a7c15;
+        hash = (hash ^ hash >> 32) * 0xd6e8feb86659fd93;
+        hash ^= hash >> 32;
+    }
     return hash | 1;
+}
+
+static uint64_t hash_of(const Walk *walk, unsigned look)
+{
+    return hash_more(look * 0xd6e8feb86659fd93, walk->real, walk->length);
 }
 
 /* The slot that holds the hash, or a free one, or NULL. */
@@ -58,10 +76,10 @@ static _Atomic uint64_t *slot_for(Trail *trail, uint64_t hash)
     return NULL;
 }
 
-static bool has_noted(const Walk *walk, Look look)
+/* What was no link stays none, until the command shifts its files. */
+static bool still_knows(Trail *trail, uint64_t hash)
 {
-    uint64_t hash = hash_of(walk->real, look);
-    const _Atomic uint64_t *slot = slot_for(walk->tracker->trail, hash);
+    const _Atomic uint64_t *slot = trail->has_shifted ? NULL : slot_for(trail, hash);
     return slot && *slot == hash;
 }
 
@@ -69,7 +87,7 @@ static bool has_noted(const Walk *walk, Look look)
 static void note(const Walk *walk, Look look)
 {
     Trail *trail = walk->tracker->trail;
-    uint64_t hash = hash_of(walk->real, look);
+    uint64_t hash = hash_of(walk, look);
     _Atomic uint64_t *slot = slot_for(trail, hash);
     if (slot && *slot == hash)
         return;
@@ -138,21 +156,48 @@ static bool read_link(const Walk *walk, char target[TRAIL_PATH_SIZE])
     return length > 0;
 }
 
-static bool start_at(Walk *walk, int folder, char scratch[TRAIL_PATH_SIZE])
+static void ask_for_folder(Walk *walk, int folder, char path[TRAIL_PATH_SIZE])
 {
-    bool is_known = folder == AT_FDCWD && !walk->tracker->thread &&
-                    trail_system_call(SYS_getcwd, (long)scratch, (void *)TRAIL_PATH_SIZE, 0, 0) > 0;
-    if (!is_known) {
-        go_to_own_process(walk);
-        append_text(walk, folder == AT_FDCWD ? "/cwd" : "/fd/");
-        if (folder != AT_FDCWD)
-            append_number(walk, folder);
-        read_link(walk, scratch);
+    go_to_own_process(walk);
+    append_text(walk, folder == AT_FDCWD ? "/cwd" : "/fd/");
+    if (folder != AT_FDCWD)
+        append_number(walk, folder);
+    read_link(walk, path);
+}
+
+static const char *find_folder(Walk *walk, int folder, char scratch[TRAIL_PATH_SIZE])
+{
+    const Tracker *tracker = walk->tracker;
+    if (folder == AT_FDCWD && !tracker->thread &&
+        trail_system_call(SYS_getcwd, (long)scratch, (void *)TRAIL_PATH_SIZE, NULL, 0) > 0)
+        return scratch;
+
+    KnownFolder *known = tracker->trail->has_shifted ? NULL : tracker->known;
+    struct stat status;
+    if (!known || trail_system_call(SYS_fstat, folder, &status, NULL, 0) != 0 ||
+        !S_ISDIR(status.st_mode)) {
+        ask_for_folder(walk, folder, scratch);
+        return scratch;
     }
 
+    if (known->device != status.st_dev || known->inode != status.st_ino) {
+        ask_for_folder(walk, folder, known->path);
+        known->device = status.st_dev;
+        known->inode = status.st_ino;
+    }
+    return known->path;
+}
+
+static bool start(Walk *walk, const Tracker *tracker, int folder, const char *path)
+{
+    char scratch[TRAIL_PATH_SIZE];
+    walk->tracker = tracker;
+    walk->has_met_link = false;
+    const char *origin = *path == '/' ? "/" : find_folder(walk, folder, scratch);
+
     walk->length = 0;
-    append_text(walk, strcmp(scratch, "/") ? scratch : "");
-    return *scratch == '/';
+    append_text(walk, strcmp(origin, "/") != 0 ? origin : "");
+    return *origin == '/';
 }
 
 /* Notes the name that the walk has just reached. Returns whether it is a link. */
@@ -162,12 +207,14 @@ static bool pass(Walk *walk, char target[TRAIL_PATH_SIZE])
     if (walk->tracker->thread &&
         (!strcmp(walk->real, "/proc/self") || !strcmp(walk->real, "/proc/thread-self"))) {
         go_to_own_process(walk);
+        walk->has_met_link = true;
         return false;
     }
-    if (!is_in_proc && !walk->tracker->trail->has_linked && has_noted(walk, LOOK_PASS))
+    if (!is_in_proc && still_knows(walk->tracker->trail, hash_of(walk, LOOK_PASS)))
         return false;
 
     bool is_link = read_link(walk, target);
+    walk->has_met_link |= is_link || is_in_proc;
     if (!is_in_proc)
         note(walk, is_link ? LOOK_LINK : LOOK_PASS);
     return is_link;
@@ -218,19 +265,38 @@ static bool walk_along(Walk *walk, char path[TRAIL_PATH_SIZE], char target[TRAIL
     return true;
 }
 
-bool trail_resolve(const Tracker *tracker, int folder, char path[TRAIL_PATH_SIZE], Look look)
+static bool finish(Walk *walk, char path[TRAIL_PATH_SIZE], Look look)
 {
-    char scratch[TRAIL_PATH_SIZE];
-    Walk walk;
-    walk.tracker = tracker;
-    walk.real[walk.length = 0] = '\0';
-
-    if ((*path != '/' && !start_at(&walk, folder, scratch)) || !walk_along(&walk, path, scratch))
+    char target[TRAIL_PATH_SIZE];
+    if (!walk_along(walk, path, target))
         return false;
 
-    if (look != LOOK_PASS && is_own(walk.real))
-        note(&walk, look);
+    if (look != LOOK_PASS && is_own(walk->real))
+        note(walk, look);
+    return true;
+}
+
+bool trail_resolve(const Tracker *tracker, int folder, char path[TRAIL_PATH_SIZE], Look look)
+{
+    Walk walk;
+    if (!start(&walk, tracker, folder, path) || !finish(&walk, path, look))
+        return false;
 
     memcpy(path, walk.real, walk.length + 1);
     return true;
+}
+
+void trail_note_path(const Tracker *tracker, int folder, char path[TRAIL_PATH_SIZE], Look look)
+{
+    Walk walk;
+    if (stays_in_system(path, path) || !start(&walk, tracker, folder, path))
+        return;
+
+    uint64_t hash = hash_more(hash_of(&walk, WHOLE_CALL | look), path, strlen(path));
+    if (still_knows(tracker->trail, hash) || !finish(&walk, path, look) || walk.has_met_link)
+        return;
+
+    _Atomic uint64_t *slot = slot_for(tracker->trail, hash);
+    if (slot)
+        *slot = hash;
 }

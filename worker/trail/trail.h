@@ -28,11 +28,17 @@ typedef enum {
 typedef struct {
     _Atomic uint8_t is_unsure;     /* Something is missing. */
     _Atomic uint8_t was_disturbed; /* The command could not do what it does when nobody watches. */
-    _Atomic uint8_t has_linked;    /* A name that was no link may have become one. */
+    _Atomic uint8_t has_shifted;   /* What is known of a path may no longer hold. */
     _Atomic uint64_t size;
     _Atomic uint64_t seen[TRAIL_SLOTS]; /* Hashes of entries. */
     char entries[TRAIL_ROOM];           /* Each a Look, a path and a NUL. */
 } Trail;
+
+/* The folder that a descriptor last stood for. Asking /proc takes longer than most calls. */
+typedef struct {
+    uint64_t device, inode;
+    char path[TRAIL_PATH_SIZE];
+} KnownFolder;
 
 typedef struct Tracker Tracker;
 
@@ -41,6 +47,7 @@ struct Tracker {
     int thread; /* That makes the call; 0 for our own. */
     /* Copies a text of the thread's. Returns false if there is none. */
     bool (*read_text)(const Tracker *tracker, char text[TRAIL_PATH_SIZE], uint64_t address);
+    KnownFolder *known; /* May be NULL. Only for our own thread. */
 };
 
 /* Calls from here on are newer than this file, and may do anything. */

@@ -27,6 +27,8 @@ void looks_note_call(const Thread *thread, const Call *call)
     if (!world->settings.wants_trail || !trail_follows(call->number))
         return;
 
-    OwnTracker own = { { &world->summary.trail, 0, read_text }, thread };
+    static KnownFolder known;
+    OwnTracker own = { { &world->summary.trail, 0, read_text, needs_locks ? NULL : &known },
+                       thread };
     trail_note_call(&own.tracker, call->number, call->arguments);
 }

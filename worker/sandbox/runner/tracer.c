@@ -118,7 +118,7 @@ static bool read_text(const Tracker *tracker, char text[TRAIL_PATH_SIZE], uint64
 
 void tracer_note(pid_t thread, uint64_t number, const uint64_t *arguments)
 {
-    trail_note_call(&(Tracker){ trail, thread, read_text }, number, arguments);
+    trail_note_call(&(Tracker){ trail, thread, read_text, NULL }, number, arguments);
 }
 
 static void note_call(pid_t thread)
