@@ -39,7 +39,8 @@ def edit_files(repository):
 
 SEEING = [
     "read x <edited", "read x <to-edited", "read x <box/../edited", "read x <to-box/../edited",
-    "cd box; read x <edited", "read x </proc/self/cwd/edited", "exec 3<box; read x </dev/fd/3/edited",
+    "cd box; read x <edited", "read x </proc/self/cwd/edited",
+    "exec 3<box; read x </dev/fd/3/edited",
     "test -s grown", "test -x mode", "test -e gone", "test -e added", "test -d emptied",
     "read x <emptied/../same", "echo list/*", "readlink moved", "read x <moved", "./script",
     "echo more >>edited", "ln -s /tare/src/box /tmp/l; read x </tmp/l/edited", "rmdir list",
