@@ -109,6 +109,13 @@ def test_a_known_base_runs_nothing_for_a_change_of_words(project):
     assert row(compare(project))["base_reused"]
 
 
+def test_the_bases_kept_profiles_explain_as_new_ones_do(project):
+    project.write(turns(1_100_000))
+    first, second = compare(project), compare(project)
+    for member in ["blame", "functions", "calls", "loops"]:
+        assert first[member] == second[member] != []
+
+
 def test_fresh_reuses_nothing(project):
     project.write({"README": "Other words.\n"})
     report = compare(project, "--fresh")

@@ -7,7 +7,6 @@
 
 /* A reading's figures, its JSON, the profile's files and its calls. */
 #define FIGURES "tdbbbttuu"
-#define FILE_FORM "(^ayb@ay)"
 #define CALL_FORM "(uututt)"
 #define FORM "((" FIGURES ")sa(aybay)a" CALL_FORM ")"
 
@@ -35,7 +34,7 @@ static GVariant *write_files(const Profile *profile)
     GVariantBuilder files = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(aybay)"));
     for (guint i = 0; i < profile->files->len; i++) {
         const CodeFile *file = profile->files->pdata[i];
-        g_variant_builder_add(&files, FILE_FORM, file->path, file->has_addresses,
+        g_variant_builder_add(&files, "(^ayb@ay)", file->path, file->has_addresses,
                               g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, file->blocks->data,
                                                         file->blocks->len * sizeof(Block), 1));
     }
@@ -96,15 +95,16 @@ void archive_keep(const Trial *trial, const Counting *counting, const Reading *r
 
 static void read_files(Profile *profile, GVariantIter *files)
 {
-    char *path;
+    const char *path;
     gboolean has_addresses;
     GVariant *blocks;
 
-    while (g_variant_iter_loop(files, FILE_FORM, &path, &has_addresses, &blocks)) {
+    while (g_variant_iter_next(files, "(^&ayb@ay)", &path, &has_addresses, &blocks)) {
         CodeFile *file = profile_file(profile, path);
         file->has_addresses = has_addresses;
         g_array_append_vals(file->blocks, g_variant_get_data(blocks),
                             g_variant_get_size(blocks) / sizeof(Block));
+        g_variant_unref(blocks);
     }
 }
 

@@ -3,6 +3,7 @@
 #include "worker/steps/build.h"
 #include "worker/steps/checks.h"
 #include "worker/steps/dependencies.h"
+#include "worker/steps/reuse.h"
 
 /* Whether the repeats of some case differ by enough to blur a comparison with the next commit. */
 static bool shows_luck(const Match *match)
@@ -34,6 +35,8 @@ static bool count(Match *match, GError **error)
 
     if (can_go_on && !match->incomparable)
         series_keep(series);
+    if (can_go_on)
+        reuse_keep_memo(match);
     return can_go_on;
 }
 

@@ -130,8 +130,8 @@ static void append_number(Walk *walk, unsigned number)
 
 static void go_up(Walk *walk)
 {
-    while (walk->length > 0 && walk->real[--walk->length] != '/')
-        continue;
+    while (walk->length > 0 && walk->real[walk->length] != '/')
+        walk->length--;
     walk->real[walk->length] = '\0';
 }
 
@@ -173,7 +173,7 @@ static const char *find_folder(Walk *walk, int folder, char scratch[TRAIL_PATH_S
         return scratch;
 
     KnownFolder *known = tracker->trail->has_shifted ? NULL : tracker->known;
-    struct stat status;
+    struct stat status = { 0 };
     if (!known || trail_system_call(SYS_fstat, folder, &status, NULL, 0) != 0 ||
         !S_ISDIR(status.st_mode)) {
         ask_for_folder(walk, folder, scratch);
@@ -191,6 +191,7 @@ static const char *find_folder(Walk *walk, int folder, char scratch[TRAIL_PATH_S
 static bool start(Walk *walk, const Tracker *tracker, int folder, const char *path)
 {
     char scratch[TRAIL_PATH_SIZE];
+    *scratch = '\0';
     walk->tracker = tracker;
     walk->has_met_link = false;
     const char *origin = *path == '/' ? "/" : find_folder(walk, folder, scratch);
@@ -229,7 +230,8 @@ static bool follow(Walk *walk, const char *target, char path[TRAIL_PATH_SIZE], c
         return false;
     }
     memmove(path + length, rest, left);
-    memcpy(path, target, length);
+    for (size_t i = 0; i < length; i++)
+        path[i] = target[i];
 
     go_up(walk);
     if (*target == '/')
