@@ -47,7 +47,8 @@ TEST(the_headline_names_the_worst_row)
 
     g_autofree char *text = report_render(report, FORMAT_TEXT);
     assert_true(g_str_has_prefix(
-        text, "Regressed: parse executes 3.95% more instructions, and 1 more row regressed.\n"));
+        text, "Regressed: parse executes 3.95% more instructions, and 1 more row regressed."
+              " Over 3 rows of instructions, the geometric mean is -19.33%.\n"));
     assert_contains(text, "  parse      instructions  1,204,311  1,251,902   +3.95%       0.2%  "
                           "regressed\n");
     assert_null(strchr(text, '\033'));
