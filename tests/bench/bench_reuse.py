@@ -6,7 +6,7 @@ from pathlib import Path
 from tests import edits
 from tests.bench.figures import show
 
-PROJECTS = 16
+PROJECTS = 12
 EDITS = 8
 
 

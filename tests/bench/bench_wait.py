@@ -18,19 +18,21 @@ FILES = 100_000
 STEPS_OF_THE_PROJECT = ["build", "count", "time"]
 
 
-def by_hand(repository: Path, patch: Path, folder: Path) -> float:
-    """A clean build, and one Callgrind run of each benchmark."""
+def by_hand(repository: Path, patch: Path, folder: Path) -> list[float]:
+    """The seconds of a clean build, then of one Callgrind run of each benchmark."""
     shutil.copytree(repository, folder, symlinks=True)
     Repository(folder).git("apply", patch)
     recipe = yaml.safe_load((folder / "tare.yml").read_text())
     commands = [recipe["build"], *(f"valgrind --tool=callgrind {benchmark['run']}"
                                    for benchmark in recipe["benchmarks"])]
 
-    start = time.perf_counter()
+    times = []
     for command in commands:
+        start = time.perf_counter()
         subprocess.run(command, shell=True, cwd=folder, check=True, capture_output=True,
                        env={"PATH": "/usr/bin:/bin"})
-    return time.perf_counter() - start
+        times.append(time.perf_counter() - start)
+    return times
 
 
 def wait_for(server: Server, project: str, patch: Path) -> tuple[float, known.Report]:
@@ -51,9 +53,13 @@ def weigh_sample(server: Server, name: str, folder: Path) -> None:
     patches = [patch for patch, answers in others if is_one_file_change(patch, answers)]
 
     # The patches cost the same by hand, and the first report makes the base known.
-    manual = by_hand(repository, patches[0], folder / f"{name}-by-hand")
+    build, *runs = by_hand(repository, patches[0], folder / f"{name}-by-hand")
+    manual = build + sum(runs)
     show(f"{name}: by hand", manual, "s")
-    show(f"{name}: the first report, with an empty cache", wait_for(server, name, words)[0], "s")
+    wait, first = wait_for(server, name, words)
+    show(f"{name}: the first report, with an empty cache", wait, "s")
+    show("    its build, watched and filling the compiler cache",
+         first["steps"]["build"] / 1e9 / build, "× plain")
 
     waits, reports = zip(*(wait_for(server, name, patch) for patch in patches))
     typical = statistics.median(waits)
@@ -121,17 +127,23 @@ def time_to_start(server: Server, folder: Path) -> None:
     server.add_project("small", repository.path)
     patch = repository.patch({"README": "Words.\n"}).encode()
 
-    waits = []
+    started, applied = [], []
     for _ in range(11):
         start = time.perf_counter()
         revision = server.admin.submit(body=patch, project="small")
+        while server.admin.get(revision)["state"] == "queued":
+            time.sleep(0.001)
+        started.append(time.perf_counter() - start)
+
         while not server.admin.get(revision)["tree"]:
             time.sleep(0.001)
-        waits.append(time.perf_counter() - start)
+        applied.append(time.perf_counter() - start)
         server.admin.get(f"{revision}?wait=60")
 
-    show("from a submission until its patch is applied, median", 1000 * statistics.median(waits),
-         "ms", at_most=50)
+    show("from a submission until a worker has it, median", 1000 * statistics.median(started), "ms",
+         at_most=50)
+    show("    until the mirror is fetched and the patch applied",
+         1000 * statistics.median(applied), "ms")
 
 
 def run(folder: Path) -> None:

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from tests import edits
-from tests.system.loops import compare, recipe, row, turns
+from tests.system.loops import MAIN, compare, recipe, row, turns
 
 LAX = {"wall_time": "10000%", "cpu_time": "10000%"}
 
@@ -116,6 +116,16 @@ def test_the_bases_kept_profiles_explain_as_new_ones_do(project):
         assert first[member] == second[member] != []
 
 
+@pytest.mark.slow
+def test_a_time_that_cannot_decide_takes_one_pair(project):
+    project.commit(recipe(thresholds={**LAX, "max_rss": "10000%"}))
+    pairs = []
+    for change in [{"main.c": "/* Only its lines move. */\n" + MAIN}, turns(1_000_001)]:
+        project.write(change)
+        pairs.append(row(compare(project), metric="wall_time")["repeats"])
+    assert pairs == [1, 3]
+
+
 def test_fresh_reuses_nothing(project):
     project.write({"README": "Other words.\n"})
     report = compare(project, "--fresh")
@@ -213,6 +223,17 @@ def test_a_large_tree_is_checked_out_once(project, tmp_path):
         project.commit({})
 
     assert len(list((tmp_path / "cache").glob("tare/entries/*/content/tare/src/filler/30"))) == 1
+
+
+@pytest.mark.slow
+def test_a_large_tree_keeps_apart_what_is_fetched_and_what_is_removed(repository):
+    fetch = {"run": "mkdir -p vendor; touch vendor/new; rm -f unwanted"}
+    run = "test -e vendor/new -a ! -e unwanted && test -e vendor/old -o ! -e keeps && " \
+          "test ! -e vendor/old -o -e keeps"
+    repository.commit({**edits.FILLER, "vendor/old": "", "keeps": "", "unwanted": "",
+                       **recipe(run, build="true", fetch=fetch, thresholds=LAX)})
+    repository.write({"vendor/old": None, "keeps": None})
+    assert compare(repository)["failures"] == []
 
 
 @pytest.mark.slow
