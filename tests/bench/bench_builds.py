@@ -59,4 +59,4 @@ def run(folder: Path) -> None:
         ("5,000 packages that move", project(folder / "lock", lock(9)), lock),
     ]:
         ratio = wait(repository, edits or (lambda turn: {})) / plain
-        show(f"with {name}", ratio, "× that", at_most=5)
+        show(f"with {name}", ratio, "× that", at_most=3)
