@@ -6,29 +6,12 @@ import subprocess
 from pathlib import Path
 from urllib.request import Request, urlopen
 
+from tests.bench.bench_results import fill_history
 from tests.bench.figures import show
 from tests.service import Server
 from tests.support import EXAMPLE, ROOT, Repository, example_repository
 
 TIMER = ROOT / "tests" / "browser" / "time_pages.js"
-UPLOADED = 100
-
-COPY_POINTS = f"""
-CREATE TABLE copies AS
-    WITH RECURSIVE rounds (n) AS (SELECT 1 UNION SELECT n + 1 FROM rounds WHERE n < 999)
-    SELECT points.*, branch_id, environment_id, project_id, commit_id + n * 1000 AS id,
-        position - n * {UPLOADED} AS place
-    FROM rounds, points JOIN tracks ON tracks.id = track_id JOIN commits ON commits.id = commit_id
-    WHERE project_id = (SELECT id FROM projects WHERE name = 'long');
-INSERT INTO commits (id, project_id, hash, time, seen_at)
-    SELECT id, project_id, lower(hex(randomblob(20))), unixepoch() - id * 360, 0 FROM copies;
-INSERT INTO places SELECT branch_id, place, id, FALSE FROM copies;
-INSERT INTO snapshots (id, environment_id, commit_id, updated_at)
-    SELECT id, environment_id, id, 0 FROM copies;
-INSERT INTO blocks SELECT environment_id, number, id, cells
-    FROM copies JOIN blocks USING (environment_id, snapshot_id);
-INSERT INTO points SELECT track_id, place, id, id FROM copies
-"""
 
 
 def compressed_kilobytes(server: Server, name: str) -> float:
@@ -73,13 +56,11 @@ def many_rows(server: Server) -> str:
 
 
 def long_history(server: Server) -> str:
-    """Real uploads for the last hundred commits. Their rows are then copied back in time."""
     server.add_project("long", "/srv/long.git", public=True)
     draw = random.Random(2)
-    for commit in range(1, UPLOADED + 1):
+    for commit in range(1, 101):
         upload(server, "long", commit, [draw.gauss(1000, 10)])
-    for statement in COPY_POINTS.split(";"):
-        server.sql(statement)
+    fill_history(server, "long", 100_000)
 
     page = "/projects/long/history?metric=wall_time&benchmark="
     page += server.admin.get("/projects/long/series")["series"][0]["benchmark"]

@@ -124,6 +124,27 @@ test("a project's settings are saved, and its secrets never come back", async (p
   await audit(page);
 });
 
+test("an outgoing webhook is added with its secret, and removed", async (page) => {
+  await api("POST", "/projects", {
+    name: "hooked",
+    repository: "/srv/hooked.git",
+    followed_branches: [],
+  });
+  await signIn(page);
+  await page.goto("/projects/hooked/settings");
+
+  const section = page.locator("#hooks");
+  await section.getByLabel("Address to post to").fill(`${empty.url}/hook`);
+  await press(section, "Add webhook");
+  await see(section.getByRole("alert").locator("pre"), /\w{20}/);
+  await see(section.getByRole("row"), `${empty.url}/hook`);
+
+  await press(section, "Remove…");
+  await press(section, "Remove");
+  await count(section.getByRole("row"), 0);
+  assert.deepEqual((await api("GET", "/projects/hooked/hooks")).hooks, []);
+});
+
 test("a review system that refuses the token says so, and can be disconnected", async (page) => {
   const forge = createServer((_, reply) =>
     reply.writeHead(401).end('{"message": "no such token"}'),

@@ -14,9 +14,10 @@ function watchFor(selector) {
   });
 }
 
-/** With an empty cache each time, as for someone who follows a link. */
+/** With an empty cache each time, but with the tab's process already started. */
 async function time(browser, url, selector) {
   const page = await browser.newPage();
+  await page.goto(new URL("/healthz", url).href);
   await page.addInitScript(watchFor, selector);
   await page.goto(url);
 

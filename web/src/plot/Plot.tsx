@@ -9,7 +9,7 @@ import { toCommit } from "../links";
 import { useTheme } from "../theme";
 import { count, formatDate, formatValue } from "../ui/format";
 import { Hash } from "../ui/parts";
-import { createChart, type Listeners } from "./chart";
+import type { createChart, Listeners } from "./chart";
 import { findMarks, type Mark, nearest } from "./lines";
 
 export const PLOT_HINT = "Drag across a plot to zoom, and click two commits to compare them.";
@@ -81,20 +81,27 @@ function usePicks(points: Point[]) {
   return { picks, pick };
 }
 
+/** uPlot takes some 20 ms to set itself up, which pages without a plot are spared. */
+function useLibrary() {
+  const [library, setLibrary] = useState<{ createChart: typeof createChart }>();
+  useLayoutEffect(() => void import("./chart").then(setLibrary), []);
+  return library;
+}
+
 /** The chart, which follows the theme, the range and its host's width. Its drawing redraws us. */
 function useChart(history: History, marks: Mark[], [min, max]: Range, on: Listeners) {
   const host = useRef<HTMLDivElement>(null);
   const [drawn, setDrawn] = useState<{ chart?: uPlot }>({});
   const made = useRef<uPlot>(undefined);
-  const theme = useTheme();
+  const [theme, library] = [useTheme(), useLibrary()];
   const latest = useRef(on);
   latest.current = on;
 
   useLayoutEffect(() => {
     const element = host.current;
-    if (!element) return;
+    if (!element || !library) return;
 
-    const chart = createChart(element, history, marks, {
+    const chart = library.createChart(element, history, marks, {
       ...on,
       pick: (index) => latest.current.pick(index),
     });
@@ -110,9 +117,12 @@ function useChart(history: History, marks: Mark[], [min, max]: Range, on: Listen
       observer.disconnect();
       chart.destroy();
     };
-  }, [history, theme]);
+  }, [history, theme, library]);
 
-  useLayoutEffect(() => made.current?.setScale("x", { min, max }), [history, theme, min, max]);
+  useLayoutEffect(
+    () => made.current?.setScale("x", { min, max }),
+    [history, theme, library, min, max],
+  );
   return { host, chart: drawn.chart };
 }
 

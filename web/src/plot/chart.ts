@@ -193,7 +193,11 @@ export function createChart(
   const colours = readColours(host);
   const lines = history.environments.map((_, index): uPlot.Series => {
     const stroke = index === 0 ? colours.line : colours.break;
-    return { stroke, width: 1.5, points: { size: 4, width: 0, fill: stroke, space: 7 } };
+    return {
+      stroke,
+      width: history.points.length > host.clientWidth ? 0.75 : 1.5,
+      points: { size: 4, width: 0, fill: stroke, space: 7 },
+    };
   });
 
   const options: uPlot.Options = {

@@ -1,7 +1,9 @@
 /* Numbers, times and names as people read them. Units follow core/units.c. */
 
 const NONE = "–";
-const whole = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
+
+/** Not by Intl, whose first use delays a page by some 15 ms. */
+const whole = (value: number) => value.toFixed(0).replace(/\B(?=(\d{3})+$)/g, ",");
 
 interface Scale {
   step: number;
@@ -30,7 +32,7 @@ export function formatValue(value: number | null | undefined, unit = "count", di
   if (SCALES.has(unit)) return formatShort(value, unit, digits);
 
   const size = Math.abs(value);
-  const plain = size < 1000 ? String(Number(size.toPrecision(5))) : whole.format(size);
+  const plain = size < 1000 ? String(Number(size.toPrecision(5))) : whole(size);
   return `${value < 0 ? "−" : ""}${plain}${unit && unit !== "count" ? ` ${unit}` : ""}`;
 }
 
@@ -56,7 +58,7 @@ export const formatFigure = (value: number | null | undefined) => value?.toFixed
 
 /** "1 row", "2 rows". */
 export const count = (number: number, noun: string) =>
-  `${whole.format(number)} ${noun}${number === 1 ? "" : "s"}`;
+  `${whole(number)} ${noun}${number === 1 ? "" : "s"}`;
 
 export const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 export const shortHash = (hash: string) => hash.slice(0, 8);

@@ -89,7 +89,7 @@ export function Table({ label, columns, children }: Holder & { label: string; co
 }
 
 export const Age = ({ time }: { time: string }) => (
-  <time dateTime={time} title={formatDate(time)}>
+  <time dateTime={time} onPointerEnter={(event) => (event.currentTarget.title = formatDate(time))}>
     {formatAge(time)}
   </time>
 );
