@@ -142,7 +142,7 @@ test("a patch's text stays text, and its unexecuted lines are marked", async (pa
   await see(page.locator(".line").filter({ hasText: `puts("${stage.markup}")` }), "not run");
 
   await follow(page, "Revision 1");
-  await see(page, "Open review a/b");
+  await see(page, "Review a/b");
   assert.equal(await page.locator("img").count(), 0);
 });
 
@@ -162,8 +162,10 @@ test("compare --html writes a page that needs nothing else", async (page) => {
   await see(page.locator(".verdict"), "more instructions");
   await press(page.locator("#flame"), /^table_add/);
   await see(page, "Reset zoom");
-  await page.getByText("Building the head").click();
+  await page.getByText("Building the head").first().click();
   await see(page.locator("#logs pre"), "words.o");
+  await see(page.locator(".variants"), "-O1 regressed");
+  await see(page.locator(".verdict"), /Geometric mean of instructions: \+\d/);
   await audit(page);
   assert.deepEqual(
     requests.filter((url) => !url.startsWith("data:")),

@@ -5,7 +5,7 @@ import subprocess
 import time
 
 from tests.service import Server, eventually
-from tests.support import EXAMPLE, Repository, tare
+from tests.support import EXAMPLE, Repository, example_repository, tare
 
 MARKUP = "</script><img src=x onerror=alert(1)><!--"
 PATCHES = EXAMPLE / "patches"
@@ -15,6 +15,12 @@ UNREACHED = f'''    if (total == 7)
         puts("{MARKUP}");
 
     printf("%zu words'''
+
+VARIANTS = """
+variants: {OPT: [-O1, -O2]}
+build: make CFLAGS="$OPT -g"
+benchmarks: [{name: prose, setup: ./make-text 20000 2000 > text, run: ./words < text}]
+"""
 
 
 def add_events(repository):
@@ -67,7 +73,10 @@ def import_history(server):
         server.admin.call("POST", f"/projects/imports/results?{query}", lines.encode()).expect(201)
 
 
-def write_page(folder, repository, patch):
+def write_page(folder, patch):
+    repository = example_repository(folder / "variants")
+    repository.commit({"tare.yml": VARIANTS})
+
     page = folder / "report.html"
     done = tare("compare", "--repo", repository.path, "--patch", "-", "--html", page,
                 stdin=patch, env={"XDG_CACHE_HOME": folder / "cache"})
@@ -99,6 +108,6 @@ def set_stage(folder):
             "revisions": revisions,
             "patches": patches,
             "markup": MARKUP,
-            "file": write_page(folder, repository, marked),
+            "file": write_page(folder, marked),
             "empty": {"url": empty.url, "token": empty.admin.token, "link": link},
         }

@@ -116,9 +116,10 @@ export function ReviewPage({ project, review: key }: { project: string; review: 
         {review && (
           <>
             <span>
-              {capitalised(review.state)} review {nameOfReview(key)}
+              Review {nameOfReview(key)}
               {review.author && ` by ${review.author}`}
             </span>
+            <Tag>{review.state}</Tag>
             {review.landed_commit && (
               <span>
                 landed as{" "}

@@ -9,14 +9,18 @@ function describePressure(pressure: Record<string, number>): string {
     .join(", ");
 }
 
-function Line({ instruction }: { instruction: Instruction }) {
+/** Inlined code comes from other files than the loop's own. */
+const placeOf = ({ file, line }: Instruction, side: LoopSide) =>
+  file && line && file !== side.file ? `${file.slice(file.lastIndexOf("/") + 1)}:${line}` : line;
+
+function Line({ instruction, side }: { instruction: Instruction; side: LoopSide }) {
   const [mnemonic, ...operands] = instruction.text.split(" ");
   return (
     <tr
       class={instruction.critical ? "critical" : undefined}
       title={describePressure(instruction.pressure)}
     >
-      <td class="number quiet">{instruction.line}</td>
+      <td class="number quiet">{placeOf(instruction, side)}</td>
       <td class="name">
         <code>
           <span data-token="keyword">{mnemonic}</span> {operands.join(" ")}
@@ -82,7 +86,7 @@ function Side({ name, side }: { name: string; side: LoopSide | null }) {
             columns={["Line>", "Instruction", "µops>", "Latency>", "RThroughput>"]}
           >
             {instructions.map((instruction) => (
-              <Line instruction={instruction} />
+              <Line instruction={instruction} side={side} />
             ))}
           </Table>
         )}

@@ -66,6 +66,7 @@ export interface CallNode {
 
 export interface Instruction {
   text: string;
+  file?: string | null;
   line?: number | null;
   uops: number;
   latency: number;
@@ -78,6 +79,7 @@ export interface Instruction {
 
 export interface LoopSide {
   problem?: string;
+  file?: string | null;
   iterations?: number;
   cycles_per_iteration?: number;
   block_throughput?: number;

@@ -44,7 +44,7 @@ export const formatShortChange = (change: number) => sign(change) + formatShort(
 export function formatPercent(percent: number | null | undefined): string {
   if (percent == null) return NONE;
 
-  const size = Math.abs(percent).toFixed(2);
+  const size = Math.abs(percent) < 1000 ? Math.abs(percent).toFixed(2) : whole(Math.abs(percent));
   return size === "0.00" ? "0%" : `${sign(percent)}${size}%`;
 }
 
