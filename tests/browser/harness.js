@@ -113,4 +113,10 @@ export async function audit(page) {
 
   await page.emulateMedia({ colorScheme: "light" });
   await page.setViewportSize(size);
+  await page.locator("html[data-theme=light]").waitFor();
+
+  // Plots are made anew for a theme, and resized a frame later.
+  await page.evaluate(
+    () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
+  );
 }
