@@ -38,13 +38,18 @@ def fill_history(server: Server, project: str, commits: int) -> None:
     copies = (f"FROM commits CROSS JOIN points WHERE author = 'copy of {project}'"
               f" AND track_id = {track} AND position = {first} + depth % {runs}")
 
-    server.sql(
+    def insert(statement: str) -> None:
+        server.sql(statement)
+        if server.database:  # Or the next one is planned for tables that are nearly empty.
+            server.sql("ANALYZE")
+
+    insert(
         "INSERT INTO commits (project_id, hash, author, depth, seen_at)"
         f" WITH RECURSIVE copies (n) AS (SELECT {runs} UNION ALL SELECT n + 1 FROM copies"
         f"  WHERE n + 1 < {commits})"
         f" SELECT id, CAST(1000000 + n AS TEXT) || '{'a' * 33}', 'copy of {project}', n,"
         f"  1700000000 + 600 * n FROM copies, projects WHERE name = '{project}' ORDER BY n")
-    server.sql(
+    insert(
         "INSERT INTO snapshots (environment_id, commit_id, blocks, cases, updated_at)"
         " SELECT environment_id, copies.id, blocks, cases, updated_at"
         f" FROM (SELECT id, snapshot_id {copies}) AS copies CROSS JOIN snapshots"
@@ -52,16 +57,17 @@ def fill_history(server: Server, project: str, commits: int) -> None:
 
     made = (f"FROM (SELECT id, depth, snapshot_id {copies}) AS copies CROSS JOIN snapshots"
             " WHERE snapshots.commit_id = copies.id")
-    server.sql(
+    insert(
         f"INSERT INTO blocks SELECT {environment}, number, made.id, cells"
         f" FROM (SELECT snapshots.id, snapshot_id {made}) AS made CROSS JOIN"
         f" (SELECT DISTINCT number AS wanted FROM blocks WHERE environment_id = {environment})"
         f" AS numbers CROSS JOIN blocks WHERE environment_id = {environment} AND number = wanted"
         " AND blocks.snapshot_id = made.snapshot_id")
-    server.sql(f"INSERT INTO places SELECT {branch}, {first} + depth, copies.id, FALSE {made}")
-    server.sql(
+    insert(f"INSERT INTO places SELECT {branch}, {first} + depth, copies.id, FALSE {made}")
+    insert(
         f"INSERT INTO points SELECT {track}, {first} + depth, copies.id, snapshots.id {made}")
-    server.sql("ANALYZE" if server.database else "PRAGMA wal_checkpoint(TRUNCATE)")
+    if not server.database:
+        server.sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
 def median_time(act: Callable[[int], object], rounds: int = ROUNDS) -> float:
