@@ -23,12 +23,14 @@ static bool has_same_target(const Node *base, const Node *head, const char *path
     return target && g_strcmp0(target, other_target) == 0;
 }
 
-/* The time at which a build happened to write a file. No layer outlasts a boot. */
+/* The time at which a build happened to write a file. Those that are set are whole seconds, but so
+ * are those that pass through an archive; no layer outlasts a boot. */
 static bool is_of_the_moment(const struct stat *status)
 {
     struct timespec uptime;
     clock_gettime(CLOCK_BOOTTIME, &uptime);
-    return status->st_mtime >= time(NULL) - uptime.tv_sec && status->st_mtime <= status->st_ctime;
+    return status->st_mtime <= status->st_ctime &&
+           (status->st_mtim.tv_nsec != 0 || status->st_mtime >= time(NULL) - uptime.tv_sec);
 }
 
 static Contrast contrast_of_files(const Node *base, const Node *head, const char *path)

@@ -21,8 +21,10 @@ typedef struct {
 
 static bool is_within(const char *path, const char *folder)
 {
-    size_t length = strlen(folder);
-    return !strncmp(path, folder, length) && (path[length] == '/' || !path[length]);
+    for (; *folder; path++, folder++)
+        if (*path != *folder)
+            return false;
+    return *path == '/' || !*path;
 }
 
 static bool is_own(const char *path)
