@@ -282,7 +282,7 @@ static bool finish(Walk *walk, char path[TRAIL_PATH_SIZE], Look look)
 
 bool trail_resolve(const Tracker *tracker, int folder, char path[TRAIL_PATH_SIZE], Look look)
 {
-    Walk walk;
+    Walk walk = { 0 };
     if (!start(&walk, tracker, folder, path) || !finish(&walk, path, look))
         return false;
 
@@ -292,7 +292,7 @@ bool trail_resolve(const Tracker *tracker, int folder, char path[TRAIL_PATH_SIZE
 
 void trail_note_path(const Tracker *tracker, int folder, char path[TRAIL_PATH_SIZE], Look look)
 {
-    Walk walk;
+    Walk walk = { 0 };
     if (stays_in_system(path, path) || !start(&walk, tracker, folder, path))
         return;
 
