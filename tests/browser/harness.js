@@ -89,7 +89,9 @@ export async function count(locator, number) {
   if (number > 0) await locator.nth(number - 1).waitFor({ state: "attached" });
 }
 
-export const parameter = (page, name) => new URL(page.url()).searchParams.get(name);
+/** Asks the page, since what the driver knows of its address lags behind. */
+export const parameter = async (page, name) =>
+  new URL(await page.evaluate(() => window.location.href)).searchParams.get(name);
 
 async function findViolations(page, options = {}) {
   const { violations } = await page.evaluate((settings) => window.axe.run(settings), options);

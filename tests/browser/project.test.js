@@ -59,7 +59,7 @@ test("a plot shows commits on hover, zooms, and compares two that are picked", a
   await page.mouse.down();
   await pointAt(page, 7.8, points.length);
   await page.mouse.up();
-  assert.deepEqual([parameter(page, "from"), parameter(page, "to")].map(Number), [
+  assert.deepEqual([await parameter(page, "from"), await parameter(page, "to")].map(Number), [
     points[4].position,
     points[8].position,
   ]);
@@ -72,7 +72,7 @@ test("a plot shows commits on hover, zooms, and compares two that are picked", a
   }
   await follow(page, "Compare them");
   assert.deepEqual(
-    [parameter(page, "base"), parameter(page, "head")],
+    [await parameter(page, "base"), await parameter(page, "head")],
     [points[4].commit, points[7].commit],
   );
   await see(page.locator(".verdict"), "Regressed");
@@ -105,7 +105,7 @@ test("a plot zooms under a finger", async (page) => {
   for (const share of [0.4, 0.5, 0.6]) await touch("touchMove", share);
   await touch("touchEnd");
   await see(page, "Reset zoom");
-  assert.equal(parameter(page, "to") - parameter(page, "from"), 5);
+  assert.equal((await parameter(page, "to")) - (await parameter(page, "from")), 5);
 });
 
 test("a plot marks change points, and breaks where the environment changed", async (page) => {

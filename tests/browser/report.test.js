@@ -90,13 +90,15 @@ test("the flame graph zooms, searches and obeys the keyboard", async (page) => {
   await page.reload();
   assert.equal(await widthOf(found), whole);
   await press(flame, "Reset zoom");
+  await flame.getByText("Reset zoom").waitFor({ state: "detached" });
 
   await frames.first().focus();
   await page.keyboard.press("ArrowDown");
   const [name] = (await frames.nth(1).getAttribute("aria-label")).split(" ");
   await see(flame.locator(".readout"), name);
   await page.keyboard.press("Enter");
-  assert.equal(parameter(page, "zoom"), await frames.first().getAttribute("data-frame"));
+  await see(flame, "Reset zoom");
+  assert.equal(await parameter(page, "zoom"), await frames.first().getAttribute("data-frame"));
 });
 
 test("a loop shows both sides, with instructions, pressure and bottleneck", async (page) => {

@@ -93,7 +93,7 @@ function Graph(props: {
         aria-label={`${frame.name} ${formatShortChange(changeOf(frame))}`}
         tabIndex={frame === current ? 0 : -1}
         onClick={() => setParameters({ zoom: (frame === root ? frame.parent : frame)?.index })}
-        onPointerEnter={() => point(frame)}
+        onPointerMove={() => point(frame)}
         onFocus={() => point(frame)}
         onKeyDown={(event) => walk(event, box)}
       >
