@@ -158,3 +158,12 @@ test("two commits are picked from the list, or typed", async (page) => {
   await press(page, "Compare");
   await see(page.getByRole("alert"), "0123456789");
 });
+
+test("commits with imported results are picked from the list too", async (page) => {
+  await signIn(page);
+  await page.goto("/projects/imports/commits");
+  await page.getByLabel("14eeeeee as the base").check();
+  await page.getByLabel("15eeeeee as the head").check();
+  await follow(page, "Compare them");
+  await see(page.locator(".verdict"), "Regressed");
+});

@@ -8,8 +8,8 @@ export const toReview = (project: string, key: string) => path`/projects/${proje
 export const toCommit = (project: string, commit: string) =>
   path`/projects/${project}/commits/${commit}`;
 
-export const toComparison = (project: string, base: string, head: string) =>
-  `${toProject(project)}/compare${query({ base, head })}`;
+export const toComparison = (project: string, base: string, head: string, environment?: string) =>
+  `${toProject(project)}/compare${query({ base, head, environment })}`;
 
 export const toHistory = (
   project: string,

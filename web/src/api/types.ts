@@ -77,6 +77,8 @@ export interface Commit {
   author: string | null;
   time: string | null;
   state: "queued" | "measured" | "failed" | null;
+  /** Where it has results: measured for the history or for a review, or imported. */
+  environments: string[];
   error: string | null;
   revision: number | null;
   review: string | null;

@@ -51,11 +51,7 @@ function Line({ project, change, branch }: { project: string; change: Change; br
             {change.review && (
               <a href={toReview(project, change.review)}>Review {nameOfReview(change.review)}</a>
             )}
-            <a
-              href={`${toComparison(project, change.since, commit)}&environment=${encodeURIComponent(change.environment)}`}
-            >
-              Compare
-            </a>
+            <a href={toComparison(project, change.since, commit, change.environment)}>Compare</a>
           </span>
         </p>
       </td>

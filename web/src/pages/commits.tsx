@@ -9,7 +9,7 @@ import { Cursor } from "../ui/controls";
 import { capitalised, shortHash } from "../ui/format";
 import { Age, Empty, Hash, Section, Table, Title } from "../ui/parts";
 import { Status } from "../ui/Status";
-import { Comparison } from "./compare";
+import { Comparison, hasResults } from "./compare";
 import { Picked, ProjectFrame } from "./ProjectFrame";
 import { Outcome } from "./revision";
 import { nameOfReview, useTrail } from "./Trail";
@@ -20,7 +20,7 @@ function Pick({ side, commit }: { side: string; commit: Commit }) {
   const picked = useParameter(side);
   return (
     <td class="pick">
-      {commit.state === "measured" && (
+      {hasResults(commit) && (
         <input
           type="radio"
           name={side}
@@ -47,7 +47,7 @@ function Line({ project, commit }: { project: string; commit: Commit }) {
       </td>
       <td class="wide quiet">{commit.time && <Age time={commit.time} />}</td>
       <td>
-        <Status status={commit.state ?? "not measured"} />
+        <Status status={commit.state ?? (hasResults(commit) ? "measured" : "not measured")} />
       </td>
       <Pick side="base" commit={commit} />
       <Pick side="head" commit={commit} />
@@ -103,9 +103,9 @@ function AgainstParent({ project, commit }: { project: string; commit: Commit })
   if (commit.error) return <Banner status="failed" sentence={`${capitalised(commit.error)}.`} />;
   if (commit.state === "queued")
     return <Banner status="queued" sentence="This commit is waiting to be measured." />;
-  if (commit.state !== "measured") return <Empty title="This commit has not been measured" />;
+  if (!hasResults(commit)) return <Empty title="This commit has not been measured" />;
   if (commit.parent && !parent.value && !parent.problem) return null;
-  if (parent.value?.state === "measured")
+  if (parent.value && hasResults(parent.value))
     return (
       <Comparison project={project} asked={query({ base: commit.parent, head: commit.commit })} />
     );

@@ -11,6 +11,8 @@ import { Await } from "../ui/Await";
 import { Empty } from "../ui/parts";
 import { ProjectFrame } from "./ProjectFrame";
 
+export const hasResults = (commit: Commit) => commit.environments.length > 0;
+
 export function Comparison(props: { project: string; asked: string; notices?: ComponentChildren }) {
   const loading = useGet<Report>(`${toProject(props.project)}/compare${props.asked}`);
   return (
@@ -52,10 +54,9 @@ function Picker({ project, base, head }: { project: string; base: string; head: 
       {field("head", "Head", head)}
       <button class="primary">Compare</button>
       <datalist id="commits">
-        {commits?.map(
-          ({ commit, title, state }) =>
-            state === "measured" && <option value={commit.slice(0, 12)}>{title}</option>,
-        )}
+        {commits?.filter(hasResults).map(({ commit, title }) => (
+          <option value={commit.slice(0, 12)}>{title}</option>
+        ))}
       </datalist>
     </form>
   );

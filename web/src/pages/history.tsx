@@ -33,7 +33,7 @@ function ChangePoints({ project, history }: { project: string; history: History 
               </a>{" "}
               <span class="metric">
                 against{" "}
-                <a href={toComparison(project, change.since, change.commit)}>
+                <a href={toComparison(project, change.since, change.commit, change.environment)}>
                   <Hash hash={change.since} />
                 </a>
               </span>
@@ -57,7 +57,7 @@ function ChangePoints({ project, history }: { project: string; history: History 
 
 export function HistoryPage({ project }: { project: string }) {
   const benchmark = useParameter("benchmark");
-  const metric = useParameter("metric") || "instructions";
+  const metric = useParameter("metric");
   const branch = useParameter("branch");
   const loading = useGet<History>(
     `${toHistory(project, { benchmark, metric }, branch)}&environment=*`,
@@ -69,7 +69,7 @@ export function HistoryPage({ project }: { project: string }) {
     <>
       <Title text={benchmark || "History"} actions={<ResetZoom />}>
         <span>
-          {metric}
+          {known?.metric ?? metric}
           {branch && ` on ${branch}`}
           {known && `; ${known.better} is better`}
         </span>
