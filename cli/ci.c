@@ -45,6 +45,7 @@ static void set_push(CiJob *job, const char *branch, bool is_default, const char
         return;
 
     job->head = g_strdup(head);
+    job->branch = g_strdup(branch);
     if (!is_default) {
         job->review = g_strconcat("branch/", branch, NULL);
         return;
@@ -198,6 +199,7 @@ void ci_job_clear(CiJob *job)
     g_free(job->review);
     g_free(job->base);
     g_free(job->head);
+    g_free(job->branch);
 }
 
 void ci_summarise(const char *markdown)

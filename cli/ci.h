@@ -11,6 +11,7 @@ typedef struct {
     const char *system; /* Its name; NULL outside CI. */
     char *repository;   /* The URL of the target's, never a fork's. Any of these may be NULL. */
     char *review, *base, *head;
+    char *branch;   /* That was pushed. */
     bool is_review; /* Not just a push. */
 } CiJob;
 

@@ -93,6 +93,14 @@ static bool fill_in_from_ci(Options *options, GError **error)
            fail(error, ERROR_INVALID, "--review and --base go together");
 }
 
+/* A CI job's checkout is often on no branch, and a topic would pass for the default one. */
+static void name_pushed_branch(json_t *facts)
+{
+    g_auto(CiJob) job = ci_detect();
+    if (job.branch && g_str_has_prefix(job.head, json_get_text(facts, "commit")))
+        json_object_set_new(facts, "branch", json_text(job.branch));
+}
+
 static GString *build_path(const Options *options, GError **error)
 {
     g_autoptr(json_t) facts = checkout_describe(options->commit, "--commit", error);
@@ -102,6 +110,8 @@ static GString *build_path(const Options *options, GError **error)
 
     if (options->branch)
         json_object_set_new(facts, "branch", json_text(options->branch));
+    else if (!json_get_text(facts, "branch"))
+        name_pushed_branch(facts);
     json_object_set_new(facts, "environment", json_text(options->environment));
 
     GString *path = upload_path(&options->link, options->from, facts);

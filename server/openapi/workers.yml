@@ -230,4 +230,5 @@ components:
         environment: {type: string}
         benchmark: {type: string}
         reusable: {type: boolean}
+        borrows_recipe: {type: boolean, description: By the other side's tare.yml; for reuse only}
         samples: {type: object, additionalProperties: {type: array, items: {type: number}}}

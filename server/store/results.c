@@ -92,12 +92,16 @@ static void keep_numbers(Transaction *transaction, gint64 project_id, const json
 
 void store_keep_result(Transaction *transaction, gint64 project_id, const json_t *result)
 {
+    /* A review that brings the tare.yml could give a trusted tree any numbers. */
+    bool is_of_tree = !json_get_flag(result, "borrows_recipe");
+
     if (query_run(transaction,
                   SQL("INSERT INTO results (project_id, key, reusable, document)"
                       " VALUES ($1, $2, $3, $4) ON CONFLICT (project_id, key) DO UPDATE"
                       " SET reusable = $3, document = $4 WHERE $3 OR NOT results.reusable",
                       INTEGER(project_id), TEXT(json_get_text(result, "key")),
-                      FLAG(json_get_flag(result, "reusable")), JSON(result))))
+                      FLAG(json_get_flag(result, "reusable")), JSON(result))) &&
+        is_of_tree)
         keep_numbers(transaction, project_id, result);
 }
 

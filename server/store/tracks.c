@@ -83,7 +83,7 @@ void store_track_tree(Transaction *transaction, gint64 project_id, const char *t
 {
     add_points(transaction,
                SQL("SELECT branch_id, position, commit_id, $3, $4 FROM commits CROSS JOIN places"
-                   " WHERE project_id = $1 AND tree = $2 AND commit_id = id",
+                   " WHERE project_id = $1 AND tree = $2 AND commit_id = id AND is_confirmed",
                    INTEGER(project_id), TEXT(tree), INTEGER(snapshot->id),
                    INTEGER(snapshot->environment_id)));
 }
@@ -107,7 +107,7 @@ void store_track_places(Transaction *transaction, gint64 branch_id, gint64 from,
             " AND snapshots.commit_id = places.commit_id UNION ALL " POINT_COLUMNS
             " FROM places CROSS JOIN commits CROSS JOIN snapshots CROSS JOIN environments" IN_RANGE
             " AND commits.id = places.commit_id AND snapshots.tree = commits.tree"
-            " AND environments.id = environment_id"
+            " AND is_confirmed AND environments.id = environment_id"
             " AND environments.project_id = commits.project_id",
             INTEGER(branch_id), INTEGER(from), INTEGER(to)));
 }

@@ -161,6 +161,27 @@ def test_a_merged_review_joins_at_no_cost_with_its_blame_and_a_new_name(serve, p
 
 
 @pytest.mark.slow
+def test_a_base_measured_by_a_reviews_recipe_stays_out_of_the_history(serve, project):
+    tare_yml = (project.path / "tare.yml").read_text()
+    project.git("rm", "-q", "tare.yml")
+    project.git("commit", "-q", "--amend", "-m", "Start")
+    base = project.id_of("HEAD")
+
+    server = serve()
+    demo = follow(server, project)
+    revision = server.admin.submit(body=project.patch({"tare.yml": tare_yml}).encode())
+    assert server.admin.get(f"{revision}?wait=600")["verdict"] == "unchanged"
+    settle(server, demo)
+    assert points(demo) == []
+
+    merged = project.commit({"tare.yml": tare_yml})
+    push(server, demo)
+    server.tare(*BACKFILL)
+    settle(server, demo)
+    assert points(demo) == [base, merged]
+
+
+@pytest.mark.slow
 def test_a_review_does_not_wait_for_the_history(serve, project):
     base = project.id_of("HEAD")
     patch = project.patch({"README": "Other words.\n"})

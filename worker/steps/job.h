@@ -15,7 +15,8 @@ typedef struct {
     const char *committed_tree;
     Graft *graft;
     Recipe *recipe;
-    bool goes_by_head; /* It has no recipe of its own, and so is no more trusted than the head. */
+    bool borrows_recipe; /* From the other side's tree. */
+    bool goes_by_head;   /* It has no recipe of its own, and so is no more trusted than the head. */
 
     Fetched *fetched; /* What its fetch step wrote, or NULL. */
 

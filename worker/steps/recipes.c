@@ -52,7 +52,8 @@ static void share(const Job *job, Side *side, const Side *other)
         return;
 
     side->recipe = recipe_ref(other->recipe);
-    if (g_strv_contains((const char *const *)job->changed, RECIPE_FILE))
+    side->borrows_recipe = g_strv_contains((const char *const *)job->changed, RECIPE_FILE);
+    if (side->borrows_recipe)
         report_add_note(job->report, "the %s has no " RECIPE_FILE ", so it went by the %s's",
                         side->name, other->name);
 }

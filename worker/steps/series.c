@@ -34,7 +34,10 @@ Series series_start(Trial *trial)
         .environment = environment_name(job->system, job->workshop->engine, recipe->native_cpu),
         .samples = json_object(),
     };
-    series.key = digest_texts(build, definition, series.environment, NULL);
+
+    /* A borrowed recipe's results never join the history, so it must measure its own. */
+    series.key = digest_texts(build, definition, series.environment,
+                              trial->side->borrows_recipe ? "borrowed" : NULL, NULL);
 
     if (!job->weighing->fresh)
         take_stored(&series);
@@ -160,6 +163,8 @@ static void add_context(json_t *result, const Series *series)
     json_object_update_new(result, json_pack("{ss sO sO*}", "definition", definition, "siblings",
                                              recipe->matrix.suite, "resolutions",
                                              series->first.resolutions));
+    if (series->trial->side->borrows_recipe)
+        json_object_set_new(result, "borrows_recipe", json_true());
 }
 
 void series_keep(const Series *series)
