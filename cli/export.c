@@ -101,11 +101,13 @@ static bool write_settings(const Export *export, GError **error)
     json_array_foreach(series, i, item) {
         json_t *threshold = json_object_get(item, "threshold");
         json_t *decides = json_object_get(item, "decides");
-        if (!json_is_null(threshold) || !json_is_null(decides))
-            print_line(json_pack("{s:O, s:O, s:{s:O, s:O}}", "benchmark",
+
+        /* Restoring a former name passes on that one's settings. */
+        if (!json_is_null(threshold) || !json_is_null(decides) || json_get_text(item, "formerly"))
+            print_line(json_pack("{s:O, s:O, s:{s:O, s:O, s:O}}", "benchmark",
                                  json_object_get(item, "benchmark"), "metric",
                                  json_object_get(item, "metric"), "series", "threshold", threshold,
-                                 "decides", decides));
+                                 "decides", decides, "better", json_object_get(item, "better")));
     }
     return series;
 }

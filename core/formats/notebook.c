@@ -38,8 +38,10 @@ static bool matches_any(const char *metric, const char *const *patterns)
 
 static bool is_rate(const char *metric)
 {
-    static const char *const rates[] = { "*/s",          "*/sec",  "*per?sec", "*per?second",
-                                         "*throughput*", "*flops", "ops",      NULL };
+    static const char *const rates[] = {
+        "*/s",  "*/sec", "*per?sec", "*per?second", "*throughput*", "*flops", "ops",
+        "iops", "fps",   "qps",      "rps",         "tps",          NULL
+    };
     return matches_any(metric, rates);
 }
 

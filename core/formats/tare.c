@@ -4,6 +4,29 @@
 
 #include <math.h>
 
+/* Returns what to multiply by. */
+static double normalise(const char **unit)
+{
+    static const struct {
+        const char *name;
+        double bytes;
+    } sizes[] = {
+        { "B", 1 },    { "kB", 1e3 },     { "KB", 1e3 },     { "MB", 1e6 },
+        { "GB", 1e9 }, { "KiB", 0x1p10 }, { "MiB", 0x1p20 }, { "GiB", 0x1p30 },
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
+        if (g_str_equal(*unit, sizes[i].name)) {
+            *unit = "bytes";
+            return sizes[i].bytes;
+        }
+    }
+
+    double nanoseconds = word_nanoseconds(*unit);
+    *unit = isnan(nanoseconds) ? *unit : "ns";
+    return isnan(nanoseconds) ? 1 : nanoseconds;
+}
+
 static bool read_row(const json_t *row, Notebook *notebook)
 {
     const char *better = json_get_text(row, "better");
@@ -19,9 +42,7 @@ static bool read_row(const json_t *row, Notebook *notebook)
         (better && !g_str_equal(better, "lower") && !g_str_equal(better, "higher")))
         return false;
 
-    double factor = entry.unit ? word_nanoseconds(entry.unit) : NAN;
-    entry.unit = isnan(factor) ? entry.unit : "ns";
-    factor = isnan(factor) ? 1 : factor;
+    double factor = entry.unit ? normalise(&entry.unit) : 1;
     entry.number.step *= factor;
 
     for (size_t i = 0; i < MAX(json_array_size(samples), 1); i++) {

@@ -34,6 +34,23 @@ Noise noise_of_values(const double *values, size_t count)
     return (Noise){ sqrt(squares / (double)MAX(kept, 1) / 2), (2 * kept + 2) / 3 };
 }
 
+Noise noise_at_level(const double *values, size_t count, double level)
+{
+    bool are_positive = level > 0;
+    for (size_t i = 0; i < count; i++)
+        are_positive &= values[i] > 0;
+    if (!are_positive)
+        return noise_of_values(values, count);
+
+    g_autofree double *logarithms = g_new(double, count);
+    for (size_t i = 0; i < count; i++)
+        logarithms[i] = log(values[i]);
+
+    Noise noise = noise_of_values(logarithms, count);
+    noise.deviation *= level;
+    return noise;
+}
+
 static double quantile(Strictness *strictness, size_t degrees)
 {
     degrees = MIN(degrees, MAX_DEGREES);
@@ -55,8 +72,8 @@ Difference difference_of_imports(const Cell *base, const Cell *head, Noise noise
                                  Strictness *strictness)
 {
     /* Samples miss what differs from run to run, and history what is new in this run. */
-    double within = hypot(error_of(base, head), error_of(head, base)) *
-                    quantile(strictness, (size_t)base->count + head->count - 2);
+    double error = hypot(error_of(base, head), error_of(head, base));
+    double within = error * quantile(strictness, (size_t)base->count + head->count - 2);
     double between = M_SQRT2 * noise.deviation * quantile(strictness, noise.degrees);
     double rounding = 1.01 * MAX(base->step, head->step);
     double change = head->value - base->value, size = fabs(base->value);
@@ -74,9 +91,15 @@ Difference difference_of_imports(const Cell *base, const Cell *head, Noise noise
 
     /* Values that are printed alike are unchanged, however few their digits. */
     double doubt = change == 0 ? fmax(within, between) : slack;
-    if (fabs(change) > fmax(slack, size * floor / 100 * (1 + 1e-12)))
+    double least = fmax(rounding, size * floor / 100 * (1 + 1e-12));
+
+    /* It would have moved, had the same noise been seen in many values. */
+    double luck = fmax(error, M_SQRT2 * noise.deviation) * quantile(strictness, MAX_DEGREES);
+    bool is_suspect = fabs(change) > fmax(least, luck);
+
+    if (fabs(change) > fmax(slack, least))
         difference.status = change > 0 ? STATUS_REGRESSED : STATUS_IMPROVED;
-    else if (size == 0 ? change != 0 : 100 * doubt / size >= NOISY_FLOORS * floor)
+    else if (is_suspect || (size == 0 ? change != 0 : 100 * doubt / size >= NOISY_FLOORS * floor))
         difference.status = STATUS_NOISY;
     return difference;
 }

@@ -16,6 +16,9 @@ typedef struct {
 /* From the differences of neighbours, less those so large that they must be steps. */
 Noise noise_of_values(const double *values, size_t count);
 
+/* The same for a value near `level`, since noise grows and shrinks with the value. */
+Noise noise_at_level(const double *values, size_t count, double level);
+
 /* Student's quantiles for one report, whose rows share a false-alarm rate. */
 #define MAX_DEGREES 60
 typedef struct {

@@ -15,6 +15,14 @@ GPtrArray *comparison_list_snapshots(Transaction *transaction, gint64 project_id
                     : store_list_tree_snapshots(transaction, project_id, tree);
 }
 
+static Snapshot *find_twin(const GPtrArray *bases, const Snapshot *head)
+{
+    for (guint i = 0; i < bases->len; i++)
+        if (((Snapshot *)bases->pdata[i])->environment_id == head->environment_id)
+            return bases->pdata[i];
+    return NULL;
+}
+
 static bool choose_snapshots(const Comparison *comparison, const GPtrArray *bases,
                              const GPtrArray *heads, Pairing *pairing)
 {
@@ -24,15 +32,49 @@ static bool choose_snapshots(const Comparison *comparison, const GPtrArray *base
             (comparison->is_of_uploads && !head->is_imported))
             continue;
 
-        for (guint j = 0; j < bases->len; j++) {
-            if (((Snapshot *)bases->pdata[j])->environment_id == head->environment_id) {
-                pairing->base = bases->pdata[j];
-                pairing->head = head;
-                return true;
-            }
-        }
+        pairing->head = head;
+        if ((pairing->base = find_twin(bases, head)))
+            return true;
     }
     return false;
+}
+
+/* Whether none of its benchmarks is among the names, which they then join. */
+static bool adds_benchmarks(json_t *names, const Snapshot *snapshot)
+{
+    const char *name;
+    json_t *outcome;
+    json_object_foreach(snapshot->cases, name, outcome)
+        if (json_object_get(names, name))
+            return false;
+    return !snapshot->is_imported && json_object_update(names, snapshot->cases) == 0;
+}
+
+static void add_unpaired(GArray *rows, json_t *names, const GPtrArray *snapshots)
+{
+    for (guint i = 0; i < snapshots->len; i++)
+        if (adds_benchmarks(names, snapshots->pdata[i]))
+            stored_rows_add_unpaired(rows, snapshots->pdata[i]);
+}
+
+/* Variants with labels are measured by other workers, and so often in other environments. */
+static void add_other_variants(GArray *rows, Pairing pairing, const GPtrArray *bases,
+                               const GPtrArray *heads)
+{
+    g_autoptr(json_t) base_names = json_copy(pairing.base->cases);
+    g_autoptr(json_t) head_names = json_copy(pairing.head->cases);
+
+    for (guint i = 0; i < heads->len; i++) {
+        pairing.head = heads->pdata[i];
+        pairing.base = find_twin(bases, pairing.head);
+        if (pairing.base && adds_benchmarks(head_names, pairing.head)) {
+            g_autoptr(GArray) more = stored_rows_compare(&pairing);
+            g_array_append_vals(rows, more->data, more->len);
+            json_object_update(base_names, pairing.base->cases);
+        }
+    }
+    add_unpaired(rows, head_names, heads);
+    add_unpaired(rows, base_names, bases);
 }
 
 static char *explain_strangers(const Comparison *comparison, const GPtrArray *bases,
@@ -166,6 +208,8 @@ GString *comparison_report(Transaction *transaction, const Comparison *compariso
             : NULL;
     pairing.recent = recent;
     g_autoptr(GArray) rows = stored_rows_compare(&pairing);
+    if (!is_imported && !comparison->environment)
+        add_other_variants(rows, pairing, bases, heads);
 
     conclude(report, rows);
     if (!is_imported)

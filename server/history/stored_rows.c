@@ -36,7 +36,7 @@ static const Cell *pair_up(const Sheet *sheet, int series)
     return latest;
 }
 
-static Noise recent_noise(const Pairing *pairing, int series)
+static Noise recent_noise(const Pairing *pairing, int series, double level)
 {
     if (!pairing->recent)
         return (Noise){ 0 };
@@ -47,12 +47,19 @@ static Noise recent_noise(const Pairing *pairing, int series)
     for (guint i = 0; i < MIN(window_points(pairing->recent)->len, RECENT_POINTS); i++)
         if (cells[i].count > 0)
             values[count++] = cells[i].value;
-    return count >= MIN_RECENT_POINTS ? noise_of_values(values, count) : (Noise){ 0 };
+    return count >= MIN_RECENT_POINTS ? noise_at_level(values, count, level) : (Noise){ 0 };
 }
 
 static void compare_imports(Sheet *sheet, StoredRow *row, const Cell *base, const Cell *head)
 {
-    Noise noise = recent_noise(sheet->pairing, head->series);
+    if (g_str_equal(row->series.metric, METRIC_INSTRUCTIONS) &&
+        (base->value == 0 || head->value == 0)) {
+        row->difference.status = STATUS_INCOMPARABLE;
+        row->reason = "it has a count of zero, so its instructions were not counted";
+        return;
+    }
+
+    Noise noise = recent_noise(sheet->pairing, head->series, base->value);
     Cell before = *base, after = *head;
     before.step = rules_rounding(&row->series, base);
     after.step = rules_rounding(&row->series, head);
@@ -62,7 +69,7 @@ static void compare_imports(Sheet *sheet, StoredRow *row, const Cell *base, cons
     row->is_blind = noise.degrees == 0 && base->count == 1 && head->count == 1;
 
     if (row->difference.status == STATUS_NOISY)
-        row->reason = "it varies too much, or is printed too roughly, to tell";
+        row->reason = "it varies too much, has too few values, or is printed too roughly, to tell";
 }
 
 static void compare_counts(const Pairing *pairing, StoredRow *row, const Cell *base,
@@ -132,6 +139,27 @@ static void add_row(Sheet *sheet, const Cell *base, const Cell *head)
     g_array_append_val(sheet->rows, row);
 }
 
+static void add_unknown(GArray *rows, const char *name, bool has_failed, const char *reason)
+{
+    StoredRow row = {
+        .series = { .benchmark = name,
+                    .metric = has_failed ? METRIC_WALL_TIME : METRIC_INSTRUCTIONS,
+                    .unit = has_failed ? "ns" : "count" },
+        .decides = true,
+        .difference = difference_unknown(has_failed ? STATUS_FAILED : STATUS_INCOMPARABLE, NAN),
+        .reason = reason,
+    };
+    g_array_append_val(rows, row);
+}
+
+void stored_rows_add_unpaired(GArray *rows, const Snapshot *snapshot)
+{
+    const char *name;
+    json_t *outcome;
+    json_object_foreach(snapshot->cases, name, outcome)
+        add_unknown(rows, name, false, "the sides have no results for it in one environment");
+}
+
 static void add_missing(const Sheet *sheet, const Snapshot *snapshot, const char *failed,
                         const char *awaited)
 {
@@ -141,18 +169,8 @@ static void add_missing(const Sheet *sheet, const Snapshot *snapshot, const char
         bool has_failed = has_outcome(snapshot, name, CASE_FAILED);
         bool is_listed = snapshot != sheet->pairing->head &&
                          has_outcome(sheet->pairing->head, name, CASE_AWAITED);
-        if (!has_failed && (is_listed || !has_outcome(snapshot, name, CASE_AWAITED)))
-            continue;
-
-        StoredRow row = {
-            .series = { .benchmark = name,
-                        .metric = has_failed ? METRIC_WALL_TIME : METRIC_INSTRUCTIONS,
-                        .unit = has_failed ? "ns" : "count" },
-            .decides = true,
-            .difference = difference_unknown(has_failed ? STATUS_FAILED : STATUS_INCOMPARABLE, NAN),
-            .reason = has_failed ? failed : awaited,
-        };
-        g_array_append_val(sheet->rows, row);
+        if (has_failed || (!is_listed && has_outcome(snapshot, name, CASE_AWAITED)))
+            add_unknown(sheet->rows, name, has_failed, has_failed ? failed : awaited);
     }
 }
 

@@ -23,3 +23,6 @@ typedef struct {
 
 /* Of StoredRow. */
 GArray *stored_rows_compare(const Pairing *pairing);
+
+/* For the benchmarks of a snapshot whose environment the other side lacks. */
+void stored_rows_add_unpaired(GArray *rows, const Snapshot *snapshot);

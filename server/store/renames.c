@@ -15,6 +15,17 @@ static void link_series(Transaction *transaction, gint64 project_id)
                    " AND substr(series.benchmark, 1, length(name)) = name"
                    " ORDER BY length(name) DESC LIMIT 1) WHERE project_id = $1",
                    INTEGER(project_id)));
+
+    /* A series that was not a former one until now passes on how it is judged. */
+    query_send(transaction,
+               SQL("UPDATE series SET"
+                   " higher_is_better = series.higher_is_better OR earlier.higher_is_better,"
+                   " threshold = COALESCE(series.threshold, earlier.threshold),"
+                   " decides = COALESCE(series.decides, earlier.decides)"
+                   " FROM series AS earlier WHERE series.project_id = $1"
+                   " AND earlier.project_id = $1 AND earlier.number = series.former"
+                   " AND NOT earlier.is_former",
+                   INTEGER(project_id)));
     query_send(transaction, SQL("UPDATE series SET is_former = number IN (SELECT former FROM series"
                                 " WHERE project_id = $1 AND former IS NOT NULL)"
                                 " WHERE project_id = $1",

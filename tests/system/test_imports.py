@@ -168,6 +168,45 @@ def test_noise_comes_from_recent_history_but_not_from_its_steps(demo):
         ("regressed", False), ("unchanged", True)]
 
 
+def test_the_noise_of_a_higher_level_does_not_hide_a_step(demo):
+    noise = random.Random(1)
+    demo.upload_series([noise.gauss(400, 6) for _ in range(12)] + [100, 120])
+    assert demo.compare(12, 13)["verdict"] == "regressed"
+
+
+def test_a_second_sample_does_not_make_a_regression_unchanged(demo):
+    demo.upload(1, {"parse": 100})
+    demo.upload(2, {"parse": 130})
+    assert demo.compare(1, 2)["verdict"] == "regressed"
+
+    demo.upload(2, {"parse": 130.5})
+    assert time_row(demo.compare(1, 2))["status"] == "noisy"
+
+
+def test_a_count_of_zero_instructions_is_inconclusive(demo):
+    for commit, count in enumerate([5000, 0, 0]):
+        demo.send(commit, f"{count},,instructions:u,1000,100.00,,\n".encode(),
+                  "perf-stat").expect(201)
+    for sides in [(0, 1), (1, 2), (1, 0)]:
+        report = demo.compare(*sides)
+        assert report["verdict"] == "inconclusive" and "zero" in report["reason"]
+
+
+def test_sizes_become_bytes(demo):
+    demo.send(1, run_of({"parse": 1024}, "max_rss", unit="KiB")).expect(201)
+    demo.send(2, run_of({"parse": 2}, "max_rss", unit="MiB")).expect(201)
+    [found] = demo.compare(1, 2)["rows"]
+    assert (found["unit"], found["head"], found["percent"]) == ("bytes", 2 << 20, 100)
+
+
+def test_a_new_name_is_judged_as_the_former_was(demo):
+    demo.send(1, run_of({"read": 100}, "hits")).expect(201)
+    demo.call("PATCH", "series", {"better": "higher", "threshold": 2}, benchmark="read").expect(200)
+    demo.call("POST", "renames", {"name": "parse", "former": "read"}).expect(200)
+    demo.send(2, run_of({"parse": 97}, "hits")).expect(201)
+    assert demo.compare(1, 2)["verdict"] == "regressed"
+
+
 def test_an_administrator_sets_how_a_series_is_judged(demo):
     demo.upload(1, {"parse": 100, "lex": 100})
     demo.upload(2, {"parse": 103, "lex": 100})
@@ -231,6 +270,46 @@ def test_imported_results_never_stand_in_for_measured_ones(server, demo):
     assert not row(keep("head", "lex", 49, resolutions={"lex": 10}), "lex")["decides"]
 
 
+def lease_keeper(server):
+    """Sends results as a worker does, for a revision from commit 1 to commit 2."""
+    server.admin.submit()
+    lease = server.admin.take()
+    sides = {**SIDES, "base_commit": sha(1), "head_commit": sha(2)}
+    server.admin.call("PUT", f"{lease}/sides", sides).expect(204)
+
+    def keep(side, benchmark, count, environment="here"):
+        result = {"key": sha((side, benchmark, environment)), "tree": SIDES[f"{side}_tree"],
+                  "environment": environment, "benchmark": benchmark, "reusable": True,
+                  "samples": {"instructions": [count] * 3}}
+        server.admin.call("PUT", f"{lease}/results/{result['key']}", result).expect(204)
+
+    return keep
+
+
+def test_an_upload_does_not_bring_a_reviews_counts_into_the_history(server, demo):
+    keep = lease_keeper(server)
+    keep("base", "parse", 1000)
+    demo.upload_series([5, 5], start=1)
+    keep("head", "parse", 2000)
+    assert demo.values(metric="instructions") == []
+
+
+def test_a_comparison_has_the_variants_of_other_environments(server, demo):
+    keep = lease_keeper(server)
+    for side in ["base", "head"]:
+        keep(side, "parse [plain]", 1000, "before an upgrade")
+    keep("base", "parse [zen]", 1000, "zen")
+    for side in ["base", "head"]:
+        keep(side, "parse [plain]", 1000)
+    assert "'parse [zen]' is incomparable" in demo.compare(1, 2)["reason"]
+
+    keep("head", "parse [zen]", 2000, "zen")
+    keep("head", "parse [plain]", 1000)
+    report = demo.compare(1, 2)
+    assert (report["verdict"], len(report["rows"])) == ("regressed", 2)
+    assert demo.compare(1, 2, environment="here")["verdict"] == "unchanged"
+
+
 @pytest.mark.sqlite_only
 def test_the_command_takes_order_branch_and_review_from_the_checkout(server, demo, repository):
     commits = [repository.commit({"n": str(n)}, f"Commit {n}") for n in range(5)]
@@ -256,6 +335,12 @@ def test_the_command_takes_order_branch_and_review_from_the_checkout(server, dem
 
     assert run(150, "--commit", "HEAD").returncode == 0
     assert (demo.values(), demo.values(branch="topic")) == ([100, 102, 104], [150])
+
+    repository.git("switch", "-q", "--detach")
+    pushed = repository.commit({"n": "pushed"})
+    assert run(170, GITLAB_CI="true", CI_COMMIT_BRANCH="next", CI_DEFAULT_BRANCH="main",
+               CI_COMMIT_SHA=pushed).returncode == 0
+    assert (demo.values(), demo.values(branch="next")) == ([100, 102, 104], [170])
     assert "not a commit's hash" in run(1, "--commit", "nowhere").stderr
 
 
