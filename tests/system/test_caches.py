@@ -42,6 +42,17 @@ def test_a_result_from_a_layer_that_another_tree_wrote_is_measured_again(project
     assert not row(compare(project))["base_reused"]
 
 
+def test_a_result_taken_over_from_an_untrusted_base_is_measured_again(project):
+    project.git("checkout", "-q", "-b", "stranger")
+    project.commit({"new": ""})
+    project.write({"new": None})
+    assert row(compare(project, "--base", "stranger"))["reused"]
+
+    project.git("checkout", "-qf", "main")
+    project.write({"README": "Other.\n"})
+    assert not row(compare(project))["base_reused"]
+
+
 def test_another_toolchain_is_another_environment(project, tmp_path):
     library = tmp_path / "toolchain" / "lib" / "libc.so.6"
     library.parent.mkdir(parents=True)
@@ -87,6 +98,23 @@ def test_a_file_that_the_assembler_reads_is_read_again(project, directive):
     content = '.ascii "{}"\n' if "include" in directive else "{}"
     project.commit({"turns.h": header, "size": content.format(100000)})
     project.write({"size": content.format(200000)})
+    assert compare(project)["verdict"] == "regressed"
+
+
+@pytest.mark.parametrize("compiler, options", [
+    ("ccache ./wrapper", "-O{}"),
+    ("cc -specs=options", "*cc1_options:\n+ -O{}\n"),
+    ("cc -B./", "-O{}"),
+], ids=["wrapper", "specs", "pass"])
+def test_a_part_of_the_compiler_in_the_tree_is_not_known_by_its_size(project, compiler, options):
+    source = "int main(void) { for (int i = 0; i < 1000000; i++) continue; }\n"
+    for name, real in [("wrapper", "/usr/bin/cc"),
+                       ("cc1", "$(env -i /usr/bin/cc -print-prog-name=cc1)")]:
+        project.write({name: f'#!/bin/sh\nexec {real} $(cat options) "$@"\n'})
+        (project.path / name).chmod(0o755)
+    project.commit({"main.c": source, "options": options.format(2),
+                    **recipe(build=f"{compiler} -c main.c && cc -o main main.o")})
+    project.write({"options": options.format(0)})
     assert compare(project)["verdict"] == "regressed"
 
 

@@ -70,13 +70,14 @@ def test_go_compiles_only_what_changed(repository, tmp_path):
                 (tmp_path / "cache").glob("tare/entries/*/content/tools/go-*/*/*-a")}) == 2
 
 
-def test_go_is_not_cached_with_a_header_that_it_would_not_watch(repository):
+@pytest.mark.parametrize("name, path", [("../size.h", "size.h"), ("parts/size", "kit/parts/size")])
+def test_go_is_not_cached_with_a_header_that_it_would_not_watch(repository, name, path):
     kit = "package kit\n\nfunc Spin(turns int) int\n"
-    code = ('#include "../size.h"\nTEXT ·Spin(SB), 4, $0-16\n\tMOVQ $SIZE, AX\n'
+    code = (f'#include "{name}"\nTEXT ·Spin(SB), 4, $0-16\n\tMOVQ $SIZE, AX\n'
             "again:\n\tDECQ AX\n\tJNZ again\n\tMOVQ AX, ret+8(FP)\n\tRET\n")
     repository.commit({**GO, "kit/kit.go": kit, "kit/kit.s": code,
-                       "size.h": "#define SIZE 10000000\n",
+                       path: "#define SIZE 10000000\n",
                        **recipe("./app", "go build -o app .",
                                 thresholds={**LAX, "instructions": "20%"})})
-    repository.write({"size.h": "#define SIZE 90000000\n"})
+    repository.write({path: "#define SIZE 90000000\n"})
     assert compare(repository)["verdict"] == "regressed"

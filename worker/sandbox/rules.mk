@@ -7,5 +7,5 @@ $(BUILD)/programs/tare-runner: $(wildcard worker/sandbox/runner/*.[ch] worker/tr
 	@mkdir -p $(@D)
 	@$(CC) $(LANGUAGE) $(WARNINGS) -O2 -s -pthread -static -o $@ $(filter %.c,$^)
 
-$(BUILD)/worker/sandbox/world.o: worker/sandbox/cached-rustc
+$(BUILD)/worker/sandbox/world.o: worker/sandbox/cached-rustc worker/sandbox/name-compiler
 $(BUILD)/worker/sandbox/orders.o: $(BUILD)/programs/tare-runner

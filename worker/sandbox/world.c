@@ -10,8 +10,10 @@
 #define PROGRAM_INSIDE "/run/tare/program"
 #define CCACHE_INSIDE "/run/tare/ccache"
 #define TOOLS_INSIDE "/run/tare/tools"
+#define CHECK_INSIDE "/run/tare/name-compiler"
 #define RUSTC_INSIDE "/run/tare/cached-rustc"
 
+EMBED(name_compiler, "worker/sandbox/name-compiler");
 EMBED(cached_rustc, "worker/sandbox/cached-rustc");
 
 static const char *const variables[][2] = {
@@ -104,6 +106,7 @@ static char *configure_ccache(const CompilerCache *cache)
                            "remote_only = %s\n"
                            "namespace = %s\n"
                            "temporary_dir = " SHARED_MEMORY_FOLDER "/ccache\n"
+                           "compiler_check = " CHECK_INSIDE " %%compiler%%\n"
                            "direct_mode = false\n"
                            "stats = false\n",
                            cache->layer ? CCACHE_INSIDE "/layer" : SHARED_MEMORY_FOLDER "/ccache",
@@ -121,6 +124,7 @@ static void add_compiler_cache(World *world, const CompilerCache *cache)
     if (!cache || !cache->shared)
         return;
 
+    world_add_file(world, CHECK_INSIDE, name_compiler, name_compiler_end);
     world_add(world, cache->layer ? "--ro-bind" : "--bind", NULL);
     add_folder(world, cache->shared, "ccache");
     world_add(world, CCACHE_INSIDE "/shared", cache->layer ? "--overlay-src" : "--bind", NULL);

@@ -34,13 +34,30 @@ static bool holds(const char *text, size_t size, const char *part)
     return memmem(text, size, part, strlen(part)) != NULL;
 }
 
+/* A plain NAME.h is the toolchain's, or is met as a header in its own right. */
+static bool includes_more_than_headers(const char *text, size_t size)
+{
+    static const char opening[] = "include \"";
+    const char *end = text + size;
+
+    for (const char *name = text; (name = memmem(name, end - name, opening, strlen(opening)));) {
+        name += strlen(opening);
+        const char *quote = memchr(name, '"', end - name);
+        if (quote && (memchr(name, '/', quote - name) || memcmp(quote - 2, ".h", 2) != 0))
+            return true;
+    }
+    return false;
+}
+
 /* A vendored package keeps its own C files beside it, where Go looks. */
 static bool is_foreign_to_go(const char *folder, const char *name, const char *text, size_t size)
 {
-    if (g_str_has_suffix(name, ".go"))
-        return !strstr(folder, "/vendor/") &&
-               (holds(text, size, "import \"C\"") || holds(text, size, "\t\"C\"\n"));
-    return path_is_header(name) || holds(text, size, "#include \"..");
+    if (!g_str_has_suffix(name, ".go"))
+        return path_is_header(name) || includes_more_than_headers(text, size);
+
+    bool uses_c = holds(text, size, "import \"C\"") || holds(text, size, "\t\"C\"\n") ||
+                  holds(text, size, "\t\"C\"\r\n");
+    return uses_c && (!strstr(folder, "/vendor/") || includes_more_than_headers(text, size));
 }
 
 static bool is_source(const char *name)

@@ -93,6 +93,7 @@ static bool has_watched_counts(const Match *match)
 static bool give_to_head(Match *match, const json_t *facts, GError **error)
 {
     match->is_reused = true;
+    match->head_counts.is_hearsay = !match->job->weighing->sides->base_is_trusted;
     match->head_counts.first.is_threaded = json_get_flag(facts, "threaded");
     match->head_counts.first.resolutions = json_incref(json_object_get(facts, "resolutions"));
     return count_as_the_base(match, error);

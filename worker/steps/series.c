@@ -181,10 +181,11 @@ void series_keep(const Series *series)
     json_t *own = json_object_get(series->samples, name), *cases = json_copy(series->samples);
     json_object_del(cases, name);
 
-    g_autoptr(json_t) result = json_pack(
-        "{ss ss ss ss sb so so}", "key", series->key, "tree", trial->side->committed_tree,
-        "environment", series->environment, "benchmark", name, "reusable", trial->side->is_reusable,
-        "samples", own ? json_incref(own) : json_object(), "cases", cases);
+    g_autoptr(json_t) result =
+        json_pack("{ss ss ss ss sb so so}", "key", series->key, "tree", trial->side->committed_tree,
+                  "environment", series->environment, "benchmark", name, "reusable",
+                  trial->side->is_reusable && !series->is_hearsay, "samples",
+                  own ? json_incref(own) : json_object(), "cases", cases);
     add_context(result, series);
 
     job_keep_result(trial->job, result);

@@ -10,6 +10,7 @@ typedef struct {
     size_t length, stored; /* How many repeats it has, and how many came from the stored result. */
     Reading first;         /* Seed 0's run, with its profile, if that has been run now. */
     size_t watched;        /* How many repeats, from the first on, are in the trial's looks. */
+    bool is_hearsay;       /* It rests on what an untrusted base's own programs recorded. */
     double seconds;        /* That its runs have taken, together. */
 } Series;
 
