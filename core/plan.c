@@ -124,6 +124,17 @@ static bool check_groups(const Recipes *recipes, const json_t *groups, GError **
     return true;
 }
 
+static void add_total(json_t *parts)
+{
+    json_int_t total = 0;
+    size_t index;
+    json_t *part;
+    json_array_foreach(parts, index, part)
+        total += json_get_integer(part, "benchmarks");
+    json_array_foreach(parts, index, part)
+        json_object_set_new(part, "all_benchmarks", json_integer(total));
+}
+
 json_t *plan_make(const Recipes *recipes, const json_t *groups, GError **error)
 {
     if (!check_groups(recipes, groups, error))
@@ -132,6 +143,7 @@ json_t *plan_make(const Recipes *recipes, const json_t *groups, GError **error)
     json_t *parts = json_array();
     add_parts(parts, recipes, recipes->head, NULL, groups);
     add_parts(parts, recipes, recipes->base, recipes->head, groups);
+    add_total(parts);
     return parts;
 }
 
@@ -204,9 +216,12 @@ static void keep_benchmarks(Recipe *recipe, GHashTable *names)
 static void apply_variant(Recipe *recipe, const char *name)
 {
     const Variant *variant = matrix_find(&recipe->matrix, name);
-    if (variant)
+    if (variant) {
+        /* A fetch that configures, as CMake's does, settles the compiler and its flags. */
+        replace(&recipe->fetch.run, variant_command(variant, recipe->fetch.run));
         replace(&recipe->build,
                 variant_command(variant, variant->build ? variant->build : recipe->build));
+    }
 
     for (guint i = 0; i < recipe->benchmarks->len; i++) {
         Benchmark *benchmark = recipe->benchmarks->pdata[i];
@@ -227,8 +242,10 @@ static void narrow_side(const Recipes *recipes, Recipe *side, const char *varian
     if (variant)
         apply_variant(side, variant);
 
-    if (!has_variant(side, variant) || !has_variant(recipes->head, variant))
+    if (!has_variant(side, variant) || !has_variant(recipes->head, variant)) {
+        replace(&side->fetch.run, NULL);
         replace(&side->build, NULL);
+    }
 }
 
 bool plan_narrow(const Recipes *recipes, const json_t *part, json_t *report, GError **error)

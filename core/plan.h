@@ -1,7 +1,7 @@
 /* plan.h - the parts in which a revision is weighed. Each measures both sides.
  *
  *     {"variant": "clang", "groups": ["slow"], "labels": ["arm64"], "variant_labels": ["arm64"],
- *      "benchmarks": 40, "digest": "…", "split": 0, "shard": 1, "shards": 5}
+ *      "benchmarks": 40, "all_benchmarks": 80, "digest": "…", "split": 0, "shard": 1, "shards": 5}
  *
  * A plan has a part for each variant, which is null for a recipe without any. The server may cut
  * one into shards. Nothing that a patch writes takes a measurement away: its variants and groups

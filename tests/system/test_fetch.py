@@ -100,6 +100,17 @@ def test_the_build_has_no_network_and_cannot_alter_what_was_fetched(repository, 
     assert fetches(host) == ["/v1"]
 
 
+def test_each_variant_fetches_with_its_own_variables(repository):
+    """As CMake does, this one keeps the compiler that it was first configured with."""
+    fetch = "echo $CC > chosen"
+    run = f"if grep -q new chosen && test -e slow; then {SPIN.format(600)} fi"
+    repository.commit(loops.recipe(run, None, fetch=fetch, variants={"CC": ["old", "new"]}))
+    repository.write({"slow": ""})
+
+    variants = loops.compare(repository)["variants"]
+    assert [each["verdict"] for each in variants] == ["unchanged", "regressed"]
+
+
 def test_it_gets_the_machines_own_certificates(repository, tmp_path):
     (tmp_path / "own.pem").write_text("Our proxy")
     repository.commit(recipe('cat "$NODE_EXTRA_CA_CERTS"; exit 1'))
@@ -153,6 +164,21 @@ def test_a_patch_needs_approval_to_change_it_and_writes_no_shared_cache(reposito
         assert weigh(server, submit(2, {"lock": "v2", "a": "3"}))["verdict"] == "regressed"
         assert "approve" in weigh(server, submit(3, {"lock": "v2"}))["reason"]
         assert fetches(host) == ["/v1", "/v2"]
+
+
+def test_a_patch_needs_approval_to_give_it_other_variables(repository, host, tmp_path):
+    def with_variants(*versions):
+        return loops.recipe("true", None, fetch=download(host, "$V"), variants={"V": versions})
+
+    repository.commit(with_variants("v1"))
+    with Server(tmp_path) as server:
+        server.add_project("demo", repository.path)
+        patch = repository.patch(with_variants("v2")).encode()
+        report = weigh(server, server.client("submitter").submit("review=1", patch))
+
+    [failure] = report["failures"]
+    assert "'v2'" in failure["reason"] and "approve" in failure["reason"]
+    assert "/v2" not in fetches(host)
 
 
 def test_a_base_is_not_trusted_for_being_one(repository, host, tmp_path):

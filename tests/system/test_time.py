@@ -56,6 +56,13 @@ def test_the_same_instructions_can_be_slower(repository, old, new):
     assert new in report["blame"][0]["text"]
 
 
+def test_all_variants_share_the_chance_of_a_false_alarm(repository):
+    repository.commit({"main.c": WAIT, **recipe(build=BUILD, variants={"N": list("12345678")})})
+    repository.write({"main.c": WAIT.replace("+ 100", "+ 50000")})
+    time = row(compare(repository, "--variant", "1"), "spin [1]", "wall_time")
+    assert time["status"] == "regressed" and time["repeats"] >= 15
+
+
 def test_the_report_says_so(repository):
     repository.commit({"main.c": WAIT, **recipe(build=BUILD)})
     repository.write({"main.c": WAIT.replace("+ 100", "+ 90000")})

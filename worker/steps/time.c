@@ -37,8 +37,9 @@ static bool cpu_time_decides(const Match *match)
 static void compare_samples(Match *match, const json_t *base, const json_t *head, size_t count)
 {
     /* The benchmarks share the report's false-alarm rate equally, and each one's rows its share. */
-    size_t rows = match->job->head.recipe->benchmarks->len *
-                  (match->whole ? 1U + cpu_time_decides(match) : match->cases->len);
+    size_t benchmarks = MAX(json_get_integer(match->job->weighing->part, "all_benchmarks"),
+                            match->job->head.recipe->benchmarks->len);
+    size_t rows = benchmarks * (match->whole ? 1U + cpu_time_decides(match) : match->cases->len);
     PairStore store;
 
     for (guint i = 0; i < match->cases->len; i++) {
