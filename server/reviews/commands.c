@@ -31,19 +31,37 @@ bool person_may_write(Site *site, Person *person, bool *may, GError **error)
     return true;
 }
 
+/* Whether the line is in a fenced block. Only as many of the same marks end one, or a log that a
+ * writer's bot shows could give commands. */
+static bool follow_fence(Site *site, const char *line, const char **fence)
+{
+    g_autoptr(GRegex) pattern =
+        g_regex_new(*fence ? "^ {0,3}(`{3,}|~{3,})\\s*$"
+                           : "^ {0,3}(?:[-*+] +|\\d+[.)] +)?(`{3,}(?=[^`]*$)|~{3,})",
+                    0, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(pattern, line, 0, &match))
+        return *fence;
+
+    const char *marks = site_keep(site, g_match_info_fetch(match, 1));
+    if (!*fence)
+        *fence = marks;
+    else if (g_str_has_prefix(marks, *fence))
+        *fence = NULL;
+    return true;
+}
+
 /* The first line that starts with /tare and is not quoted, fenced or indented as code. */
 static bool find_command(Site *site, const char *text, Order *order)
 {
     g_autoptr(GRegex) pattern =
         g_regex_new("^\\x{FEFF}? {0,3}/tare(?:\\h+(\\S+)(.*))?\\s*$", G_REGEX_CASELESS, 0, NULL);
     g_auto(GStrv) lines = g_strsplit_set(text, "\r\n", -1);
-    bool is_fenced = false;
+    const char *fence = NULL;
 
     for (char **line = lines; *line; line++) {
-        is_fenced ^= g_regex_match_simple("^ {0,3}(```[^`]*|~~~.*)$", *line, 0, 0);
-
         g_autoptr(GMatchInfo) match = NULL;
-        if (is_fenced || !g_regex_match(pattern, *line, 0, &match))
+        if (follow_fence(site, *line, &fence) || !g_regex_match(pattern, *line, 0, &match))
             continue;
 
         g_autofree char *verb = g_match_info_fetch(match, 1), *rest = g_match_info_fetch(match, 2);

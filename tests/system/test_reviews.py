@@ -128,7 +128,9 @@ def test_what_is_no_command(forge, demo):
     forge.push("one")
     demo.weigh(regression(text="/tare accept from the patch"))
     for text in ["> /tare accept quoted", "```\n/tare accept fenced\n```", "    /tare accept code",
-                 "Try /tare accept inline", "/tarexaccept glued", "a\0b"]:
+                 "Try /tare accept inline", "/tarexaccept glued", "a\0b",
+                 "```text\n~~~~~\n /tare accept from a log\n```",
+                 "````\n```\n/tare accept nested\n````", "- ```\n  /tare accept listed\n  ```"]:
         forge.say("alice", text, is_lost=True)
     forge.say("alice", "/tare accept edited in", is_lost=True).updated += 5
     forge.say("bob", "/tare")
@@ -139,7 +141,7 @@ def test_what_is_no_command(forge, demo):
     demo.settle()
     assert forge.status("one") == "failed" and "/tare accept REASON" in forge.summaries()[0]
 
-    forge.say(BOT, "/tare accept the account is my own too")
+    forge.say(BOT, "```\n~~~\n```\n/tare accept the account is my own too")
     demo.settle()
     assert forge.status("one") == "passed" and "Command not done" not in forge.summaries()[0]
 
