@@ -1,11 +1,11 @@
 /* review_systems.c - connect a project to its review system, show that, and end it. */
+#include "server/store/review_systems.h"
 #include "core/url.h"
 #include "server/api/fields.h"
 #include "server/api/handlers.h"
 #include "server/reviews/github_app.h"
 #include "server/reviews/reviews.h"
 #include "server/reviews/system.h"
-#include "server/store/review_systems.h"
 
 #include <string.h>
 
@@ -122,7 +122,8 @@ Reply *review_system_show(Request *request, GError **error)
 static char *find_site_url(const char *given)
 {
     g_autofree char *url = url_without_slash(given);
-    g_autoptr(GRegex) api = g_regex_new("(?<=^https://)api\\.(?=github\\.com$)|/api(/v\\d)?$", 0, 0, NULL);
+    g_autoptr(GRegex) api =
+        g_regex_new("(?<=^https://)api\\.(?=github\\.com$)|/api(/v\\d)?$", 0, 0, NULL);
     return g_regex_replace_literal(api, url, -1, 0, "", 0, NULL);
 }
 
@@ -146,6 +147,15 @@ static json_t *read_settings(const json_t *given)
 static bool is_same(const Site *old, const json_t *settings, const char *name)
 {
     return old && json_equal(dig(old->settings, name), dig(settings, name));
+}
+
+/* A connection that is being left counts too, since it may owe statuses. */
+static bool is_same_place(const Request *request, const json_t *settings)
+{
+    g_autoptr(json_t) row = store_read_review_system(request->transaction, request->project_id);
+    g_autoptr(Site) old = site_new(row, request->service->vault);
+    return is_same(old, settings, "kind") && is_same(old, settings, "url") &&
+           is_same(old, settings, "repository");
 }
 
 /* A stored secret never goes to another server. */
@@ -203,14 +213,14 @@ Reply *review_system_put(Request *request, GError **error)
     if (!check_login(settings, secrets, error))
         return NULL;
 
-    /* The server would call any address that is named, and the token may read other repositories. */
-    bool is_same_place = is_same(old, settings, "kind") && is_same(old, settings, "url") &&
-                         is_same(old, settings, "repository");
-    if (!is_same_place && request->token.project_id)
+    /* The server would call any address that is named, and the token may read other repositories.
+     */
+    bool has_moved = !is_same_place(request, settings);
+    if ((has_moved || !old) && request->token.project_id)
         return fail_null(error, ERROR_FORBIDDEN,
                          "naming a review system needs an admin token that is not scoped to one "
                          "project");
-    if (!is_same_place)
+    if (has_moved)
         store_remove_review_system(transaction, project_id);
 
     keep(request, settings, secrets);
@@ -238,6 +248,7 @@ Reply *review_system_remove(Request *request, GError **error)
     reviews_cancel_pending(request->transaction, request->project_id, 0,
                            "the project was disconnected");
     store_hurry_review_system(request->transaction, request->project_id);
-    store_message_review_system(request->transaction, request->project_id, "disconnect", NULL, NULL);
+    store_message_review_system(request->transaction, request->project_id, "disconnect", NULL,
+                                NULL);
     return reply_empty();
 }

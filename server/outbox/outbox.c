@@ -58,6 +58,15 @@ typedef struct {
     const GError *error;
 } Attempt;
 
+static bool is_hopeless(const Delivery *delivery, const GError *cause)
+{
+    bool is_worn_out = delivery->attempt >= MAX_ATTEMPTS && !delivery->pause;
+
+    if (error_kind(cause) == ERROR_NOT_FOUND)
+        return is_worn_out || !delivery->exists;
+    return error_kind(cause) == ERROR_INVALID || (is_worn_out && !delivery->persists);
+}
+
 static bool record(Transaction *transaction, void *data, GError **error G_GNUC_UNUSED)
 {
     const Attempt *attempt = data;
@@ -68,9 +77,7 @@ static bool record(Transaction *transaction, void *data, GError **error G_GNUC_U
     const GError *cause = attempt->error;
     g_autofree char *line = cause ? text_one_line(cause->message) : NULL;
     g_autofree char *text = cause ? text_shorten(line, MAX_ERROR_LENGTH) : NULL;
-    bool is_last = !cause || error_kind(cause) == ERROR_INVALID ||
-                   error_kind(cause) == ERROR_NOT_FOUND ||
-                   (delivery->attempt >= MAX_ATTEMPTS && !delivery->pause && !delivery->persists);
+    bool is_last = !cause || is_hopeless(delivery, cause);
     int back_off = MIN(1 << MIN(delivery->attempt - 1, 20), MAX_BACK_OFF);
 
     if (delivery->again_in && !outbox_has_twin(transaction, delivery->id))

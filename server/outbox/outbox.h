@@ -13,6 +13,7 @@ typedef struct {
     int attempt; /* From 1. After the first, the message may have arrived already. */
 
     bool persists; /* It is tried for as long as it takes. */
+    bool exists;   /* Its subject does, so ERROR_NOT_FOUND may be a proxy's, and is tried again. */
     int pause;     /* Seconds for which the whole lane is to rest. */
     int again_in;  /* Seconds after which the message is due again, whatever became of it. */
 } Delivery;

@@ -8,6 +8,13 @@ static ErrorKind kind_of(const char *code)
     return g_str_equal(code, "ERR_NOT_FOUND") ? ERROR_NOT_FOUND : ERROR_UNAVAILABLE;
 }
 
+/* An application may be uninstalled, or too old to have the method. Only Differential is needed. */
+static bool is_missing_search(const char *method, const char *code)
+{
+    return g_strcmp0(code, "ERR-CONDUIT-CALL") == 0 && g_str_has_suffix(method, ".search") &&
+           !g_str_has_prefix(method, "differential.");
+}
+
 const json_t *conduit_call(Site *site, const char *method, json_t *parameters, GError **error)
 {
     site_keep_value(site, parameters);
@@ -27,6 +34,8 @@ const json_t *conduit_call(Site *site, const char *method, json_t *parameters, G
 
     /* An error comes as 200 too. */
     const char *code = json_get_text(answer, "error_code");
+    if (is_missing_search(method, code))
+        return json_null();
     if (code)
         return fail_null(error, kind_of(code), "%s: %s: %s", method, site_quote(site, code),
                          site_quote(site, json_get_text(answer, "error_info")));
@@ -56,8 +65,8 @@ const json_t *conduit_list(Site *site, const char *method, json_t *parameters, G
 const json_t *conduit_find(Site *site, const char *method, const char *constraint, json_t *value,
                            GError **error)
 {
-    const json_t *page =
-        conduit_call(site, method, json_pack("{s:{s:[o]}}", "constraints", constraint, value), error);
+    const json_t *page = conduit_call(
+        site, method, json_pack("{s:{s:[o]}}", "constraints", constraint, value), error);
     const json_t *first = json_array_get(dig(page, "data"), 0);
     return page && !first ? json_null() : first;
 }

@@ -1,6 +1,6 @@
 /* connect.c - a connection's life: its check, its polls and its end. */
-#include "core/url.h"
 #include "core/protocol.h"
+#include "core/url.h"
 #include "server/reviews/reviews.h"
 #include "server/reviews/system.h"
 #include "server/store/queue.h"
@@ -9,6 +9,7 @@
 #define USUAL_POLL_SECONDS 60
 #define MAX_POLL_OVERLAP 30 /* A system may list a change a little after its time. */
 #define MAX_PENDING_DAYS 3
+#define LEAVING_PATIENCE 10 /* Attempts, which take about eight minutes. */
 
 char *reviews_webhook_url(const Service *service, const char *project)
 {
@@ -99,13 +100,18 @@ bool deliver_poll(Delivery *delivery, GError **error)
     return site_deliver(delivery, poll_site, error);
 }
 
-static bool remove_if_leaving(Transaction *transaction, void *data, GError **error G_GNUC_UNUSED)
+static bool remove_if_leaving(Transaction *transaction, void *data, GError **error)
 {
     const Delivery *delivery = data;
 
     g_autoptr(json_t) row = store_read_review_system(transaction, delivery->project_id);
-    if (json_is_true(dig(row, "settings/is_leaving")))
-        store_remove_review_system(transaction, delivery->project_id);
+    if (!json_is_true(dig(row, "settings/is_leaving")))
+        return true;
+    if (delivery->attempt < LEAVING_PATIENCE &&
+        store_has_unsent_status(transaction, delivery->project_id))
+        return fail(error, ERROR_UNAVAILABLE, "the last statuses have not arrived yet");
+
+    store_remove_review_system(transaction, delivery->project_id);
     return true;
 }
 

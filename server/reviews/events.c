@@ -91,6 +91,11 @@ bool event_names(const json_t *event, const char *path, const char *name)
     return text && g_ascii_strcasecmp(text, name) == 0;
 }
 
+bool event_names_another(const json_t *event, const char *path, const char *name)
+{
+    return dig_text(event, path) && !event_names(event, path, name);
+}
+
 bool event_may_hold_command(const char *comment)
 {
     return comment && strcasestr(comment, "/tare");

@@ -21,6 +21,9 @@ const char *event_key(GStringChunk *strings, const char *prefix, const json_t *n
 /* Whether the text at the path is that name, in any case. */
 bool event_names(const json_t *event, const char *path, const char *name);
 
+/* Whether it is another name. An event that lacks it is worth a look. */
+bool event_names_another(const json_t *event, const char *path, const char *name);
+
 /* Other comments are not worth a call to the API. */
 bool event_may_hold_command(const char *comment);
 

@@ -14,7 +14,7 @@ static Hint read_event(const Request *request G_GNUC_UNUSED, const json_t *event
         return (Hint){ .is_push = event_is_on_branch(event, "refUpdate/refName") };
 
     /* The event may lack the text, which can be in a comment on the whole patch set. */
-    bool is_ours = dig_is(event, "change/project", repository);
+    bool is_ours = !event_names_another(event, "change/project", repository);
     return (Hint){ .review = is_ours ? event_key(strings, "", dig(event, "change/number")) : NULL };
 }
 
@@ -71,7 +71,10 @@ static bool may_write(Site *site, Person *person, bool *may, GError **error)
 {
     const json_t *access = ask_access(site, person->id, error);
     *may = json_get_integer(access, "status") == 200;
-    return access || site_forgive(site, 403, error) || site_forgive(site, 404, error);
+
+    /* 422 is for an account that we cannot see. */
+    return access || site_forgive(site, 403, error) || site_forgive(site, 404, error) ||
+           site_forgive(site, 422, error);
 }
 
 static bool check_rights(Site *site, GError **error)
@@ -157,6 +160,7 @@ static bool read_review(Site *site, const char *key, Review *review, GError **er
         .patch_set = json_get_integer(patch_set, "_number"),
         .is_same_code = !dig_is(patch_set, "kind", "REWORK"),
         .author = person_of(site, dig(patch_set, "uploader")),
+        .fork_owner = person_of(site, dig(patch_set, "real_uploader")), /* Who rebased it. */
     };
     return change;
 }
@@ -193,7 +197,7 @@ static bool list_comments(Site *site, const char *key, GArray *comments, GError 
         };
         g_array_append_val(comments, comment);
     }
-    return files;
+    return files || (change && site_forgive(site, 404, error));
 }
 
 static bool list_notes(Site *site, const char *key, GArray *comments, GError **error)

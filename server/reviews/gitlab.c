@@ -12,18 +12,25 @@ static bool verify(const Request *request, const char *secret)
            event_has_standard_signature(request, secret);
 }
 
-static Hint read_event(const Request *request G_GNUC_UNUSED, const json_t *event,
-                       const char *repository, GStringChunk *strings)
+static bool is_kind(const Request *request, const json_t *event, const char *kind,
+                    const char *header)
 {
-    if (!event_names(event, "project/path_with_namespace", repository))
+    return dig_is(event, "object_kind", kind) ||
+           g_strcmp0(request_header(request, "X-Gitlab-Event"), header) == 0;
+}
+
+static Hint read_event(const Request *request, const json_t *event, const char *repository,
+                       GStringChunk *strings)
+{
+    if (event_names_another(event, "project/path_with_namespace", repository))
         return (Hint){ 0 };
 
-    if (dig_is(event, "object_kind", "merge_request"))
+    if (is_kind(request, event, "merge_request", "Merge Request Hook"))
         return (Hint){ .review = event_key(strings, "", dig(event, "object_attributes/iid")) };
-    if (dig_is(event, "object_kind", "note") &&
+    if (is_kind(request, event, "note", "Note Hook") &&
         event_may_hold_command(dig_text(event, "object_attributes/note")))
         return (Hint){ .review = event_key(strings, "", dig(event, "merge_request/iid")) };
-    return (Hint){ .is_push = dig_is(event, "object_kind", "push") };
+    return (Hint){ .is_push = is_kind(request, event, "push", "Push Hook") };
 }
 
 static bool open_site(Site *site, GError **error G_GNUC_UNUSED)
@@ -167,8 +174,14 @@ static bool list_comments(Site *site, const char *review, GArray *comments, GErr
     return notes;
 }
 
+static bool is_open(StatusKind kind)
+{
+    return kind == STATUS_PENDING || kind == STATUS_RUNNING;
+}
+
+/* `ref` and `pipeline` may be NULL. */
 static bool send_status(Site *site, Spot spot, const Status *status, const char *ref,
-                        GError **error)
+                        const json_t *pipeline, GError **error)
 {
     static const char *const states[] = {
         [STATUS_PASSED] = "success",    [STATUS_RUNNING] = "running", [STATUS_PENDING] = "pending",
@@ -176,34 +189,52 @@ static bool send_status(Site *site, Spot spot, const Status *status, const char 
     };
 
     return site_call(site, "POST", site_format(site, "~/statuses/%s", spot.receiver),
-                     json_pack("{s:s, s:s, s:s, s:s, s:s*}", "state", states[status->kind], "name",
-                               site->label, "description", status->description, "target_url",
-                               status->link, "ref", ref),
+                     json_pack("{s:s, s:s, s:s, s:s, s:s*, s:O*}", "state", states[status->kind],
+                               "name", site->label, "description", status->description,
+                               "target_url", status->link, "ref", ref, "pipeline_id", pipeline),
                      error) ||
-           ((status->kind == STATUS_PENDING || status->kind == STATUS_RUNNING) && site->answer &&
+           (is_open(status->kind) && site->answer &&
             strstr(site->answer->body->str, "Cannot transition status") &&
             site_forgive(site, 400, error));
+}
+
+/* A status joins its commit's newest pipeline, so an older one may still wait for ours. */
+static bool end_open_statuses(Site *site, Spot spot, const Status *status, GError **error)
+{
+    const char *path = site_format(site, "~/repository/commits/%s/statuses?name=%s&per_page=100",
+                                   spot.receiver, site_escape(site, site->label));
+    const json_t *posted = site_list(site, path, 0, error);
+
+    size_t index;
+    json_t *old;
+    json_array_foreach(posted, index, old)
+        if ((dig_is(old, "status", "pending") || dig_is(old, "status", "running")) &&
+            !send_status(site, spot, status, json_get_text(old, "ref"), dig(old, "pipeline_id"),
+                         error))
+            return false;
+    return posted || site_forgive(site, 404, error);
 }
 
 /* A fork's commit is on no branch of the project, so it needs a ref. */
 static bool post_status(Site *site, Spot spot, const Status *status, GError **error)
 {
-    return send_status(site, spot, status, NULL, error) ||
-           (site_forgive(site, 404, error) &&
-            send_status(site, spot, status, ref_of(site, spot.review), error));
+    bool is_sent = send_status(site, spot, status, NULL, NULL, error) ||
+                   (site_forgive(site, 404, error) &&
+                    send_status(site, spot, status, ref_of(site, spot.review), NULL, error));
+    return is_sent && (is_open(status->kind) || end_open_statuses(site, spot, status, error));
 }
 
 static bool post_note(Site *site, Spot spot, const json_t *commits, const json_t *note,
                       GError **error)
 {
-    json_t *position =
-        json_pack("{s:s, s:O, s:O, s:O}", "position_type", "text", "old_path",
-                  dig(note, "base_file"), "new_path", dig(note, "file"), "new_line", dig(note, "line"));
+    json_t *position = json_pack("{s:s, s:O, s:O, s:O}", "position_type", "text", "old_path",
+                                 dig(note, "base_file"), "new_path", dig(note, "file"), "new_line",
+                                 dig(note, "line"));
     json_object_update(position, (json_t *)commits);
 
-    return site_call(site, "POST", site_format(site, "~/merge_requests/%s/discussions", spot.review),
-                     json_pack("{s:O, s:o}", "body", dig(note, "text"), "position", position),
-                     error);
+    return site_call(
+        site, "POST", site_format(site, "~/merge_requests/%s/discussions", spot.review),
+        json_pack("{s:O, s:o}", "body", dig(note, "text"), "position", position), error);
 }
 
 static bool post_notes(Site *site, Spot spot, const json_t *notes, GError **error)

@@ -34,23 +34,23 @@ static json_t *list_lint(const json_t *notes)
     size_t index;
     json_t *note;
     json_array_foreach(notes, index, note)
-        json_array_append_new(lint, json_pack("{s:s, s:s, s:s, s:O, s:O, s:O}", "name", "Regression",
-                                              "code", "TARE", "severity", "warning", "path",
-                                              dig(note, "file"), "line", dig(note, "line"),
+        json_array_append_new(lint, json_pack("{s:s, s:s, s:s, s:O, s:O, s:O}", "name",
+                                              "Regression", "code", "TARE", "severity", "warning",
+                                              "path", dig(note, "file"), "line", dig(note, "line"),
                                               "description", dig(note, "text")));
     return lint;
 }
 
-/* It cannot be changed, and a second with its key is refused. */
+/* It cannot be changed, and a second with its key is refused. No refusal holds up the verdict. */
 static bool add_link(Site *site, const char *target, const char *link, GError **error)
 {
-    json_t *artifact = json_pack("{s:s, s:s, s:s, s:{s:s, s:s, s:b}}", "buildTargetPHID", target,
-                                 "artifactKey", site_format(site, "tare%s", strrchr(link, '/')),
-                                 "artifactType", "uri", "artifactData", "uri", link, "name",
-                                 "Benchmark report", "ui.external", true);
+    json_t *artifact =
+        json_pack("{s:s, s:s, s:s, s:{s:s, s:s, s:b}}", "buildTargetPHID", target, "artifactKey",
+                  site_format(site, "tare%s", strrchr(link, '/')), "artifactType", "uri",
+                  "artifactData", "uri", link, "name", "Benchmark report", "ui.external", true);
 
     return conduit_call(site, "harbormaster.createartifact", artifact, error) ||
-           (strstr((*error)->message, "Duplicate entry") && site_forgive(site, 200, error));
+           site_forgive(site, 200, error);
 }
 
 static bool answer(Site *site, const char *target, const Status *status, GError **error)
@@ -77,10 +77,10 @@ static bool correct(Site *site, const json_t *target, const Status *status, GErr
     if (is_right || !status->link)
         return true;
 
-    return conduit_call(site, "harbormaster.sendmessage",
-                        json_pack("{s:O?, s:s}", "receiver", dig(target, "fields/buildPHID"), "type",
-                                  "restart"),
-                        error);
+    return conduit_call(
+        site, "harbormaster.sendmessage",
+        json_pack("{s:O?, s:s}", "receiver", dig(target, "fields/buildPHID"), "type", "restart"),
+        error);
 }
 
 bool harbormaster_post_status(Site *site, Spot spot G_GNUC_UNUSED, const Status *status,

@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+#define NO_REPOSITORY "the account sees no repository with the short name or callsign '%s'"
+
 /* Herald signs its webhooks. A build step can only carry a password. */
 static bool verify(const Request *request, const char *secret)
 {
@@ -40,42 +42,59 @@ static bool identify(Site *site, Person *account, GError **error)
     return self;
 }
 
+/* JSON's null if there is none: reviews need no repository in Diffusion. */
 static const json_t *find_repository(Site *site, GError **error)
 {
     static const char *const names[] = { "shortNames", "callsigns", "phids" };
 
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        const json_t *repository = conduit_find(site, "diffusion.repository.search", names[i],
-                                                json_string(site->repository), error);
+        const json_t *found =
+            conduit_list(site, "diffusion.repository.search",
+                         json_pack("{s:{s:[s]}, s:{s:b}}", "constraints", names[i],
+                                   site->repository, "attachments", "uris", true),
+                         error);
+        const json_t *repository = json_array_get(found, 0);
         if (json_get_text(repository, "phid"))
             json_object_set(site->memory, "repository", json_object_get(repository, "phid"));
-        if (!json_is_null(repository))
+        if (!found || repository)
             return repository;
     }
-    return fail_null(error, ERROR_FORBIDDEN,
-                     "the account sees no repository with the short name or callsign '%s'",
-                     site->repository);
+    return json_null();
 }
 
-static const char *repository_phid(Site *site, GError **error)
+/* NULL if there is no such repository. */
+static bool find_repository_phid(Site *site, const char **phid, GError **error)
 {
-    const char *known = json_get_text(site->memory, "repository");
-    return known ? known : json_get_text(find_repository(site, error), "phid");
+    bool is_known = json_get_text(site->memory, "repository") || find_repository(site, error);
+    *phid = json_get_text(site->memory, "repository");
+    return is_known;
 }
 
+static bool is_hosted_elsewhere(const json_t *repository)
+{
+    const json_t *uris = dig(repository, "attachments/uris/uris");
+    for (size_t i = 0; i < json_array_size(uris); i++)
+        if (dig_is(json_array_get(uris, i), "fields/io/effective", "observe"))
+            return true;
+    return false;
+}
+
+/* "All users" is the default, and nobody changes it where it guards nothing. */
 static const char *push_policy(const json_t *repository)
 {
     const char *policy = json_get_text(dig(repository, "fields/policy"), "diffusion.push");
-    return policy ? policy : "no-one";
+    bool is_idle = g_strcmp0(policy, "users") == 0 && is_hosted_elsewhere(repository);
+    return policy && !is_idle ? policy : "no-one";
 }
 
 static bool check_rights(Site *site, GError **error)
 {
     const json_t *repository = find_repository(site, error);
+    if (json_is_null(repository))
+        site_warn(site, NO_REPOSITORY ", so polling finds nothing", site->repository);
     if (repository && json_array_size(dig(site->settings, "writers")) == 0 &&
         !g_regex_match_simple("^(users|admin|PHID-(PROJ|USER)-.*)$", push_policy(repository), 0, 0))
-        site_warn(site,
-                  "the repository's push policy does not say who may write; list the writers");
+        site_warn(site, "no push policy says who may write; list the writers");
     return repository;
 }
 
@@ -136,13 +155,17 @@ static bool may_write(Site *site, Person *person, bool *may, GError **error)
 
 static bool list_changed(Site *site, gint64 since, GPtrArray *keys, GError **error)
 {
-    const char *repository = repository_phid(site, error);
+    const char *repository;
+    if (!find_repository_phid(site, &repository, error))
+        return false;
+    if (!repository)
+        return true;
+
     const json_t *revisions =
-        repository ? conduit_list(site, "differential.revision.search",
-                                  json_pack("{s:{s:[s], s:I}}", "constraints", "repositoryPHIDs",
-                                            repository, "modifiedStart", (json_int_t)since),
-                                  error)
-                   : NULL;
+        conduit_list(site, "differential.revision.search",
+                     json_pack("{s:{s:[s], s:I}}", "constraints", "repositoryPHIDs", repository,
+                               "modifiedStart", (json_int_t)since),
+                     error);
 
     for (size_t i = json_array_size(revisions); i-- > 0;)
         g_ptr_array_add(
@@ -156,9 +179,12 @@ static bool may_be_ours(Site *site, const json_t *revision, bool *ours, GError *
     if (!repository)
         return *ours = true;
 
-    const char *own = repository_phid(site, error);
+    const char *own;
+    if (!find_repository_phid(site, &own, error))
+        return false;
+
     *ours = g_strcmp0(repository, own) == 0;
-    return own;
+    return own || fail(error, ERROR_FORBIDDEN, NO_REPOSITORY, site->repository);
 }
 
 static bool read_review(Site *site, const char *name, Review *review, GError **error)

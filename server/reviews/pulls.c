@@ -18,7 +18,7 @@ Hint pulls_read_event(const char *name, const json_t *event, const char *reposit
                       GStringChunk *strings)
 {
     /* An App or an organisation sends the events of all its repositories. */
-    if (!name || !event_names(event, "repository/full_name", repository))
+    if (!name || event_names_another(event, "repository/full_name", repository))
         return (Hint){ 0 };
 
     if (g_str_equal(name, "pull_request") && is_about_code(event))

@@ -64,7 +64,8 @@ static bool elect(Transaction *transaction, void *data, GError **error G_GNUC_UN
 static bool describe(Site *site, const Story *story, Status *status, GError **error)
 {
     if (!story->revision) {
-        status->description = "Not weighed: it is out of date, or for another repository";
+        status->description =
+            "Not weighed: it is out of date, unreadable, or for another repository";
         return true;
     }
 
@@ -99,6 +100,7 @@ static bool post_status(Site *site, GError **error)
     if (!election.speaker.revision && !status.builds)
         return true;
 
+    site->delivery->exists = json_get_text(election.speaker.review, "url");
     return describe(site, &election.speaker, &status, error) && site_sign_in(site, error) &&
            site->system->post_status(site, spot, &status, error);
 }

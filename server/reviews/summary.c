@@ -170,6 +170,8 @@ static bool prepare(Posting *posting, Site *site, bool with_earlier, GError **er
         !story_summarise(site, &posting->story, with_earlier, &posting->summary, error))
         return false;
 
+    site->delivery->exists = json_get_text(posting->story.review, "url");
+
     /* The lines of a submitted patch need not be the review's. */
     posting->spot.receiver = posting->summary.commit;
     posting->wants_notes = site->system->post_notes && posting->summary.commit &&

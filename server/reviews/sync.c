@@ -14,6 +14,8 @@
 #include "server/store/review_systems.h"
 #include "server/store/reviews.h"
 
+#define BUILD_PATIENCE 10 /* Attempts, which take about eight minutes. */
+
 typedef struct {
     Site *site;
     gint64 project_id;
@@ -245,7 +247,8 @@ static bool sync_site(Site *site, GError **error)
     bool is_synced = sync_review(site, json_get_text(delivery->payload, "review"), error);
 
     /* A build that waits gets an answer, even if its diff will never have a revision. */
-    if (json_get_text(delivery->payload, "receiver") && (is_synced || error_is_refusal(*error)))
+    if (json_get_text(delivery->payload, "receiver") &&
+        (is_synced || error_is_refusal(*error) || delivery->attempt >= BUILD_PATIENCE))
         return site_transact(site, TO_WRITE, answer_build, delivery, is_synced ? error : NULL) &&
                is_synced;
     return is_synced;

@@ -82,6 +82,14 @@ void store_publish_revision(Transaction *transaction, gint64 id)
     store_message_review_system(transaction, project_id, "comment", review, NULL);
 }
 
+bool store_has_unsent_status(Transaction *transaction, gint64 project_id)
+{
+    g_autofree char *lane = g_strdup_printf(LANE, project_id);
+    return query_integer(transaction, SQL("SELECT id FROM outbox WHERE lane = $1"
+                                          " AND kind = 'status' AND ended_at IS NULL LIMIT 1",
+                                          TEXT(lane)));
+}
+
 void store_hurry_review_system(Transaction *transaction, gint64 project_id)
 {
     g_autofree char *lane = g_strdup_printf(LANE, project_id);

@@ -28,6 +28,8 @@ void store_message_review_system(Transaction *transaction, gint64 project_id, co
  * connected and the review's key is one of its system's. */
 void store_publish_revision(Transaction *transaction, gint64 id);
 
+bool store_has_unsent_status(Transaction *transaction, gint64 project_id);
+
 /* Tries again now whatever waits or has failed in the lane. */
 void store_hurry_review_system(Transaction *transaction, gint64 project_id);
 

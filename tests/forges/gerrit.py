@@ -97,6 +97,7 @@ class Gerrit(StandIn):
             "revisions": {head: {
                 "_number": count, "ref": f"refs/changes/{review.number:02}/{number}/{count}",
                 "kind": getattr(review, "kind", "REWORK"), "uploader": account(review.author),
+                "real_uploader": account(getattr(review, "rebaser", review.author)),
                 "commit": {"parents": [{"commit": self.parents.get(head, commit("base"))}]},
             }},
         }

@@ -23,7 +23,7 @@ class GitLab(StandIn):
     def __init__(self):
         super().__init__()
         self.settings = {"kind": "gitlab", "url": self.url, "repository": NAME, "token": TOKEN}
-        self.has_diff = True
+        self.has_diff, self.pipeline = True, 1
 
     def admit(self, request):
         token = request.headers["PRIVATE-TOKEN"]
@@ -128,6 +128,15 @@ class GitLab(StandIn):
         self.add_comment(review, BOT, self.check_body(request), review.notes,
                          path=position["new_path"], line=position["new_line"])
 
+    def states(self, sha):
+        """By pipeline."""
+        return {status["pipeline_id"]: status["state"] for status in self.statuses.get(sha, [])}
+
+    @route("GET", rf"{HOME}/repository/commits/(\w+)/statuses")
+    def list_statuses(self, request, sha):
+        return self.page(request, [{"pipeline_id": pipeline, "status": state, "ref": "topic"}
+                                   for pipeline, state in self.states(sha).items()])
+
     @route("POST", f"{HOME}/statuses/([0-9a-f]{{40}})")
     def post_status(self, request, sha):
         status, earlier = request.json, self.statuses.setdefault(sha, [])
@@ -135,7 +144,8 @@ class GitLab(StandIn):
         require(not is_forks or "ref" in status, 404, "References for commit Not Found")
         require(status["state"] in self.STATES and len(status["target_url"]) <= 255, 400)
 
-        step = earlier[-1]["state"] if earlier else None, status["state"]
+        pipeline = status.setdefault("pipeline_id", self.pipeline)
+        step = self.states(sha).get(pipeline), status["state"]
         barred = [("pending", "pending"), ("running", "running"), ("running", "pending")]
         require(step not in barred, 400, "Cannot transition status via :enqueue from :pending")
         earlier.append(status)

@@ -28,6 +28,7 @@ class Phorge(StandIn):
         self.settings = {"kind": "phabricator", "url": self.url, "repository": "demo",
                          "token": TOKEN}
         self.targets, self.canned = [], {}
+        self.push_policy, self.uri_mode = WRITERS, "readwrite"
         self.parents, self.bases, self.patches = {}, {}, {}  # By the review's number.
 
     def dispatch(self, request):
@@ -84,8 +85,10 @@ class Phorge(StandIn):
                                     {"slugs": ["guests"], "members": [phid("bob")]}]
         return self.found([{}] if is_member else [])
 
-    def diffusion_repository_search(self, constraints):
-        repository = {"phid": REPOSITORY, "fields": {"policy": {"diffusion.push": WRITERS}}}
+    def diffusion_repository_search(self, constraints, attachments=()):
+        uris = {"uris": [{"fields": {"io": {"effective": self.uri_mode}}}]}
+        repository = {"phid": REPOSITORY, "attachments": dict.fromkeys(attachments, uris),
+                      "fields": {"policy": {"diffusion.push": self.push_policy}}}
         return self.found([repository] if constraints == {"shortNames": ["demo"]} else [])
 
     def differential_revision_search(self, constraints, after=None):

@@ -11,7 +11,7 @@ from tests.forges.gerrit import Gerrit
 from tests.forges.github import GitHub
 from tests.forges.gitlab import GitLab
 from tests.forges.project import UNCHANGED, Project, regression
-from tests.forges.stand_in import SECRET, TOKEN, Refusal, commit
+from tests.forges.stand_in import SECRET, TOKEN, Refusal, commit, require
 from tests.service import Server, eventually
 
 pytestmark = pytest.mark.sqlite_only
@@ -124,8 +124,36 @@ def test_a_new_token_delivers_what_the_old_one_could_not(forge, demo):
     assert len(demo.deliveries("waiting")) == 1
 
 
+def test_a_proxy_that_answers_404_for_a_while_loses_nothing(forge, demo):
+    forge.push("slow")
+    lease, _ = demo.start()
+    demo.settle()
+    forge.before = lambda request: require(False, 404)
+    demo.end(lease, regression())
+    eventually(lambda: len(demo.deliveries("troubled")) == 2)
+    forge.before = lambda request: None
+    demo.settle()
+    assert (forge.status("slow"), len(forge.summaries())) == ("failed", 1)
+
+
+@pytest.mark.parametrize("comes_back", [False, True])
+def test_disconnecting_waits_for_the_last_status(forge, demo, comes_back):
+    forge.push("one")
+    demo.settle()
+    forge.before = lambda request: require("/statuses/" not in request.path, 502)
+    demo.admin.call("DELETE", SYSTEM).expect(204)
+    eventually(lambda: demo.deliveries("troubled"))
+    if comes_back:
+        demo.connect(**forge.settings)
+
+    forge.before = lambda request: None
+    demo.settle()
+    assert forge.status("one") == "failed"
+    assert demo.server.sql("SELECT count(*) FROM review_systems") == str(int(comes_back))
+
+
 def test_connecting_again_revives_what_had_failed(forge, demo):
-    fail_once(forge, lambda request: "/statuses/" in request.path, Refusal(404))
+    fail_once(forge, lambda request: "/statuses/" in request.path, Refusal(422))
     forge.push("one")
     eventually(lambda: demo.deliveries("failed"))
 

@@ -11,11 +11,11 @@ import pytest
 
 from tests.forges.fixtures import connect, on
 from tests.forges.gerrit import Gerrit
-from tests.forges.github import DESCRIPTIONS, NAME
+from tests.forges.github import DESCRIPTIONS, NAME, GitHub
 from tests.forges.gitlab import GitLab
 from tests.forges.phorge import Phorge
 from tests.forges.project import TOOLS, UNCHANGED, Project, regression
-from tests.forges.stand_in import SECRET, commit
+from tests.forges.stand_in import SECRET, commit, require
 from tests.service import eventually
 from tests.support import Repository
 from tests.system.loops import turns
@@ -138,6 +138,45 @@ def test_gitlab_signs_events_and_is_late_with_its_diff(forge, server):
     assert forge.noted() == [("sum.c", 10)]
 
 
+@on(GitLab)
+def test_an_older_gitlab_pipeline_gets_the_verdict_too(forge, demo):
+    forge.push("one")
+    demo.settle()
+    forge.pipeline = 2
+    demo.weigh(UNCHANGED)
+    assert forge.states(commit("one")) == {1: "success", 2: "success"}
+
+
+@on(GitHub, GitLab, Gerrit)
+def test_an_event_needs_only_the_reviews_number(forge, demo):
+    forge.push("one", is_lost=True)
+    headers = {"X-Gitlab-Event": "Merge Request Hook", "X-Gitlab-Token": SECRET}
+    if isinstance(forge, GitHub):
+        forge.send("pull_request", {"action": "opened", "pull_request": {"number": 1}})
+    else:
+        event = {"object_attributes": {"iid": 1}, "change": {"number": 1}}
+        forge.deliver(event, lambda data: headers, f"?secret={SECRET}")
+    demo.settle()
+    assert forge.status("one") == "pending"
+
+
+@on(Gerrit)
+def test_gerrit_accounts_that_are_hidden_or_only_rebased(forge, demo):
+    forge.push("rebased", is_lost=True)
+    forge.reviews[1].rebaser = "bob"
+    forge.tell(forge.reviews[1]).expect(200)
+    demo.settle()
+
+    def refuse(request):
+        require(not request.path.endswith("check.access"), 422, "Account not found")
+        require(not request.path.endswith("/comments"), 404)
+
+    forge.before = refuse
+    forge.push("hidden", number=2)
+    demo.settle()
+    assert [demo.review(key)["awaits_approval"] for key in "12"] == [True, True]
+
+
 @on(Gerrit)
 def test_a_gerrit_stack_is_weighed_change_by_change(forge, demo):
     forge.parents[commit("upper")] = commit("lower")
@@ -194,6 +233,49 @@ def test_every_harbormaster_build_gets_an_answer(forge, server):
 
     path = f"/projects/demo/webhook?secret={SECRET}&target=PHID-HMBT-9&diff=3&revision="
     assert "buildable.revision" in server.nobody.call("POST", path).problem(422)
+
+
+def conduit_error(code):
+    return {"result": None, "error_code": code, "error_info": "No."}
+
+
+@on(Phorge)
+def test_a_build_whose_diff_cannot_be_read_fails_in_the_end(forge, demo):
+    forge.canned["differential.getrawdiff"] = conduit_error("ERR-CONDUIT-CORE")
+    forge.push("one")
+    eventually(lambda: demo.deliveries("troubled"))
+    assert forge.status("one") == "pending"
+
+    demo.server.sql("UPDATE outbox SET attempts = 20 WHERE kind = 'sync'")
+    eventually(lambda: forge.status("one") == "failed")
+
+
+@on(Phorge)
+@pytest.mark.parametrize("mode", ["readwrite", "observe"])
+def test_all_users_may_push_only_to_what_phorge_hosts(forge, demo, mode):
+    forge.push_policy, forge.uri_mode = "users", mode
+    forge.push("theirs", author="bob")
+    demo.settle()
+    forge.say("bob", "/tare run")
+    demo.settle()
+    assert demo.has_job() == (mode == "readwrite")
+
+
+@on(Phorge)
+def test_phorge_with_differential_and_little_else(forge, server):
+    for method in ["diffusion.repository.search", "harbormaster.target.search", "edge.search",
+                   "harbormaster.createartifact"]:
+        forge.canned[method] = conduit_error("ERR-CONDUIT-CALL")
+    demo = connect(server, forge, writers=["alice"])
+    assert "no repository" in demo.system["warnings"][0]
+
+    forge.push("theirs", author="bob", is_lost=True)
+    forge.reviews[1].repository = None
+    forge.start_build(1, 1)
+    demo.settle()
+    forge.say("alice", "/tare run")
+    demo.weigh(regression())
+    assert forge.status("theirs") == "failed" and "Regressed" in forge.summaries()[-1]
 
 
 @on(Phorge)
