@@ -181,6 +181,21 @@ def test_a_split_suite_gives_the_report_of_an_unsplit_one(server, project):
         assert steady(split) == steady(compare(project, "--patch", "-", stdin=patch))
 
 
+def test_a_part_is_not_weighed_without_the_trusted_rules(server, project):
+    """As after a forced push to the default branch, between the plan and the part."""
+    server.admin.call("PATCH", "/projects/demo", {"repository": str(project.path)}).expect(200)
+    commit, tree = project.id_of("main"), project.id_of("main^{tree}")
+    revision = server.admin.submit(body={"base": commit, "head": commit})
+    sides = {"base_commit": commit, "head_commit": commit, "base_tree": tree, "head_tree": tree,
+             "trusted_tree": "d" * 40}
+    server.admin.call("PUT", f"{server.admin.take()}/outcome",
+                      {"plan": [{"labels": []}], "sides": sides}).expect(204)
+
+    with server.start_worker():
+        report = server.admin.get(f"{revision}/report?wait=200")
+    assert report["verdict"] == "inconclusive" and "has no tree ddd" in report["reason"]
+
+
 def test_variants_go_to_workers_with_their_labels_and_into_the_results(server, project):
     base = project.commit(recipe(build=BUILD, benchmarks=[LONG], variants=[
         {"name": "plain", "env": {"SCALE": "1"}},

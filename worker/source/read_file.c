@@ -103,8 +103,13 @@ static GBytes *read_file(Source *source, git_tree *root, const char *path, size_
 GBytes *source_read_file(Source *source, const char *tree, const char *path, size_t limit,
                          GError **error)
 {
-    g_autoptr(git_tree) root = source_find_tree(source, tree, error);
-    GBytes *content = root ? read_file(source, root, path, limit, error) : NULL;
+    /* A tree that is missing must not pass for one that lacks the file. */
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(git_tree) root = source_find_tree(source, tree, &cause);
+    if (!root)
+        return fail_null(error, ERROR_FAILED, "%s", cause->message);
+
+    GBytes *content = read_file(source, root, path, limit, error);
     if (!content) {
         g_autofree char *shown = shown_name(path);
         g_prefix_error(error, "%s: ", shown);
