@@ -33,8 +33,10 @@ static void *keep_renewing(void *data)
     g_autofree char *path = g_strconcat(lease->path, "/renewal", NULL);
     g_autofree char *draining = g_strconcat(path, "?draining=true", NULL);
     int term = json_get_integer(lease->job, "lease_seconds");
-    Call call = { "PUT", path, .wait = CLAMP(term / RENEWALS_PER_TERM, 1, POLL_SECONDS),
-                  .patience = FOR_EVER };
+    int interval = CLAMP(term / RENEWALS_PER_TERM, 1, POLL_SECONDS);
+
+    /* A server that has frozen is given up while another can still renew the lease. */
+    Call call = { "PUT", path, .wait = interval, .lateness = interval, .patience = FOR_EVER };
 
     do {
         call.path = *lease->shift->drain ? draining : path;

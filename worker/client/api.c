@@ -204,7 +204,7 @@ GBytes *api_fetch(Api *api, const Call *call, GError **error)
         .url = url,
         .headers = body ? headers : headers + 1,
         .body = body,
-        .silence = call->wait + SILENT_SECONDS,
+        .silence = call->wait + (call->lateness ? call->lateness : SILENT_SECONDS),
         .stop = api->stop,
         .grace = call->wait ? 0 : GRACE,
     };

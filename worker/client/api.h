@@ -46,6 +46,7 @@ typedef struct {
     const json_t *json; /* The body: this, or a patch, or none. */
     GBytes *patch;
     int wait;     /* How many seconds the server may hold its reply. */
+    int lateness; /* How many more until it is taken for gone; 0 is the usual. */
     int patience; /* For how many seconds to try again while the server is unavailable. */
 } Call;
 
