@@ -2,30 +2,39 @@
 #include "core/render/sections.h"
 #include "core/text.h"
 
-#include <string.h>
-
 static const char *const columns[] = {
     "benchmark", "metric",  "unit",      "better", "decides", "base",
     "head",      "percent", "threshold", "status", "reason",
 };
 
-/* Quotes do not stop a spreadsheet from taking a cell for a formula, a number or a date. */
-static bool needs_apostrophe(const char *text)
-{
-    text += strspn(text, " ");
-    if (!*text)
-        return false;
+#define FORMULA "[=+@＝＋－＠-]"
+#define MONTH                                                                   \
+    "jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sept?|" \
+    "september|oct(ober)?|nov(ember)?|dec(ember)?"
+#define NUMBER_OR_DATE "(?=.*[0-9])([0-9 .,:/%+()eE$€£¥-]|[ap]m|" MONTH ")*$"
 
-    return g_utf8_strchr("=+-@＝＋－＠", -1, g_utf8_get_char(text)) ||
-           (strpbrk(text, "0123456789") && !text[strspn(text, "0123456789 .,:/%+-eE")]);
+/* Quotes do not stop a spreadsheet from taking a cell for a formula, a number or a date. Where
+ * semicolons are the custom, it starts a cell after each one, too. */
+static char *add_apostrophes(const char *line)
+{
+    static GRegex *places;
+    if (g_once_init_enter(&places))
+        g_once_init_leave(&places,
+                          g_regex_new("^(?=\\s*+(" FORMULA "|(true|false)\\s*$|" NUMBER_OR_DATE
+                                      "))|(?<=;)(?=[\\s\"]*+" FORMULA ")",
+                                      G_REGEX_CASELESS, 0, NULL));
+
+    char *marked = g_regex_replace_literal(places, line, -1, 0, "'", 0, NULL);
+    return marked ? marked : g_strconcat("'", line, NULL);
 }
 
 static void append_text(GString *csv, const char *text)
 {
     g_autofree char *line = text_one_line(text);
+    g_autofree char *marked = add_apostrophes(line);
 
-    g_string_append(csv, needs_apostrophe(line) ? "\"'" : "\"");
-    for (const char *at = line; *at; at++) {
+    g_string_append_c(csv, '"');
+    for (const char *at = marked; *at; at++) {
         if (*at == '"')
             g_string_append_c(csv, '"');
         g_string_append_c(csv, *at);

@@ -58,8 +58,9 @@ def test_a_report_without_rows_never_looks_like_a_pass(server):
 
 
 def test_csv_keeps_numbers_numbers_and_text_text(server):
-    plain = ['a,"b"', "größe", "2x faster", "e"]
-    risky = ["=1+1", "+a", "-a", "@SUM(A1)", " =1", "＝1", "007", "1/2", "1e5"]
+    plain = ['a,"b"', "größe", "2x faster", "e", "dec", "decode/10", "a;b"]
+    risky = ["=1+1", "+a", "-a", "@SUM(A1)", " =1", "＝1", "007", "1/2", "1e5", "dec/10", "3-Mar",
+             "TRUE", "$5", "(5)", "1:30 pm"]
     rows = [row(name, "improved") for name in plain + risky + ["\t=1"]]
     lines = list(csv.DictReader(io.StringIO(render(server, report("improved", *rows), "csv"))))
 
@@ -69,6 +70,11 @@ def test_csv_keeps_numbers_numbers_and_text_text(server):
         "decides": "true", "base": "1000", "head": "500", "percent": "-50.0", "threshold": "0.2",
         "status": "improved", "reason": "", "verdict": "improved",
     }
+
+
+def test_csv_has_no_formula_where_semicolons_part_the_cells(server):
+    text = render(server, report("inconclusive", row("a", "failed", reason='b;=1; @c;"=2')), "csv")
+    assert "b;'=1;' @c;'\"\"=2" in text
 
 
 def test_a_report_can_be_waited_for(server):
