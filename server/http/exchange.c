@@ -11,7 +11,13 @@
 #include "server/http/representation.h"
 #include "server/http/routes.h"
 
+#include <string.h>
+
 #define MAX_DROPPED_BODY ((guint64)1 << 30)
+
+/* Anybody can send a webhook, whose signature is checked only once it is all here. */
+#define ROOM_FOR_STRANGERS ((guint64)100 << 20)
+#define SMALL_BODY (32 << 10)
 
 typedef struct {
     Exchanges *shared;
@@ -19,6 +25,7 @@ typedef struct {
     Request request;
     GByteArray *body; /* While it arrives. */
     guint64 received;
+    guint64 room; /* What it has taken of the strangers'. */
     GError *refusal;
     gint64 resumed;  /* When it last began to be worked on. */
     gint64 deadline; /* Of its wait. */
@@ -71,10 +78,24 @@ static enum MHD_Result send_reply(const Exchange *exchange, Reply *reply)
     return result;
 }
 
+/* After its first clause, a fault may name the database's host and user. */
+static Reply *explain_to_stranger(const GError *refusal)
+{
+    const char *details = strstr(refusal->message, ": ");
+    if (!details || refusal->domain == HTTP_ERROR || error_is_refusal(refusal))
+        return reply_problem(refusal);
+
+    g_autoptr(GError) brief =
+        g_error_new(refusal->domain, refusal->code, "%.*s: the server's log has the cause",
+                    (int)(details - refusal->message), refusal->message);
+    return reply_problem(brief);
+}
+
 static enum MHD_Result send_refusal(const Exchange *exchange)
 {
     const Request *request = &exchange->request;
-    g_autoptr(Reply) reply = reply_problem(exchange->refusal);
+    g_autoptr(Reply) reply = request->token.id ? reply_problem(exchange->refusal)
+                                               : explain_to_stranger(exchange->refusal);
 
     if (reply->status == 405) {
         g_autofree char *methods = route_list_methods(request->path);
@@ -155,13 +176,33 @@ static enum MHD_Result take_headers(Exchange *exchange)
     return MHD_YES;
 }
 
+static bool take_room(Exchange *exchange, size_t size, GError **error)
+{
+    if (exchange->request.token.id || exchange->received <= SMALL_BODY)
+        return true;
+
+    exchange->room += size;
+    return (exchange->shared->strangers_bytes += size) <= ROOM_FOR_STRANGERS ||
+           fail(error, ERROR_UNAVAILABLE, "too many large bodies are arriving; send it again");
+}
+
+static void drop_body(Exchange *exchange)
+{
+    g_clear_pointer(&exchange->body, g_byte_array_unref);
+    exchange->shared->strangers_bytes -= exchange->room;
+    exchange->room = 0;
+}
+
 static enum MHD_Result take_piece(Exchange *exchange, const char *piece, size_t size)
 {
+    GError **refusal = &exchange->refusal;
     exchange->received += size;
 
-    if (!exchange->refusal &&
-        dispatch_check_size(&exchange->request, exchange->received, &exchange->refusal))
+    if (!*refusal && dispatch_check_size(&exchange->request, exchange->received, refusal) &&
+        take_room(exchange, size, refusal))
         g_byte_array_append(exchange->body, (const guint8 *)piece, size);
+    else
+        drop_body(exchange);
     return exchange->received <= MAX_DROPPED_BODY ? MHD_YES : MHD_NO;
 }
 
@@ -259,7 +300,7 @@ void exchange_end(void *exchanges G_GNUC_UNUSED, struct MHD_Connection *connecti
 
     exchange->request.service->meter->waiting -= exchange->was_parked;
     request_clear(&exchange->request);
-    g_clear_pointer(&exchange->body, g_byte_array_unref);
+    drop_body(exchange);
     g_clear_pointer(&exchange->reply, reply_free);
     g_clear_error(&exchange->refusal);
     exchange->shared->ended++;

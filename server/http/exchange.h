@@ -14,6 +14,7 @@ typedef struct {
     Errands *readers, *writers; /* Apart, so that a lock that stops writers lets readers by. */
     guint max_waiters;
     _Atomic guint64 begun, ended;
+    _Atomic guint64 strangers_bytes; /* Of large bodies that came without a token. */
 } Exchanges;
 
 enum MHD_Result exchange_continue(void *exchanges, struct MHD_Connection *connection,

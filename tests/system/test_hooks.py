@@ -83,6 +83,20 @@ def test_a_message_outlasts_a_restart(serve, server, receiver):
     eventually(lambda: deliveries(server)[0]["state"] == "delivered")
 
 
+def test_outsiders_do_not_learn_what_a_receiver_answered(server, receiver):
+    server.admin.call("PATCH", "/projects/demo", {"public": True}).expect(200)
+    server.add_project("other", "/srv/other")
+    add_hook(server, receiver.url)
+    receiver.statuses.append(418)
+    add_report(server, UNCHANGED)
+    eventually(lambda: deliveries(server)[0]["state"] == "failed")
+
+    for client, learns in [(server.client("reader", "demo"), True), (server.nobody, False),
+                           (server.client("admin", "other"), False)]:
+        [failed] = client.get("/projects/demo/deliveries")["deliveries"]
+        assert ("418" in failed["error"]) == learns
+
+
 def test_a_removed_hook_hears_no_more_and_its_secrets_are_not_stored(server, receiver):
     hook = add_hook(server, receiver.url, secret="the-signing-key")
     assert server.admin.get("/projects/demo/hooks")["hooks"] == [hook] and "secret" not in hook

@@ -1,8 +1,12 @@
-"""ETags, gzip and filters."""
+"""ETags, gzip, filters, and the room for bodies."""
 
+import contextlib
 import gzip
+import socket
 
-from tests.service import PATCH
+import pytest
+
+from tests.service import PATCH, eventually
 from tests.system.reports import REGRESSED, UNCHANGED, add_report
 
 
@@ -42,6 +46,24 @@ def test_a_compressed_body_is_refused_as_such(server):
     reply = server.admin.call("POST", "/projects/demo/revisions", gzip.compress(PATCH),
                               {"Content-Encoding": "gzip"})
     assert "Content-Encoding" in reply.problem(415)
+
+
+@pytest.mark.sqlite_only
+def test_bodies_that_come_without_a_token_share_a_limited_room(server):
+    path, body = "/projects/demo/webhook", bytes(24 << 20)
+    head = f"POST /api/v1{path} HTTP/1.1\r\nHost: tare\r\nContent-Length: {len(body) + 1}\r\n\r\n"
+
+    with contextlib.ExitStack() as stack:
+        for _ in range(4):
+            sender = stack.enter_context(socket.create_connection(("127.0.0.1", server.port)))
+            sender.sendall(head.encode() + body)
+        eventually(lambda: server.resident_megabytes() > 4 * len(body) / 1e6)
+
+        eventually(lambda: server.nobody.call("POST", path, body).status == 503, 10, 0.5)
+        server.nobody.call("POST", path, b"{}").problem(401)
+        server.admin.call("POST", "/projects/demo/revisions", bytes(8 << 20)).problem(422)
+
+    eventually(lambda: server.nobody.call("POST", path, body).status == 401, pause=0.5)
 
 
 def test_revisions_are_filtered_across_pages(server):

@@ -101,8 +101,10 @@ def test_servers_and_leases_outlast_a_restart_of_the_database(pair, postgres, cr
 
     postgres.stop(crash)
     try:
-        assert "PostgreSQL" in one.nobody.call("GET", "/healthz").problem(503)
         one.await_line("cannot tend the queue")
+        detail = one.nobody.call("GET", "/healthz").problem(503)
+        assert "PostgreSQL" in detail and "127.0.0.1" not in detail
+        one.await_line('"status":503.*127.0.0.1')
     finally:
         postgres.start()
 
