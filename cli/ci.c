@@ -146,6 +146,29 @@ static char *find_jenkins_head(const char *built)
                                          : g_strdup(built);
 }
 
+/* Plugins that start a job for a review leave GIT_COMMIT a merge, and GIT_BRANCH any branch. */
+static bool read_jenkins_trigger(CiJob *job)
+{
+    static const struct {
+        const char *review, *target, *head;
+    } plugins[] = {
+        { "ghprbPullId", "ghprbTargetBranch", "ghprbActualCommit" },
+        { "gitlabMergeRequestIid", "gitlabTargetBranch", "gitlabMergeRequestLastCommit" },
+        { "GERRIT_CHANGE_NUMBER", NULL, "GERRIT_PATCHSET_REVISION" }, /* It is one commit. */
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(plugins); i++) {
+        const char *review = variable(plugins[i].review), *head = variable(plugins[i].head);
+        if (!review)
+            continue;
+
+        g_autofree char *parent = head ? g_strconcat(head, "~1", NULL) : NULL;
+        set_review(job, review, plugins[i].target ? variable(plugins[i].target) : parent, head);
+        return true;
+    }
+    return false;
+}
+
 static void read_jenkins(CiJob *job)
 {
     /* A scripted pipeline has no GIT_ variables. */
@@ -161,7 +184,7 @@ static void read_jenkins(CiJob *job)
     if (variable("CHANGE_ID")) {
         g_autofree char *head = find_jenkins_head(built);
         set_review(job, variable("CHANGE_ID"), variable("CHANGE_TARGET"), head);
-    } else if (!variable("TAG_NAME")) {
+    } else if (!read_jenkins_trigger(job) && !variable("TAG_NAME")) {
         g_autofree char *plain = find("^(?:origin/)?(.+)", variable("GIT_BRANCH"));
         set_push(job, either(variable("BRANCH_NAME"), plain),
                  g_strcmp0(variable("BRANCH_IS_PRIMARY"), "true") == 0,

@@ -45,10 +45,24 @@ bool cli_report_format(const char *name, ReportFormat *format, GError **error)
     return true;
 }
 
+void cli_show(FILE *stream, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+
+    g_autofree char *harmless = text_for_ci(text);
+    fputs(harmless, stream);
+}
+
 ExitStatus cli_print_report(const json_t *report, ReportFormat format)
 {
     g_autofree char *text = report_render(report, format);
-    fputs(text, stdout);
+    if (format == FORMAT_TEXT || format == FORMAT_MARKDOWN)
+        cli_show(stdout, "%s", text);
+    else
+        fputs(text, stdout);
 
     const char *verdict = json_get_text(report, "verdict");
     if (g_strcmp0(verdict, "unchanged") == 0 || g_strcmp0(verdict, "improved") == 0)
@@ -66,7 +80,7 @@ static void log_step(char *line)
         *counter = '\0';
 
     if (*line && g_str_hash(line) != previous)
-        fprintf(stderr, "tare: %s\n", line);
+        cli_show(stderr, "tare: %s\n", line);
     previous = g_str_hash(line);
 }
 

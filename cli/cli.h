@@ -3,6 +3,8 @@
 
 #include "core/report.h"
 
+#include <stdio.h>
+
 typedef enum {
     EXIT_PASSED = 0,
     EXIT_REGRESSED = 1,
@@ -44,6 +46,9 @@ bool cli_parse(GOptionContext *context, int argc, char **argv, int operands, GEr
 
 /* Reads --format, which may be NULL. Text is coloured only on a terminal. */
 bool cli_report_format(const char *name, ReportFormat *format, GError **error);
+
+/* Prints what may hold other people's text, so that no CI system takes any of it for a command. */
+void cli_show(FILE *stream, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Prints the report, and returns the exit status of its verdict. */
 ExitStatus cli_print_report(const json_t *report, ReportFormat format);

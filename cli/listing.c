@@ -1,5 +1,6 @@
 #include "cli/listing.h"
 
+#include "cli/cli.h"
 #include "core/render/page.h"
 
 #include <stdio.h>
@@ -40,5 +41,8 @@ static char *tabulate(const json_t *rows, const char *const *members)
 void listing_print(const json_t *rows, const char *const *members, bool is_json)
 {
     g_autofree char *text = is_json ? json_print_indented(rows) : tabulate(rows, members);
-    printf("%s%s", text, is_json ? "\n" : "");
+    if (is_json)
+        puts(text);
+    else
+        cli_show(stdout, "%s", text);
 }

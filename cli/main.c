@@ -75,7 +75,7 @@ static int run(const Command *command, int argc, char **argv)
 
     g_autofree char *message = text_printable(error->message);
     cli_progress(NULL);
-    fprintf(stderr, "tare: %s\n", message);
+    cli_show(stderr, "tare: %s\n", message);
     return error_is_refusal(error) ? EXIT_REFUSED : EXIT_INCONCLUSIVE;
 }
 

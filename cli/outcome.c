@@ -120,12 +120,19 @@ static bool publish(const Api *api, const json_t *revision, const json_t *report
                     GError **error)
 {
     g_autofree char *markdown = report_render(report, FORMAT_MARKDOWN);
-    g_autofree char *link = revision_link(api, revision);
+    g_autofree char *link = revision ? revision_link(api, revision) : NULL;
     g_autofree char *summary = g_strconcat(markdown, "\n", link, NULL);
     ci_summarise(summary);
 
     g_autofree char *xml = junit ? report_render(report, FORMAT_JUNIT) : NULL;
     return !junit || cli_write_output(junit, "we", xml, error);
+}
+
+void outcome_tell_failure(const Api *api, const json_t *revision, const char *junit,
+                          const GError *cause)
+{
+    g_autoptr(json_t) unmeasured = report_new_unmeasured(cause->message);
+    publish(api, revision, unmeasured, junit, NULL);
 }
 
 ExitStatus outcome_tell(Api *api, const json_t *revision, ReportFormat format, const char *junit,
@@ -139,9 +146,7 @@ ExitStatus outcome_tell(Api *api, const json_t *revision, ReportFormat format, c
         return status;
     }
 
-    /* Or the CI system would show nothing, or the last run's file. */
-    g_autoptr(json_t) unmeasured = report_new_unmeasured(cause->message);
-    publish(api, revision, unmeasured, junit, NULL);
+    outcome_tell_failure(api, revision, junit, cause);
     g_propagate_error(error, g_steal_pointer(&cause));
     return EXIT_INCONCLUSIVE;
 }

@@ -25,3 +25,8 @@ char *revision_path(const json_t *revision, const char *rest);
 
 /* A Markdown link to the revision's page. */
 char *revision_link(const Api *api, const json_t *revision);
+
+/* Without this, the CI system would show nothing, or the last run's file. `revision` may be NULL,
+ * and `api` with it. */
+void outcome_tell_failure(const Api *api, const json_t *revision, const char *junit,
+                          const GError *cause);

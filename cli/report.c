@@ -65,7 +65,6 @@ static json_t *find_revision(Api *api, Options *options, GError **error)
     return outcome_find_latest(api, options->project, options->review, error);
 }
 
-/* The bar keeps a CI system from reading a line as one of its commands. */
 static void print_chunk(const json_t *chunk, GString *last_step)
 {
     const char *step = json_get_text(chunk, "step"), *text = json_get_text(chunk, "text");
@@ -74,12 +73,14 @@ static void print_chunk(const json_t *chunk, GString *last_step)
 
     g_autofree char *title = text_one_line(step);
     if (!g_str_equal(title, last_step->str))
-        printf("%s\n", g_string_assign(last_step, title)->str);
+        cli_show(stdout, "%s\n", g_string_assign(last_step, title)->str);
 
     g_autofree char *printable = text_printable(text);
     g_auto(GStrv) lines = g_strsplit(printable, "\n", -1);
+    g_autoptr(GString) barred = g_string_new(NULL);
     for (char **line = lines; *line && (**line || line[1]); line++)
-        printf("  | %s\n", *line);
+        g_string_append_printf(barred, "  | %s\n", *line);
+    cli_show(stdout, "%s", barred->str);
 }
 
 static bool print_log(Api *api, const json_t *revision, bool follows, GError **error)

@@ -143,8 +143,22 @@ static ExitStatus see_through(Api *api, json_t *revision, const Options *options
 
     /* Another job may not have asked for these groups. */
     g_autoptr(json_t) ended = outcome_await(api, revision, !options->groups, error);
-    return ended ? outcome_tell(api, ended, options->format, options->junit, error)
-                 : EXIT_INCONCLUSIVE;
+    if (ended)
+        return outcome_tell(api, ended, options->format, options->junit, error);
+
+    outcome_tell_failure(api, revision, options->junit, *error);
+    return EXIT_INCONCLUSIVE;
+}
+
+static Api *connect_for(const CiJob *job, const Options *options, GError **error)
+{
+    Endpoint endpoint;
+    Api *api = endpoint_from_environment(&endpoint, error) ? api_new(&endpoint, NULL, error) : NULL;
+
+    int usual_patience = job->system ? LONG_PATIENCE : SHORT_PATIENCE;
+    if (api)
+        api_set_patience(api, options->retry < 0 ? usual_patience : options->retry);
+    return api;
 }
 
 int submit_command(int argc, char **argv, GError **error)
@@ -154,17 +168,13 @@ int submit_command(int argc, char **argv, GError **error)
         return EXIT_REFUSED;
 
     g_auto(CiJob) job = ci_detect();
-    Endpoint endpoint;
-    g_autoptr(Api) api = NULL;
-    if (!complete(&options, &job, error) || !endpoint_from_environment(&endpoint, error) ||
-        !(api = api_new(&endpoint, NULL, error)))
-        return EXIT_REFUSED;
-
-    int usual_patience = job.system ? LONG_PATIENCE : SHORT_PATIENCE;
-    api_set_patience(api, options.retry < 0 ? usual_patience : options.retry);
-    g_autoptr(json_t) revision = send_revision(api, &options, &job, error);
-    if (!revision)
+    g_autoptr(Api) api =
+        complete(&options, &job, error) ? connect_for(&job, &options, error) : NULL;
+    g_autoptr(json_t) revision = api ? send_revision(api, &options, &job, error) : NULL;
+    if (!revision) {
+        outcome_tell_failure(api, NULL, options.junit, *error);
         return EXIT_INCONCLUSIVE;
+    }
     if (options.wait)
         return see_through(api, revision, &options, error);
 

@@ -59,3 +59,12 @@ char *text_for_xml(const char *bytes)
     g_string_replace(legal, "\xEF\xBF\xBF", "\uFFFD", 0);
     return g_markup_escape_text(legal->str, -1);
 }
+
+/* Actions obeys "::" after any indentation, and "##[" anywhere; others put a word before the [.
+ * Any character beyond ASCII may be a space. */
+char *text_for_ci(const char *text)
+{
+    g_autoptr(GRegex) command = g_regex_new("^[ \\t\\x80-\\xFF]*+:(?=:)|##(?=\\w*+\\[)",
+                                            G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    return g_regex_replace(command, text, -1, 0, "\\0 ", 0, NULL);
+}

@@ -14,3 +14,6 @@ char *text_shorten(const char *text, size_t limit);
 
 /* Printable, and escaped for an element or an attribute. NULL gives an empty string. */
 char *text_for_xml(const char *bytes);
+
+/* With a space in whatever a CI system would take for a command in a job's output. */
+char *text_for_ci(const char *text);

@@ -71,7 +71,6 @@ static void write_table(Page *page, const Table *table)
     g_string_append_c(page->text, '\n');
 }
 
-/* The bar also keeps a CI system from reading a line as one of its commands. */
 static void write_block(Page *page, const char *text)
 {
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);

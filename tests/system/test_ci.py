@@ -41,6 +41,7 @@ MERGE_REQUEST = {**GITLAB, "CI_PROJECT_URL": f"{SITE}/fork/app", "CI_MERGE_REQUE
 JENKINS = {"JENKINS_URL": "https://ci.example/", "GIT_COMMIT": HEAD,
            "GIT_URL": "ssh://git@git.example:2222/team/app.git/"}
 CHANGE = {**JENKINS, "BRANCH_NAME": "PR-12", "CHANGE_ID": "12", "CHANGE_TARGET": "stable"}
+TRIGGERED = {**JENKINS, "GIT_BRANCH": "origin/fix", "GIT_COMMIT": MERGE}
 
 OF_THE_REVIEW = ("12", "stable", HEAD)
 JOBS = [
@@ -60,6 +61,12 @@ JOBS = [
     (CHANGE, OF_THE_REVIEW),
     ({**CHANGE, "GIT_URL": f"{SITE}/fork/app",
       "CHANGE_URL": f"{SITE}/team/app/-/merge_requests/12"}, OF_THE_REVIEW),
+    ({**TRIGGERED, "ghprbPullId": "12", "ghprbTargetBranch": "stable", "ghprbActualCommit": HEAD},
+     OF_THE_REVIEW),
+    ({**TRIGGERED, "gitlabMergeRequestIid": "12", "gitlabTargetBranch": "stable",
+      "gitlabMergeRequestLastCommit": HEAD}, OF_THE_REVIEW),
+    ({**TRIGGERED, "GERRIT_CHANGE_NUMBER": "12", "GERRIT_PATCHSET_REVISION": HEAD},
+     ("12", f"{HEAD}~1", HEAD)),
     ({**JENKINS, "GIT_BRANCH": "origin/fix"}, ("branch/fix", None, HEAD)),
     ({**JENKINS, "BRANCH_NAME": "main", "BRANCH_IS_PRIMARY": "true", "GIT_PREVIOUS_COMMIT": HEAD},
      (f"push/{HEAD[:12]}", f"{HEAD}~1", HEAD)),
@@ -107,7 +114,7 @@ def test_what_is_unclear_is_refused(server, variables_of, tmp_path):
         return done.stderr
 
     for job in [{**PUSH, "GITHUB_EVENT_NAME": "issue_comment"}, GITLAB,
-                {**PUSH, "GITHUB_REF": "refs/tags/v1"}]:
+                {**PUSH, "GITHUB_REF": "refs/tags/v1"}, {**TRIGGERED, "ghprbPullId": "12"}]:
         assert "give --head" in refusal(job)
 
     unknown = refusal({**CHANGE, "GIT_URL": "https://bot:hunter2@git.example/team/other.git"})
@@ -185,6 +192,15 @@ def test_the_recipes_for_gitlab_and_jenkins(server, variables_of, tmp_path):
         assert run_job(server, script, variables_of(job), tmp_path, REGRESSED) == 1
         assert ElementTree.parse(tmp_path / file).getroot().get("failures") == "1"
         (tmp_path / file).unlink()
+
+
+def test_a_job_that_gets_no_report_replaces_the_last_ones_junit(variables_of, tmp_path):
+    file = tmp_path / "tare.xml"
+    file.write_text('<testsuites errors="0"/>')
+
+    done = tare("submit", "--wait", "--junit", file, env=variables_of({**PULL, "TARE_TOKEN": "x"}))
+    assert done.returncode == 2
+    assert "does not know the token" in ElementTree.parse(file).find(".//error").get("message")
 
 
 def test_the_recipe_for_curl(server, tmp_path):

@@ -1,6 +1,7 @@
 """`tare report` and `list`, and how clients treat their token and a server that goes away."""
 
 import json
+import re
 import socket
 import threading
 import uuid
@@ -8,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from tests.service import Daemon
 from tests.support import tare
-from tests.system.reports import REGRESSED, UNCHANGED, add_report
+from tests.system.reports import REGRESSED, UNCHANGED, add_report, report, row
 
 SUBMIT = ["submit", "--project", "demo", "--head", "main"]
 
@@ -45,6 +46,24 @@ def test_report_follows_the_log_and_ends_with_the_verdict(server):
         server.admin.call("PUT", f"{lease}/outcome", {"report": REGRESSED})
     assert following.result().returncode == 1
     assert "  | \n  | two\nRegressed" in following.result().stdout
+
+
+def test_a_patchs_text_is_no_command_to_a_ci_system(server):
+    words = "::error::one ##[error]two ##teamcity[three]"
+    server.admin.submit("review=::error::")
+    lease = server.admin.take()
+    server.admin.call("PUT", f"{lease}/log/{uuid.uuid4()}", {"step": words, "text": words + "\n"})
+    server.admin.call("PUT", f"{lease}/outcome", {"report": report(
+        "regressed", row(words, "regressed"),
+        failures=[{"side": "head", "reason": "it crashed", "log": words}])})
+    server.admin.submit()
+    server.admin.call("PUT", f"{server.admin.take()}/outcome", {"refusal": f"no\n{words}"})
+
+    for arguments in (["report", 1], ["report", 1, "--format", "markdown"], ["report", 1, "--log"],
+                      ["report", 2], ["list", "reviews", "--project", "demo"]):
+        done = server.tare(*arguments)
+        output = done.stdout + done.stderr
+        assert "error::" in output and not re.search(r"(?m)^\s*::|##\w*\[", output), arguments
 
 
 def test_list_shows_projects_reviews_and_revisions(server):
