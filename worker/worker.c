@@ -11,6 +11,8 @@
 #define RETRY_WINDOW (10 * G_TIME_SPAN_SECOND)
 #define RETRY_PAUSE (500 * G_TIME_SPAN_MILLISECOND)
 
+#define MAX_TERMS_IN_VAIN 2 /* After the first. */
+
 static json_t *run_with_retries(Workshop *workshop, Lease *lease, GError **error)
 {
     gint64 last_start = g_get_monotonic_time() + RETRY_WINDOW;
@@ -55,12 +57,28 @@ static json_t *reach_outcome(Workshop *workshop, Lease *lease, const Shift *shif
     return failed_outcome(error);
 }
 
+/* For as long as the server is away. But if it takes other writes and never this one, as behind a
+ * proxy that drops large bodies, the job would keep its lease and never end. */
+static bool insist(Lease *lease, const json_t *outcome, GError **error)
+{
+    g_autoptr(json_t) probe = json_pack("{s:s}", "progress", "sending the report");
+    int term = json_get_integer(lease_job(lease), "lease_seconds");
+
+    for (int terms = 0;; terms = lease_put(lease, "progress", probe, 0, NULL) ? terms + 1 : 0) {
+        if (lease_put(lease, "outcome", outcome, MAX(term, 1), error))
+            return true;
+        if (error_kind(*error) != ERROR_UNAVAILABLE || terms == MAX_TERMS_IN_VAIN)
+            return false;
+        g_clear_error(error);
+    }
+}
+
 static void send_outcome(Lease *lease, const json_t *outcome, GError **error)
 {
     g_autoptr(GError) cause = NULL;
-    if (lease_put(lease, "outcome", outcome, FOR_EVER, &cause))
+    if (insist(lease, outcome, &cause))
         return;
-    if (!error_is_refusal(cause)) {
+    if (error_kind(cause) == ERROR_CANCELED) {
         g_propagate_error(error, g_steal_pointer(&cause));
         return;
     }

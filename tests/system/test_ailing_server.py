@@ -1,4 +1,4 @@
-"""A worker whose server falls silent, as when its machine loses power."""
+"""A worker whose server falls silent, as when its machine loses power, or keeps failing."""
 
 import http.server
 import json
@@ -56,3 +56,16 @@ def test_an_unanswered_renewal_is_sent_again_as_the_lease_needs(frozen, tmp_path
 
         # Any other call would be waited for over 30 seconds.
         assert frozen.renewals.get(timeout=20) == first
+
+
+@pytest.mark.slow
+def test_a_report_that_can_never_be_stored_does_not_hold_its_job_for_ever(serve, repository):
+    commit = repository.commit({"README": "Nothing to build.\n"})
+    server = serve("--lease", 2)
+    server.add_project("demo", repository.path)
+    server.sql("CREATE TRIGGER t BEFORE INSERT ON reports WHEN NEW.document LIKE '%engine%'"
+               " BEGIN SELECT raise(ABORT, 'no room'); END")
+
+    revision = server.admin.submit(body={"base": commit, "head": commit})
+    report = server.admin.get(f"{revision}/report?wait=100")
+    assert report["verdict"] == "inconclusive" and "no room" in report["reason"]
