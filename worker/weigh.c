@@ -81,7 +81,7 @@ static bool prepare(Job *job, GError **error)
 /* The base first, so that a trusted one has filled the compiler cache for the head. */
 static bool build(Job *job, GError **error)
 {
-    if (!build_side(job, &job->base, error))
+    if (!build_fetch_both(job, error) || !build_side(job, &job->base, error))
         return false;
     if (!job->base.build)
         return true;

@@ -4,6 +4,7 @@ import base64
 import hashlib
 import io
 import json
+import os
 import subprocess
 import tarfile
 import zipfile
@@ -88,6 +89,19 @@ def test_what_was_fetched_is_part_of_a_results_key(repository, host, tmp_path):
     assert loops.row(loops.compare(repository))["base"] == first["base"]
     again = loops.row(loops.compare(repository, "--fetch-env", "MIRROR=new"))
     assert again["base"] > 2 * first["base"] and not again["base_reused"]
+
+
+def test_what_moved_since_the_base_fetched_is_not_the_patchs_doing(repository, host, tmp_path):
+    repository.commit({"lock": "1", **recipe(download(host, "v1"), ["lock"])})
+    loops.compare(repository)
+    [digest] = (tmp_path / "cache").glob("tare/entries/*/content/digest")
+    os.utime(digest, (0, 0))
+
+    (tmp_path / "host" / "v1").write_text(SPIN.format(900))
+    repository.write({"lock": "2"})
+    for _ in range(2):
+        assert loops.compare(repository)["verdict"] == "unchanged"
+    assert fetches(host) == ["/v1"] * 3
 
 
 def test_the_build_has_no_network_and_cannot_alter_what_was_fetched(repository, host):

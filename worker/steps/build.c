@@ -167,15 +167,23 @@ static bool make_layer(const Job *job, Side *side, GError **error)
     return build_anew(job, side, NULL, error);
 }
 
+static bool fetch_side(const Job *job, Side *side, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    return dependencies_fetch(job, side, &cause) || report_check_out(job, side, cause, error);
+}
+
+bool build_fetch_both(Job *job, GError **error)
+{
+    return fetch_side(job, &job->base, error) &&
+           (job->base.cannot_fetch || fetch_side(job, &job->head, error)) &&
+           dependencies_align(job, error);
+}
+
 bool build_side(const Job *job, Side *side, GError **error)
 {
     side->is_reusable = true;
-
-    bool is_fetched = false;
-    g_autoptr(GError) cause = NULL;
-    if (!dependencies_fetch(job, side, &is_fetched, &cause))
-        return report_check_out(job, side, cause, error);
-    if (is_fetched && !make_layer(job, side, error))
+    if (!side->cannot_fetch && !make_layer(job, side, error))
         return false;
 
     stack_push(&side->stack, side->build ? side->build->content : NULL);

@@ -7,7 +7,11 @@
 
 #include "worker/steps/job.h"
 
-/* Sets the side's build. If the build fails, the report says why and the side has none. */
+/* What either side cannot fetch is in the report, and leaves it without a build. */
+bool build_fetch_both(Job *job, GError **error);
+
+/* After its fetch: sets the side's build. If the build fails, the report says why and the side has
+ * none. */
 bool build_side(const Job *job, Side *side, GError **error);
 
 /* Lets go of all that build_side holds. */

@@ -9,12 +9,16 @@
 #include <string.h>
 #include <sys/xattr.h>
 
+/* Fetches this close together are taken to have found the same. */
+#define MOMENT_SECONDS 600
+
 /* One tree's fetch. */
 typedef struct {
     const Job *job;
     const Side *side; /* Whose failure it would be. */
     const char *tree;
-    char *inputs; /* A digest of the step and of the files that it names. */
+    char *inputs;       /* A digest of the step and of the files that it names. */
+    const char *beside; /* The digest of the head's fetch, if it is to go with that. */
 } Want;
 
 static void want_clear(Want *want)
@@ -44,7 +48,7 @@ static GStrv list_inputs(const Job *job, const Side *side, const char *tree, GEr
 static bool want_start(Want *want, const Job *job, const Side *side, const char *tree,
                        GError **error)
 {
-    *want = (Want){ job, side, tree, fetch_step_digest(&side->recipe->fetch) };
+    *want = (Want){ job, side, tree, fetch_step_digest(&side->recipe->fetch), NULL };
     g_auto(GStrv) paths = list_inputs(job, side, tree, error);
 
     for (GStrv path = paths; path && *path; path++) {
@@ -66,7 +70,7 @@ static char *make_key(const Want *want, bool is_shared)
 
     return digest_texts("fetch", job->weighing->project, job->system, settings, want->inputs,
                         job->weighing->fresh ? job->scratch->folder : "", is_shared ? NULL : own,
-                        NULL);
+                        want->beside, NULL);
 }
 
 static Fetched *find(const Want *want, bool is_shared)
@@ -202,17 +206,39 @@ static bool obtain(const Job *job, Side *side, GError **error)
     return true;
 }
 
-bool dependencies_fetch(const Job *job, Side *side, bool *is_fetched, GError **error)
+bool dependencies_fetch(const Job *job, Side *side, GError **error)
 {
-    *is_fetched = true;
-    if (!side->recipe->fetch.run || side->fetched)
+    if (!side->recipe->fetch.run)
         return true;
 
     gint64 start = g_get_monotonic_time();
     bool can_go_on = obtain(job, side, error);
     job_add_time(job, "fetch", start);
 
-    *is_fetched = side->fetched != NULL;
+    side->cannot_fetch = !side->fetched;
+    return can_go_on;
+}
+
+bool dependencies_align(Job *job, GError **error)
+{
+    Side *base = &job->base;
+    const Fetched *head = job->head.fetched;
+    if (!base->fetched || !head || head->made - base->fetched->made <= MOMENT_SECONDS)
+        return true;
+
+    g_auto(Want) want = { 0 };
+    if (!want_start(&want, job, base, base->tree, error))
+        return false;
+
+    want.beside = head->digest;
+    Fetched *anew = find(&want, false);
+    if (!anew && (!job->weighing->is_approved || time(NULL) - head->made > MOMENT_SECONDS))
+        return true;
+
+    bool can_go_on = anew || fetch_anew(&want, false, &anew, error);
+    fetched_free(base->fetched);
+    base->fetched = anew;
+    base->cannot_fetch = !anew;
     return can_go_on;
 }
 

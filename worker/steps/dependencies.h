@@ -8,9 +8,13 @@
 
 #include "worker/steps/job.h"
 
-/* Sets the side's `fetched`, if its recipe has the step. Clears `is_fetched`, and says why in the
+/* Sets the side's `fetched`, if its recipe has the step. Sets `cannot_fetch`, and says why in the
  * report, if the step fails or lacks approval. */
-bool dependencies_fetch(const Job *job, Side *side, bool *is_fetched, GError **error);
+bool dependencies_fetch(const Job *job, Side *side, GError **error);
+
+/* If the head's fetch is much newer than the base's, fetches for the base again: what is not pinned
+ * may have moved in between, and would seem the patch's doing. */
+bool dependencies_align(Job *job, GError **error);
 
 /* The fetched layer lies below the checkout. This removes from the side's new checkout whatever the
  * fetch has replaced or deleted. */

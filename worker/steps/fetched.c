@@ -48,6 +48,9 @@ static Fetched *hold_layer(const FetchPlace *place, const char *record, GError *
 static bool read_digest(Fetched *fetched, GError **error)
 {
     g_autofree char *file = g_build_filename(fetched->layer->content, DIGEST_FILE, NULL);
+    struct stat status = { 0 };
+    stat(file, &status);
+    fetched->made = status.st_mtime;
     return g_file_get_contents(file, &fetched->digest, NULL, error);
 }
 

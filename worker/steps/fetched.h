@@ -13,6 +13,7 @@ typedef struct {
     CacheEntry *layer;
     char *digest; /* Of its files. */
     char *record;
+    time_t made;
 } Fetched;
 
 typedef struct {

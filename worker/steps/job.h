@@ -18,7 +18,8 @@ typedef struct {
     bool borrows_recipe; /* From the other side's tree. */
     bool goes_by_head;   /* It has no recipe of its own, and so is no more trusted than the head. */
 
-    Fetched *fetched; /* What its fetch step wrote, or NULL. */
+    Fetched *fetched;  /* What its fetch step wrote, or NULL. */
+    bool cannot_fetch; /* The report says why. */
 
     Stack stack;        /* All its files, once it is built. */
     CacheEntry *ground; /* The lowest layer, in a large project, and the tree that it holds. */

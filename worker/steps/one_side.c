@@ -76,12 +76,12 @@ bool one_side_count(Job *job, GError **error)
         return true;
 
     /* What is fetched is part of a result's key. */
-    bool is_fetched = false, has_built = false;
+    bool has_built = false;
     job->base.name = "commit";
-    if (!dependencies_fetch(job, &job->base, &is_fetched, error))
+    if (!dependencies_fetch(job, &job->base, error))
         return false;
 
-    for (guint i = 0; is_fetched && i < job->base.recipe->benchmarks->len; i++)
+    for (guint i = 0; !job->base.cannot_fetch && i < job->base.recipe->benchmarks->len; i++)
         if (!count_benchmark(job, job->base.recipe->benchmarks->pdata[i], &has_built, error))
             return false;
     return true;
