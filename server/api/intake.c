@@ -8,6 +8,7 @@
 #include "server/api/fields.h"
 #include "server/api/handlers.h"
 #include "server/store/queue.h"
+#include "server/store/review_systems.h"
 
 static const Field fields[] = {
     { "review", check_line, NULLABLE },
@@ -76,9 +77,13 @@ Reply *revision_submit(Request *request, GError **error)
     if (!given)
         return NULL;
 
-    if (json_get_text(given, "head")) {
+    const char *review = json_get_text(given, "review"), *head = json_get_text(given, "head");
+    if (head) {
         if (!request->json && g_bytes_get_size(request->body) > 0)
             return fail_null(error, ERROR_INVALID, "give either 'head' or a patch, not both");
+        if (review &&
+            !store_check_head(request->transaction, request->project_id, review, head, error))
+            return NULL;
         return enqueue(request, given, NULL);
     }
     if (request->json)

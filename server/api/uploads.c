@@ -9,6 +9,7 @@
 #include "server/store/following.h"
 #include "server/store/queue.h"
 #include "server/store/results.h"
+#include "server/store/review_systems.h"
 
 #define DEFAULT_ENVIRONMENT "imported"
 
@@ -147,7 +148,8 @@ static json_t *revise(const Request *request, const Upload *upload, const Commit
         .title = upload->title,
         .is_of_uploads = true,
     };
-    if (!open_commit(request, (CommitFacts){ .hash = upload->base }, &comparison.base, error))
+    if (!store_check_head(transaction, request->project_id, upload->review, head->hash, error) ||
+        !open_commit(request, (CommitFacts){ .hash = upload->base }, &comparison.base, error))
         return NULL;
 
     g_autoptr(GString) text = comparison_report(transaction, &comparison);

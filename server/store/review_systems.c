@@ -116,6 +116,23 @@ void store_update_thread(Transaction *transaction, gint64 project_id, const char
                                 INTEGER(project_id), TEXT(review), JSON(thread)));
 }
 
+bool store_check_head(Transaction *transaction, gint64 project_id, const char *review,
+                      const char *commit, GError **error)
+{
+    g_autoptr(json_t) thread = store_read_thread(transaction, project_id, review);
+    const char *head = json_get_text(thread, "receiver");
+    if (!head || g_str_equal(head, commit))
+        return true;
+
+    return !query_integer(transaction,
+                          SQL("SELECT revisions.id FROM revisions JOIN reviews"
+                              " ON reviews.id = review_id WHERE revisions.project_id = $1"
+                              " AND receiver = $3 AND key = $2 AND head_ref IS NOT NULL LIMIT 1",
+                              INTEGER(project_id), TEXT(review), TEXT(commit))) ||
+           fail(error, ERROR_CONFLICT, "review %s has moved on from %.12s to %.12s", review, commit,
+                head);
+}
+
 json_t *store_list_claimants(Transaction *transaction, gint64 project_id, const char *receiver)
 {
     return query_rows(

@@ -40,6 +40,11 @@ json_t *store_read_thread(Transaction *transaction, gint64 project_id, const cha
 void store_update_thread(Transaction *transaction, gint64 project_id, const char *review,
                          const json_t *changes);
 
+/* ERROR_CONFLICT if the commit was the review's head, and its system has named another since. A
+ * late job for it must not become the review's last word. */
+bool store_check_head(Transaction *transaction, gint64 project_id, const char *review,
+                      const char *commit, GError **error);
+
 /* The revisions whose status goes to the receiver, newest first: each with its `id`, `review` and
  * `is_current`, which is 1 for the latest of an open review. */
 json_t *store_list_claimants(Transaction *transaction, gint64 project_id, const char *receiver);

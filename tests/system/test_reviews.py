@@ -326,6 +326,21 @@ def test_submitted_revisions_are_posted_too(forge, demo):
     assert len(forge.requests) == calls
 
 
+@pytest.mark.both_databases
+def test_a_late_job_for_an_older_head_is_refused(forge, demo):
+    forge.push("old")
+    demo.settle()
+    forge.push("new")
+    demo.settle()
+
+    late = {"review": "1", "head": commit("old")}
+    upload = f"results?from=bencher&review=1&commit={commit('old')}&base={commit('base')}"
+    for path, body in [("revisions", late), (upload, {"parse": {"instructions": {"value": 1}}})]:
+        assert "moved on" in demo.admin.call("POST", f"/projects/demo/{path}", body).problem(409)
+    demo.admin.submit(body=late | {"review": "mine"})
+    assert (demo.latest("1")["number"], demo.latest("1")["state"]) == (2, "queued")
+
+
 def test_imported_results_stand_in_for_a_run(forge, server):
     demo = connect(server, forge, run_for="nobody")
     forge.push("head")
