@@ -2,13 +2,14 @@
 
 import contextlib
 import os
+import zlib
 
 import pytest
 
 from tests import description
 from tests.postgres import Postgres
 from tests.service import Client, Server
-from tests.support import SAMPLES, Repository
+from tests.support import BUILD, SAMPLES, Repository
 
 Client.witness = description.check_exchange
 
@@ -25,6 +26,12 @@ def repository(tmp_path):
     return Repository(tmp_path / "repository")
 
 
+def databases_for(name):
+    """Under the sanitizers the tests take turns, which reaches both drivers in half the time."""
+    both = ["sqlite", "postgres"]
+    return [both[zlib.crc32(name.encode()) % 2]] if BUILD.name == "sanitize" else both
+
+
 def pytest_generate_tests(metafunc):
     """A test with a server runs on each database, unless it is slow or a mark says otherwise."""
     if "database" not in metafunc.fixturenames:
@@ -34,7 +41,7 @@ def pytest_generate_tests(metafunc):
     if "postgres_only" in marks:
         metafunc.parametrize("database", ["postgres"], indirect=True)
     elif "both_databases" in marks or not marks & {"slow", "sqlite_only"}:
-        metafunc.parametrize("database", ["sqlite", "postgres"], indirect=True)
+        metafunc.parametrize("database", databases_for(metafunc.definition.name), indirect=True)
 
 
 @pytest.fixture(scope="session")

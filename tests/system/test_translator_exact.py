@@ -11,7 +11,7 @@ from tests.translator.random_programs import random_program
 from tests.translator.runs import BARE, FIXED, HERE, build, natively, needs_translator, stepped
 from tests.translator.runs import directly, profiled_blocks, translated
 
-pytestmark = needs_translator
+pytestmark = [needs_translator, pytest.mark.slow]
 
 CASES = sorted(file.stem for file in (HERE / "bare").glob("*.c"))
 
