@@ -30,11 +30,12 @@ int doctor_command(int argc, char **argv, GError **error)
           "The repository, if not the one that you are in", "DIR" },
         G_OPTION_ENTRY_NULL,
     };
-    g_autoptr(GOptionContext) context = cli_options(
-        NULL,
-        "Checks the sandbox, the engines, llvm-mca and tare.yml, and says how to fix each problem.\n"
-        "Exit status: 0 if tare can make reports here, else 3.",
-        entries);
+    g_autoptr(GOptionContext) context =
+        cli_options(NULL,
+                    "Checks the sandbox, the engines, llvm-mca and tare.yml, and says how to fix "
+                    "each problem.\n"
+                    "Exit status: 0 if tare can make reports here, else 3.",
+                    entries);
     workshop_add_options(context, &options);
     if (!cli_parse(context, argc, argv, 0, error))
         return EXIT_REFUSED;

@@ -35,7 +35,8 @@ static bool parse(Options *options, int argc, char **argv, GError **error)
         G_OPTION_ENTRY_NULL,
     };
     g_autoptr(GOptionContext) context = cli_options(
-        NULL, "Finds the repository's benchmarks, tries them in the sandbox, and writes " RECIPE_FILE ".",
+        NULL,
+        "Finds the repository's benchmarks, tries them in the sandbox, and writes " RECIPE_FILE ".",
         entries);
     workshop_add_options(context, &options->workshop);
     return cli_parse(context, argc, argv, 0, error);
@@ -59,7 +60,8 @@ static ExitStatus summarise(const Findings *findings, FILE *stream)
     }
 
     if (!findings->kind)
-        fputs("No build system that tare knows is at the root, so add `build:` if there is one.\n", stream);
+        fputs("No build system that tare knows is at the root, so add `build:` if there is one.\n",
+              stream);
     fputs(draft_count_benchmarks(findings->draft) > 0
               ? "Change some code, and run 'tare compare'.\n"
               : "There is no benchmark that runs yet. Add one there, and run 'tare compare'.\n",
@@ -77,7 +79,8 @@ int init_command(int argc, char **argv, GError **error)
     g_autofree char *root = project_root(repository);
     g_autofree char *path = g_build_filename(root, RECIPE_FILE, NULL);
     if (!options.force && !options.print && g_file_test(path, G_FILE_TEST_EXISTS)) {
-        error_set(error, ERROR_INVALID, "%s exists; --force replaces it, and --print leaves it", path);
+        error_set(error, ERROR_INVALID, "%s exists; --force replaces it, and --print leaves it",
+                  path);
         return EXIT_REFUSED;
     }
 

@@ -10,7 +10,8 @@ EMBED(recipe_schema, "docs/tare.schema.json");
 int schema_command(int argc, char **argv, GError **error)
 {
     const GOptionEntry none[] = { G_OPTION_ENTRY_NULL };
-    g_autoptr(GOptionContext) context = cli_options(NULL, "Prints the JSON Schema of tare.yml.", none);
+    g_autoptr(GOptionContext) context =
+        cli_options(NULL, "Prints the JSON Schema of tare.yml.", none);
     if (!cli_parse(context, argc, argv, 0, error))
         return EXIT_REFUSED;
 

@@ -103,8 +103,9 @@ static bool is_one_line(const char *text)
 /* A JSON string is YAML too. Plain text must not look like a number, a flag or a mapping. */
 static void print_value(GString *text, const char *lead, const char *key, const char *value)
 {
-    bool is_plain = is_one_line(value) && g_regex_match_simple("^([A-Za-z_/(]|\\./)", value, 0, 0) &&
-                    !g_regex_match_simple("(?i): | #|[: ]$|^(null|true|false|yes|no|on|off)$", value, 0, 0);
+    bool is_plain =
+        is_one_line(value) && g_regex_match_simple("^([A-Za-z_/(]|\\./)", value, 0, 0) &&
+        !g_regex_match_simple("(?i): | #|[: ]$|^(null|true|false|yes|no|on|off)$", value, 0, 0);
     g_autoptr(json_t) string = json_text(value);
     g_autofree char *quoted = json_print(string);
     g_string_append_printf(text, "%s%s%s\n", lead, key, is_plain ? value : quoted);

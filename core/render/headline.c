@@ -109,7 +109,8 @@ static void render_reuse(Page *page, const json_t *report)
 
 static void render_stored_sides(Page *page, const json_t *report)
 {
-    page_paragraph(page, "Compared the %s results of %s with those of %s: %s in the environment %s.",
+    page_paragraph(page,
+                   "Compared the %s results of %s with those of %s: %s in the environment %s.",
                    page_plain(page, json_get_text(report, "engine")),
                    describe_side(page, json_object_get(report, "head")),
                    describe_side(page, json_object_get(report, "base")),

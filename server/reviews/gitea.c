@@ -104,8 +104,8 @@ static bool read_review(Site *site, const char *key, Review *review, GError **er
 
 static bool list_comments(Site *site, const char *review, GArray *comments, GError **error)
 {
-    return pulls_add_comments(site_get(site, site_format(site, "~/issues/%s/comments", review), error),
-                              comments);
+    return pulls_add_comments(
+        site_get(site, site_format(site, "~/issues/%s/comments", review), error), comments);
 }
 
 static bool are_all_ours(const Site *site, const GArray *comments, guint from)
@@ -123,7 +123,8 @@ static bool add_notes_of(Site *site, const char *key, const json_t *review, GArr
     guint start = comments->len;
     const char *path =
         site_format(site, "~/pulls/%s/reviews/%lld", key, json_get_integer(review, "id"));
-    if (!pulls_add_comments(site_get(site, site_format(site, "%s/comments", path), error), comments))
+    if (!pulls_add_comments(site_get(site, site_format(site, "%s/comments", path), error),
+                            comments))
         return false;
     if (!dig_is(review, "state", "PENDING"))
         return true;

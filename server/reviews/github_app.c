@@ -61,13 +61,13 @@ static bool authorise_as_app(Site *site, GError **error)
 static bool make_token(Site *site, const json_t *installation, const char *name,
                        json_t *permissions, GError **error)
 {
-    const json_t *grant = site_call(
-        site, "POST",
-        site_format(site, "/app/installations/%lld/access_tokens",
-                    json_get_integer(installation, "id")),
-        json_pack("{s:[s], s:o*}", "repositories", strchr(site->repository, '/') + 1, "permissions",
-                  permissions),
-        error);
+    const json_t *grant =
+        site_call(site, "POST",
+                  site_format(site, "/app/installations/%lld/access_tokens",
+                              json_get_integer(installation, "id")),
+                  json_pack("{s:[s], s:o*}", "repositories", strchr(site->repository, '/') + 1,
+                            "permissions", permissions),
+                  error);
 
     json_object_set(site->memory, name, json_object_get(grant, "token"));
     return grant;

@@ -4,7 +4,8 @@
 #define TAKES_FIXTURE "^\\s*(async )?def test\\w*\\([^)]*\\bbenchmark\\b"
 
 /* The project's own options may measure coverage, skip the benchmarks or spread them over cores. */
-#define PYTEST "-m pytest -q -p no:cacheprovider -o addopts= --benchmark-only --benchmark-max-time=0.02"
+#define PYTEST \
+    "-m pytest -q -p no:cacheprovider -o addopts= --benchmark-only --benchmark-max-time=0.02"
 
 bool draft_python(Site *site, Draft *draft)
 {

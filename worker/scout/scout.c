@@ -201,6 +201,6 @@ bool scout_repository(const Workshop *workshop, const Scouting *request, Finding
     g_auto(GStrv) files =
         graft ? source_match_paths(source, graft->tree, (char *[]){ "*", NULL }, error) : NULL;
 
-    return files &&
-           explore_kinds(&(Scout){ workshop, request, source, graft->tree, files }, findings, error);
+    return files && explore_kinds(&(Scout){ workshop, request, source, graft->tree, files },
+                                  findings, error);
 }
