@@ -7,8 +7,14 @@
 
 /* A reading's figures, its JSON, the profile's files and its calls. */
 #define FIGURES "tdbbbttuu"
-#define CALL_FORM "(uututt)"
+#define CALL_FORM "(uuuttt)"
 #define FORM "((" FIGURES ")sa(aybay)a" CALL_FORM ")"
+
+/* As CALL_FORM lays it out. There may be millions, too many for a GVariant each. */
+typedef struct {
+    guint32 parent, site_file, target_file;
+    guint64 site, target, instructions;
+} StoredCall;
 
 /* NULL for a run that is not kept. */
 static char *file_for(const Trial *trial, const Counting *counting)
@@ -50,14 +56,19 @@ static guint index_of(const Profile *profile, CodePlace place)
 
 static GVariant *write_calls(const Profile *profile)
 {
-    GVariantBuilder calls = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a" CALL_FORM));
+    StoredCall *stored = g_new0(StoredCall, profile->calls->len);
+
     for (guint i = 0; i < profile->calls->len; i++) {
         const ProfiledCall *call = &g_array_index(profile->calls, ProfiledCall, i);
-        g_variant_builder_add(&calls, CALL_FORM, call->parent, index_of(profile, call->site),
-                              call->site.offset, index_of(profile, call->target),
-                              call->target.offset, call->instructions);
+        stored[i] = (StoredCall){ .parent = call->parent,
+                                  .site_file = index_of(profile, call->site),
+                                  .target_file = index_of(profile, call->target),
+                                  .site = call->site.offset,
+                                  .target = call->target.offset,
+                                  .instructions = call->instructions };
     }
-    return g_variant_builder_end(&calls);
+    return g_variant_new_from_data(G_VARIANT_TYPE("a" CALL_FORM), stored,
+                                   profile->calls->len * sizeof *stored, TRUE, g_free, stored);
 }
 
 /* The next job's set-up may make another program. */
@@ -108,16 +119,20 @@ static void read_files(Profile *profile, GVariantIter *files)
     }
 }
 
-static void read_calls(Profile *profile, GVariantIter *calls)
+static void read_calls(Profile *profile, GVariant *calls)
 {
-    ProfiledCall call;
-    guint site, target;
+    gsize count;
+    const StoredCall *stored = g_variant_get_fixed_array(calls, &count, sizeof *stored);
+    CodeFile **files = (CodeFile **)profile->files->pdata;
 
-    while (g_variant_iter_next(calls, CALL_FORM, &call.parent, &site, &call.site.offset, &target,
-                               &call.target.offset, &call.instructions) &&
-           MAX(site, target) < profile->files->len) {
-        call.site.file = profile->files->pdata[site];
-        call.target.file = profile->files->pdata[target];
+    for (gsize i = 0; i < count; i++, stored++) {
+        if (MAX(stored->site_file, stored->target_file) >= profile->files->len)
+            return;
+
+        ProfiledCall call = { .parent = stored->parent,
+                              .site = { files[stored->site_file], stored->site },
+                              .target = { files[stored->target_file], stored->target },
+                              .instructions = stored->instructions };
         g_array_append_val(profile->calls, call);
     }
 }
@@ -126,11 +141,12 @@ static void read_whole(GVariant *whole, Reading *reading, Profile *profile)
 {
     gboolean is_threaded, has_read_clock, has_heap;
     const char *text;
-    g_autoptr(GVariantIter) files = NULL, calls = NULL;
-    g_variant_get(whole, "((" FIGURES ")&sa(aybay)a" CALL_FORM ")", &reading->instructions,
-                  &reading->seconds, &is_threaded, &has_read_clock, &has_heap,
-                  &reading->heap_allocations, &reading->heap_bytes, &reading->failed_processes,
-                  &reading->crashed_processes, &text, &files, &calls);
+    g_autoptr(GVariantIter) files = NULL;
+    g_autoptr(GVariant) calls = NULL;
+    g_variant_get(whole, "((" FIGURES ")&sa(aybay)@*)", &reading->instructions, &reading->seconds,
+                  &is_threaded, &has_read_clock, &has_heap, &reading->heap_allocations,
+                  &reading->heap_bytes, &reading->failed_processes, &reading->crashed_processes,
+                  &text, &files, &calls);
     reading->is_threaded = is_threaded;
     reading->has_read_clock = has_read_clock;
     reading->has_heap = has_heap;
