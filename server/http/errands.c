@@ -1,10 +1,12 @@
 #include "server/http/errands.h"
 
+#include "server/pool.h"
+
 #define LONGEST_QUEUING (15 * G_TIME_SPAN_SECOND)
 
 struct Errands {
     GMutex lock;
-    GThreadPool *pool; /* NULL once it is closed. */
+    Pool *pool; /* NULL once it is closed. */
 };
 
 typedef struct {
@@ -25,17 +27,17 @@ Errands *errands_new(int threads)
 {
     Errands *errands = g_new0(Errands, 1);
     g_mutex_init(&errands->lock);
-    errands->pool = g_thread_pool_new(carry_out, NULL, threads, TRUE, NULL);
+    errands->pool = pool_new(carry_out, NULL, threads);
     return errands;
 }
 
 void errands_close(Errands *errands)
 {
     g_mutex_lock(&errands->lock);
-    GThreadPool *pool = g_steal_pointer(&errands->pool);
+    Pool *pool = g_steal_pointer(&errands->pool);
     g_mutex_unlock(&errands->lock);
 
-    g_thread_pool_free(pool, FALSE, TRUE);
+    pool_free(pool);
 }
 
 void errands_free(Errands *errands)
@@ -53,6 +55,6 @@ bool errands_send(Errands *errands, struct MHD_Connection *connection, Errand *r
     Order *order = g_new(Order, 1);
     *order = (Order){ connection, run, data, g_get_monotonic_time() + LONGEST_QUEUING };
     MHD_suspend_connection(connection);
-    g_thread_pool_push(errands->pool, order, NULL);
+    pool_push(errands->pool, order);
     return true;
 }

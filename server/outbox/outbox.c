@@ -2,6 +2,7 @@
 #include "server/outbox/outbox.h"
 
 #include "core/text.h"
+#include "server/pool.h"
 #include "server/store/outbox.h"
 
 #define MAX_COURIERS 8
@@ -14,7 +15,7 @@ struct Outbox {
     const Service *service;
     char *holder;
     GThread *thread;
-    GThreadPool *couriers;
+    Pool *couriers;
     atomic_bool stop;
 
     GMutex lock;
@@ -176,7 +177,7 @@ static void *run(void *data)
         g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&outbox->lock);
         if (message) {
             g_ptr_array_add(outbox->in_hand, message);
-            g_thread_pool_push(outbox->couriers, message, NULL);
+            pool_push(outbox->couriers, message);
         } else if (!outbox->has_news) {
             g_cond_wait_until(&outbox->woken, &outbox->lock, g_get_monotonic_time() + ROUND);
         }
@@ -191,7 +192,7 @@ Outbox *outbox_start(const Service *service)
     outbox->service = service;
     outbox->holder = secret_random(16);
     outbox->in_hand = g_ptr_array_new_with_free_func((GDestroyNotify)json_decref);
-    outbox->couriers = g_thread_pool_new(deliver, outbox, MAX_COURIERS, FALSE, NULL);
+    outbox->couriers = pool_new(deliver, outbox, MAX_COURIERS);
 
     database_listen(service->database, hear, outbox);
     outbox->thread = g_thread_new("outbox", run, outbox);
@@ -203,7 +204,7 @@ void outbox_stop(Outbox *outbox)
     outbox->stop = true;
     wake(outbox);
     g_thread_join(outbox->thread);
-    g_thread_pool_free(outbox->couriers, FALSE, TRUE);
+    pool_free(outbox->couriers);
     database_stop_listening(outbox->service->database, hear);
 
     g_ptr_array_unref(outbox->in_hand);
