@@ -1,12 +1,13 @@
 /* outbox.c - one thread claims messages and renews their lanes; a pool delivers them. */
 #include "server/outbox/outbox.h"
 
+#include "core/moment.h"
 #include "core/text.h"
 #include "server/pool.h"
 #include "server/store/outbox.h"
 
 #define MAX_COURIERS 8
-#define MAX_ATTEMPTS 36
+#define MAX_ATTEMPTS 36 /* They take about a day. */
 #define MAX_BACK_OFF 3600
 #define MAX_ERROR_LENGTH 500
 #define ROUND (500 * G_TIME_SPAN_MILLISECOND)
@@ -55,13 +56,17 @@ static void hear(void *outbox, const char *topic)
 
 typedef struct {
     const char *holder, *lane;
+    gint64 created_at;
     Delivery delivery;
     const GError *error;
 } Attempt;
 
-static bool is_hopeless(const Delivery *delivery, const GError *cause)
+/* Under a rate limit the receiver sets the pace, so attempts say nothing of the time. */
+static bool is_hopeless(const Attempt *attempt, const GError *cause)
 {
-    bool is_worn_out = delivery->attempt >= MAX_ATTEMPTS && !delivery->pause;
+    const Delivery *delivery = &attempt->delivery;
+    bool is_worn_out = delivery->pause ? g_get_real_time() - attempt->created_at > G_TIME_SPAN_DAY
+                                       : delivery->attempt >= MAX_ATTEMPTS;
 
     if (error_kind(cause) == ERROR_NOT_FOUND)
         return is_worn_out || !delivery->exists;
@@ -78,7 +83,7 @@ static bool record(Transaction *transaction, void *data, GError **error G_GNUC_U
     const GError *cause = attempt->error;
     g_autofree char *line = cause ? text_one_line(cause->message) : NULL;
     g_autofree char *text = cause ? text_shorten(line, MAX_ERROR_LENGTH) : NULL;
-    bool is_last = !cause || is_hopeless(delivery, cause);
+    bool is_last = !cause || is_hopeless(attempt, cause);
     int back_off = MIN(1 << MIN(delivery->attempt - 1, 20), MAX_BACK_OFF);
 
     if (delivery->again_in && !outbox_has_twin(transaction, delivery->id))
@@ -101,6 +106,7 @@ static void deliver(void *message, void *data)
 {
     Outbox *outbox = data;
     Attempt attempt = { .holder = outbox->holder, .lane = json_get_text(message, "lane") };
+    attempt.created_at = moment_parse(json_get_text(message, "created_at"));
     attempt.delivery = (Delivery){
         .service = outbox->service,
         .stop = &outbox->stop,

@@ -52,7 +52,7 @@ json_t *outbox_claim(Transaction *transaction, const char *holder, int seconds)
         outbox_release(transaction, holder, lane, 0);
 
     return query_row(transaction,
-                     SQL("SELECT id, project_id, lane, kind, subject, payload, attempts"
+                     SQL("SELECT id, project_id, lane, kind, subject, payload, attempts, created_at"
                          " FROM outbox WHERE id = $1",
                          INTEGER(id)));
 }

@@ -118,3 +118,15 @@ def test_only_an_administrator_of_all_projects_gives_an_address(server, receiver
 
     for url in ["file:///srv/x", "http://me:pw@127.0.0.1/", "http://", "http://a b/"]:
         assert "pw" not in server.admin.call("POST", path, {"url": url}).problem(422)
+
+
+def test_a_rate_limit_that_never_ends_is_given_up_after_a_day(server, receiver):
+    add_hook(server, receiver.url)
+    receiver.statuses.extend([429] * 100)
+    add_report(server, UNCHANGED)
+    eventually(lambda: deliveries(server)[0]["error"])
+    assert deliveries(server)[0]["state"] == "waiting"
+
+    server.sql("UPDATE outbox SET created_at = '2020-01-01T00:00:00.000Z'")
+    server.sql("UPDATE lanes SET free_at = '2020-01-01T00:00:00.000Z'")
+    eventually(lambda: deliveries(server)[0]["state"] == "failed")
