@@ -82,9 +82,47 @@ static bool take_build(const Request *request, Hint hint, GError **error)
     return true;
 }
 
+typedef struct {
+    Request *request;
+    json_t *row;
+    Hint hint;
+} Arrival;
+
+static bool read_row(Transaction *transaction, void *data, GError **error G_GNUC_UNUSED)
+{
+    Arrival *arrival = data;
+    json_decref(arrival->row);
+    arrival->row = store_read_review_system(transaction, arrival->request->project_id);
+    return true;
+}
+
+static bool note(Transaction *transaction, void *data, GError **error)
+{
+    const Arrival *arrival = data;
+    Request *request = arrival->request;
+    Hint hint = arrival->hint;
+
+    request->transaction = transaction;
+    if (hint.build && !take_build(request, hint, error))
+        return false;
+    if (hint.review)
+        store_message_review_system(transaction, request->project_id, "sync", hint.review,
+                                    hint.build ? hint.receiver : NULL);
+    if (hint.is_push)
+        history_note_push(transaction, request->project_id);
+    return true;
+}
+
+/* A large body takes long to verify and parse, so that is done between transactions. */
 Reply *webhook_take(Request *request, GError **error)
 {
-    g_autoptr(json_t) row = store_read_review_system(request->transaction, request->project_id);
+    Database *database = request->service->database;
+    Arrival arrival = { .request = request };
+    bool is_read = database_transact(database, TO_READ, read_row, &arrival, error);
+    g_autoptr(json_t) row = arrival.row;
+    if (!is_read)
+        return NULL;
+
     g_autoptr(Site) site = site_new(row, request->service->vault);
     const char *secret = site ? json_get_text(site->secrets, "secret") : NULL;
 
@@ -94,14 +132,11 @@ Reply *webhook_take(Request *request, GError **error)
                          "the signature is wrong, or the project is unknown or has no secret");
 
     g_autoptr(json_t) event = parse_event(request->body);
-    Hint hint = site->system->read_event(request, event, site->repository, site->strings);
-    if (hint.build && !take_build(request, hint, error))
-        return NULL;
+    arrival.hint = site->system->read_event(request, event, site->repository, site->strings);
 
-    if (hint.review)
-        store_message_review_system(request->transaction, request->project_id, "sync", hint.review,
-                                    hint.build ? hint.receiver : NULL);
-    if (hint.is_push)
-        history_note_push(request->transaction, request->project_id);
-    return reply_json(200, json_pack("{s:b}", "noted", hint.review || hint.is_push));
+    bool is_noted = arrival.hint.review || arrival.hint.is_push;
+    if ((is_noted || arrival.hint.build) &&
+        !database_transact(database, TO_WRITE, note, &arrival, error))
+        return NULL;
+    return reply_json(200, json_pack("{s:b}", "noted", is_noted));
 }

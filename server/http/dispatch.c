@@ -128,6 +128,8 @@ Reply *dispatch_run(Request *request, GError **error)
     /* Strangers are turned away before they can hold up the writers. */
     if (purpose == TO_WRITE && !request->token.id && !dispatch_admit(request, error))
         return NULL;
+    if (request->route->guard == GUARD_IN_HANDLER)
+        return request->route->handle(request, error);
     if (!request->json && has_json_body(request) && !parse_body(request, error))
         return NULL;
 

@@ -215,18 +215,26 @@ static bool check_room_to_wait(const Exchange *exchange, GError **error)
                 exchange->shared->max_waiters);
 }
 
+static Errands *choose_errands(const Exchange *exchange)
+{
+    const Request *request = &exchange->request;
+    if (request->route->guard == GUARD_IN_HANDLER)
+        return exchange->shared->verifiers;
+
+    bool only_reads = g_str_equal(request->method, "GET") || g_str_equal(request->method, "HEAD");
+    return only_reads ? exchange->shared->readers : exchange->shared->writers;
+}
+
 static enum MHD_Result answer(Exchange *exchange)
 {
     const Exchanges *shared = exchange->shared;
-    bool only_reads = g_str_equal(exchange->request.method, "GET") ||
-                      g_str_equal(exchange->request.method, "HEAD");
 
     /* Above all, a worker that has gone must not be given a job. */
     if (exchange->was_parked && connection_is_abandoned(exchange->connection))
         return MHD_NO;
 
     while (exchange->is_away || !exchange->refusal) {
-        if (!see_done(exchange, only_reads ? shared->readers : shared->writers, run))
+        if (!see_done(exchange, choose_errands(exchange), run))
             return MHD_YES;
 
         g_autoptr(Reply) reply = g_steal_pointer(&exchange->reply);

@@ -12,6 +12,7 @@ typedef struct {
     const Service *service;
     Parking *parking;
     Errands *readers, *writers; /* Apart, so that a lock that stops writers lets readers by. */
+    Errands *verifiers;         /* For signed bodies, which anybody can send. */
     guint max_waiters;
     _Atomic guint64 begun, ended;
     _Atomic guint64 strangers_bytes; /* Of large bodies that came without a token. */

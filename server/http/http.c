@@ -12,6 +12,7 @@
 #define REMOTE_READERS 6
 #define REMOTE_WRITERS 6
 #define LOCAL_WRITERS 2
+#define VERIFIERS 2
 
 #define MAX_OPEN_FILES 16384
 #define OTHER_FILES 256 /* For the database and the built-in workers. */
@@ -53,6 +54,7 @@ Http *http_start(const Service *service, int listener, GError **error)
     bool is_remote = database_is_remote(service->database);
     http->exchanges.readers = is_remote ? errands_new(REMOTE_READERS) : NULL;
     http->exchanges.writers = errands_new(is_remote ? REMOTE_WRITERS : LOCAL_WRITERS);
+    http->exchanges.verifiers = errands_new(VERIFIERS);
     database_listen(service->database, parking_announce, http->exchanges.parking);
 
     /* clang-format off */
@@ -88,10 +90,12 @@ void http_stop(Http *http)
     if (http->exchanges.readers)
         errands_close(http->exchanges.readers);
     errands_close(http->exchanges.writers);
+    errands_close(http->exchanges.verifiers);
 
     g_clear_pointer(&http->daemon, MHD_stop_daemon);
     g_clear_pointer(&http->exchanges.readers, errands_free);
     errands_free(http->exchanges.writers);
+    errands_free(http->exchanges.verifiers);
     database_stop_listening(http->exchanges.service->database, parking_announce);
     parking_free(http->exchanges.parking);
     g_free(http);

@@ -12,8 +12,9 @@ typedef enum {
 
 typedef enum {
     GUARD_BY_TOKEN,
-    /* The handler checks a signature. An unknown project reaches it too, with an id of 0, and must
-     * get the answer of a bad signature, or strangers could learn which projects there are. */
+    /* The handler checks a signature, and makes its own transactions. An unknown project reaches it
+     * too, with an id of 0, and must get the answer of a bad signature, or strangers could learn
+     * which projects there are. */
     GUARD_IN_HANDLER,
     GUARD_NONE, /* The same for everybody, so the handler gets no token and no transaction. */
 } Guard;

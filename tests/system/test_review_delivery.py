@@ -1,6 +1,8 @@
 """Connecting a review system, and what the outbox does when things go wrong."""
 
+import contextlib
 import signal
+import sqlite3
 import threading
 import time
 
@@ -210,6 +212,13 @@ def test_secrets_are_checked_and_never_shown(forge, server):
     stored = b"".join(file.read_bytes() for file in server.data.glob("tare.db*")).decode("latin-1")
     for secret in [TOKEN, SECRET]:
         assert secret not in stored + server.log + str(demo.system)
+
+
+def test_a_signature_is_checked_without_the_writers_lock(forge, demo):
+    forge.push("one", is_lost=True)
+    with contextlib.closing(sqlite3.connect(demo.server.data / "tare.db", timeout=60)) as database:
+        database.execute("BEGIN IMMEDIATE")
+        assert forge.tell(forge.reviews[1], secret="another").status == 401
 
 
 @on(GitHub, GitLab, Gerrit)
