@@ -1,5 +1,6 @@
 /* projects.c - add, show and change projects. */
 #include "core/recipe.h"
+#include "core/url.h"
 #include "server/api/fields.h"
 #include "server/api/handlers.h"
 #include "server/api/paging.h"
@@ -148,6 +149,12 @@ Reply *project_change(Request *request, GError **error)
         return fail_null(error, ERROR_INVALID, "a project's name cannot change");
     if (is_changed(settings, project, "repository") && !check_may_name_repository(request, error))
         return NULL;
+
+    /* A stored secret never goes to another server. */
+    if (is_changed(settings, project, "repository") &&
+        !url_has_same_origin(json_get_text(settings, "repository"),
+                             json_get_text(project, "repository")))
+        store_set_credentials(request->transaction, request->project_id, NULL);
 
     store_update_project(request->transaction, request->project_id, settings);
     keep_credentials(request, request->project_id);

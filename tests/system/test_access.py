@@ -109,3 +109,13 @@ def test_secrets_reach_the_worker_and_nothing_else(server):
 
     cleared = server.admin.call("PATCH", "/projects/closed", {"credentials": None})
     assert cleared.expect(200)["has_credentials"] is False
+
+
+def test_credentials_do_not_follow_a_repository_to_another_server(server):
+    def has_credentials(repository, **more):
+        changed = server.admin.call("PATCH", "/projects/demo", {"repository": repository, **more})
+        return changed.expect(200)["has_credentials"]
+
+    assert has_credentials("https://a.invalid/one", credentials={"username": "u", "password": "p"})
+    assert has_credentials("https://A.invalid/two")
+    assert not has_credentials("https://b.invalid/two")
