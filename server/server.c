@@ -17,11 +17,13 @@
 #include <fcntl.h>
 #include <stdatomic.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define CARETAKERS_PAUSE (50 * G_TIME_SPAN_MILLISECOND)
 #define PAUSES_IN_A_ROUND 5
 #define ROUNDS_IN_A_SECOND 4
+#define BOOT_ID "/proc/sys/kernel/random/boot_id"
 
 struct Server {
     char *folder, *seat;
@@ -69,10 +71,30 @@ static bool take_seat(Server *server, GError **error)
     return is_seated || fail_errno(error, "cannot lock %s", server->seat);
 }
 
-static bool recover(Transaction *transaction, void *data, GError **error G_GNUC_UNUSED)
+/* Machines and containers that share a database may have the same host name and paths. No two
+ * servers can lock the same file of the same running kernel. */
+static char *name_seat(const Server *server, GError **error)
+{
+    if (!database_is_remote(server->service.database))
+        return g_strconcat(g_get_host_name(), ":", server->seat, NULL);
+
+    struct stat file;
+    g_autofree char *boot = NULL;
+    if (!g_file_get_contents(BOOT_ID, &boot, NULL, error))
+        return NULL;
+    if (fstat(server->seat_lock, &file) != 0) {
+        error_set_errno(error, "cannot read %s", server->seat);
+        return NULL;
+    }
+    return g_strdup_printf("%s:%lu:%lu", g_strchomp(boot), file.st_dev, file.st_ino);
+}
+
+static bool recover(Transaction *transaction, void *data, GError **error)
 {
     Server *server = data;
-    g_autofree char *name = g_strconcat(g_get_host_name(), ":", server->seat, NULL);
+    g_autofree char *name = name_seat(server, error);
+    if (!name)
+        return false;
 
     queue_reclaim_built_in(transaction, name);
 

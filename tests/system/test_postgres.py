@@ -67,6 +67,14 @@ def test_news_that_died_with_a_server_is_found(pair):
     assert waiting().expect(200)["state"] == "canceled"
 
 
+def test_servers_with_one_host_name_and_path_keep_their_own_workers(serve):
+    first = serve("--workers", 0, env=KEY)
+    first.data.rename(first.folder / "as in another container")
+    serve("--workers", 0, env=KEY).stop()
+    serve("--workers", 0, env=KEY)
+    assert first.sql("SELECT count(*) FROM tokens WHERE server IS NOT NULL") == "2"
+
+
 def test_writers_that_collide_all_succeed_as_if_in_turn(pair):
     once = {"Idempotency-Key": "once"}
     clients = [Client(server.port, pair[0].admin.token) for server in pair] * 15
