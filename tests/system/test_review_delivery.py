@@ -264,7 +264,7 @@ def test_settings_are_checked(forge, demo):
         ({"kind": "svn"}, "'kind' must be"), ({"url": "ftp://x.invalid"}, "'url' must be"),
         ({"url": "https://me:pw@x.invalid"}, "without credentials"),
         ({"repository": "../user"}, "'repository'"), ({"repository": "one"}, "owner/name"),
-        ({"token": "a\r\nHost: b"}, "one line"), ({"kind": "gerrit"}, "'username'"),
+        ({"token": "a\r\nHost: b"}, "one line"), ({"kind": "gerrit"}, "USER:TOKEN"),
         ({"app_id": 1}, "'private_key'"), ({"private_key": "text"}, "PEM"),
         ({"poll_seconds": 0}, "from 1"), ({"run_for": "me"}, "writers, everyone"),
     ]:
