@@ -84,7 +84,7 @@ static bool read_stack(Site *site, Review *review, GError **error)
             !person_may_write(site, &lower.author, &may_write, error))
             return false;
 
-        review->has_outsider_below |= !may_write;
+        review->has_outsider |= !may_write;
         json_array_insert_new(patches, 0, json_text(json_string_value(text)));
     }
 

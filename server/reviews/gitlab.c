@@ -135,6 +135,8 @@ static bool read_review(Site *site, const char *key, Review *review, GError **er
     const json_t *request = get_request(site, key, error);
     const char *target = json_get_text(request, "target_branch");
     bool has_ended = dig_is(request, "state", "merged") || dig_is(request, "state", "closed");
+    gint64 source = json_get_integer(request, "source_project_id");
+    bool is_fork = source != json_get_integer(request, "target_project_id");
 
     *review = (Review){
         .key = key,
@@ -148,8 +150,23 @@ static bool read_review(Site *site, const char *key, Review *review, GError **er
         .head = json_get_text(request, "sha"),
         .ref = ref_of(site, key),
         .author = person_of(site, dig(request, "author")),
+        .fork_id = is_fork ? source : 0,
+        .has_outsider = is_fork && !source, /* It was deleted. */
     };
     return request;
+}
+
+/* A group's fork has no owner, and a private one cannot be seen. */
+static bool find_outsider(Site *site, Review *review, GError **error)
+{
+    if (!review->fork_id)
+        return true;
+
+    const json_t *fork =
+        site_get(site, site_format(site, "/projects/%" G_GINT64_FORMAT, review->fork_id), error);
+    review->fork_owner = person_of(site, dig(fork, "owner"));
+    review->has_outsider = !review->fork_owner.id;
+    return fork || site_forgive(site, 404, error) || site_forgive(site, 403, error);
 }
 
 /* Notes on lines are in this list too. */
@@ -287,6 +304,7 @@ const ReviewSystem gitlab_system = {
     .git_credentials = git_credentials,
     .list_changed = list_changed,
     .read_review = read_review,
+    .find_outsider = find_outsider,
     .may_write = may_write,
     .list_comments = list_comments,
     .list_notes = list_comments,

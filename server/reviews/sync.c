@@ -172,8 +172,11 @@ static bool read_code(Sync *sync, GError **error)
     if (!review->head && !(sync->patch = site->system->read_patch(site, review, error)))
         return false;
 
+    if (site->system->find_outsider && !site->system->find_outsider(site, review, error))
+        return false;
+
     sync->is_trusted = review->is_from_writers;
-    if (sync->is_trusted || review->has_outsider_below)
+    if (sync->is_trusted || review->has_outsider)
         return true;
     if (!person_may_write(site, &review->author, &sync->is_trusted, error))
         return false;

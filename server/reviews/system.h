@@ -37,9 +37,11 @@ typedef struct {
     Person fork_owner;    /* Who else can push to it, if anybody. */
     bool is_from_writers; /* Its branch is one that only they can push to. */
 
-    /* From read_patch. */
+    gint64 fork_id;       /* For find_outsider. */
+
+    /* From read_patch and find_outsider. */
     const json_t *stack; /* As in a Submission. */
-    bool has_outsider_below;
+    bool has_outsider;   /* Below it in a stack, or in charge of its fork. */
     const char *refusal; /* Why the patch cannot be weighed. */
 } Review;
 
@@ -96,6 +98,9 @@ struct ReviewSystem {
     bool (*list_changed)(Site *site, gint64 since, GPtrArray *keys, GError **error);
     bool (*read_review)(Site *site, const char *name, Review *review, GError **error);
     GBytes *(*read_patch)(Site *site, Review *review, GError **error); /* Without a head. */
+
+    /* Asks, if that takes more calls, who besides the author had a hand in the code. */
+    bool (*find_outsider)(Site *site, Review *review, GError **error);
 
     /* Sets the person's name, if it was not known. */
     bool (*may_write)(Site *site, Person *person, bool *may, GError **error);

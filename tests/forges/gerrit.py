@@ -102,6 +102,18 @@ class Gerrit(StandIn):
             }},
         }
 
+    @route("GET", rf"{CHANGE}/revisions/(\w+)/related")
+    def list_related(self, request, number, revision):
+        """The reviews of a test are one stack at most, with the lowest first."""
+        stacked = {*self.parents, *self.parents.values()}
+        return {"changes": [
+            {"_change_number": review.number, "commit": {"commit": head},
+             "_revision_number": count, "_current_revision_number": len(review.heads),
+             "status": "MERGED" if review.state == "merged" else "NEW"}
+            for review in reversed(self.reviews.values())
+            for count, head in enumerate(review.heads, 1) if {head, revision} <= stacked
+        ]}
+
     @route("GET", f"{CHANGE}/comments")
     def list_comments(self, request, number):
         review = self.find(number)

@@ -23,7 +23,7 @@ class GitLab(StandIn):
     def __init__(self):
         super().__init__()
         self.settings = {"kind": "gitlab", "url": self.url, "repository": NAME, "token": TOKEN}
-        self.has_diff, self.pipeline = True, 1
+        self.has_diff, self.pipeline, self.forks = True, 1, {}
 
     def admit(self, request):
         token = request.headers["PRIVATE-TOKEN"]
@@ -73,6 +73,11 @@ class GitLab(StandIn):
     def get_project(self, request):
         return {"id": 3}
 
+    @route("GET", r"/api/v4/projects/(\d+)")
+    def get_fork(self, request, number):
+        require(int(number) in self.forks, 404)
+        return self.forks[int(number)]
+
     @route("GET", rf"{HOME}/members/all/(\d+)")
     def get_member(self, request, number):
         return {"access_level": 20 if int(number) == USERS["bob"] else 30}
@@ -103,6 +108,7 @@ class GitLab(StandIn):
             "state": "opened" if review.state == "open" else review.state,
             "target_branch": review.target, "merge_commit_sha": None,
             "squash_commit_sha": commit("merge") if review.state == "merged" else None,
+            "source_project_id": getattr(review, "source", 3), "target_project_id": 3,
             "diff_refs": self.diff_refs(review) if self.has_diff else None,
         }
 

@@ -12,7 +12,7 @@ import pytest
 from tests.forges.fixtures import connect, on
 from tests.forges.gerrit import Gerrit
 from tests.forges.github import DESCRIPTIONS, NAME, GitHub
-from tests.forges.gitlab import GitLab
+from tests.forges.gitlab import GitLab, user
 from tests.forges.phorge import Phorge
 from tests.forges.project import TOOLS, UNCHANGED, Project, regression
 from tests.forges.stand_in import SECRET, commit, require
@@ -196,6 +196,33 @@ def test_a_gerrit_stack_is_weighed_change_by_change(forge, demo):
     demo.settle()
     review = demo.review("1")
     assert (review["landed_commit"], review["landed_with"]) == (commit("cherry-picked"), None)
+
+
+@on(Gerrit)
+def test_a_gerrit_change_on_an_outsiders_waits_until_that_is_merged(forge, demo):
+    names = ["lowest", "theirs", "upper", "top"]
+    forge.parents = {commit(upper): commit(lower) for lower, upper in zip(names, names[1:])}
+    for number, name in enumerate(names, 1):
+        forge.push(name, number, "bob" if name == "theirs" else "alice", is_lost=True)
+    for number in [1, 4]:
+        forge.tell(forge.reviews[number]).expect(200)
+    demo.settle()
+
+    forge.reviews[2].state = "merged"
+    forge.tell(forge.reviews[3]).expect(200)
+    demo.settle()
+    assert [demo.review(key)["awaits_approval"] for key in "143"] == [False, True, False]
+
+
+@on(GitLab)
+def test_gitlab_trusts_only_forks_that_a_developer_owns(forge, demo):
+    forge.forks = {4: {"owner": user("alice")}, 5: {"owner": user("bob")}, 6: {"id": 6}}
+    for number, source in enumerate([4, 5, 6, 7, None], 1):
+        forge.push(f"head {number}", number, is_lost=True)
+        forge.reviews[number].source = source
+        forge.tell(forge.reviews[number]).expect(200)
+    demo.settle()
+    assert [demo.review(key)["awaits_approval"] for key in "12345"] == [False] + [True] * 4
 
 
 @on(Gerrit)
