@@ -158,6 +158,10 @@ json_t *measure_leased(Workshop *workshop, Lease *lease, GError **error)
     if (!sides)
         return NULL;
 
+    /* The server knows no tree for a commit that is on no followed branch. */
+    if (json_get_flag(details, "wants_sides") && !leased_send_sides(lease, sides, error))
+        return NULL;
+
     Weighing weighing = {
         .project = project,
         .source = source,

@@ -72,7 +72,7 @@ Source *leased_open_source(const Workshop *workshop, const Lease *lease, GError 
     return source_open_mirror(mirror, &remote, error);
 }
 
-static bool send_sides(Lease *lease, const Sides *sides, GError **error)
+bool leased_send_sides(Lease *lease, const Sides *sides, GError **error)
 {
     g_autoptr(json_t) body =
         json_pack("{s:s, s:s, s:s?, s:s, s:o}", "base_commit", sides->base_commit, "base_tree",
@@ -100,6 +100,7 @@ static Sides *find_sides(Lease *lease, Source *source, GError **error)
         .head = head,
         .patch = patch,
         .trusted_branches = trusted,
+        .former_base = json_get_text(json_object_get(job, "details"), "target_tip"),
     };
 
     const json_t *stack = json_object_get(job, "stack");
@@ -113,7 +114,7 @@ static Sides *find_sides(Lease *lease, Source *source, GError **error)
         return leased_find_planned_sides(source, &spec, planned, error);
 
     g_autoptr(Sides) sides = source_resolve(source, &spec, error);
-    return sides && send_sides(lease, sides, error) ? g_steal_pointer(&sides) : NULL;
+    return sides && leased_send_sides(lease, sides, error) ? g_steal_pointer(&sides) : NULL;
 }
 
 json_t *weigh_leased(Workshop *workshop, Lease *lease, GError **error)

@@ -14,5 +14,7 @@ const char **leased_trusted_branches(const Lease *lease);
 /* This machine's mirror of the project's repository. */
 Source *leased_open_source(const Workshop *workshop, const Lease *lease, GError **error);
 
+bool leased_send_sides(Lease *lease, const Sides *sides, GError **error);
+
 /* Finds both sides and weighs them. */
 json_t *weigh_leased(Workshop *workshop, Lease *lease, GError **error);

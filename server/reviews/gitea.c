@@ -170,6 +170,7 @@ const ReviewSystem gitea_system = {
     .git_credentials = git_credentials,
     .list_changed = list_changed,
     .read_review = read_review,
+    .find_tip = pulls_find_tip,
     .may_write = may_write,
     .list_comments = list_comments,
     .list_notes = list_notes,

@@ -123,6 +123,7 @@ const ReviewSystem github_system = {
     .git_credentials = git_credentials,
     .list_changed = list_changed,
     .read_review = read_review,
+    .find_tip = pulls_find_tip,
     .may_write = pulls_ask_permission,
     .list_comments = list_comments,
     .list_notes = list_notes,

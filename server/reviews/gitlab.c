@@ -156,6 +156,12 @@ static bool read_review(Site *site, const char *key, Review *review, GError **er
     return request;
 }
 
+static const char *find_tip(Site *site, const char *branch)
+{
+    const char *path = site_format(site, "~/repository/branches/%s", site_escape(site, branch));
+    return dig_text(site_get(site, path, NULL), "commit/id");
+}
+
 /* A group's fork has no owner, and a private one cannot be seen. */
 static bool find_outsider(Site *site, Review *review, GError **error)
 {
@@ -304,6 +310,7 @@ const ReviewSystem gitlab_system = {
     .git_credentials = git_credentials,
     .list_changed = list_changed,
     .read_review = read_review,
+    .find_tip = find_tip,
     .find_outsider = find_outsider,
     .may_write = may_write,
     .list_comments = list_comments,

@@ -94,6 +94,14 @@ const json_t *pulls_read(Site *site, const char *key, Review *review, GError **e
     return pull;
 }
 
+const char *pulls_find_tip(Site *site, const char *branch)
+{
+    const json_t *found =
+        site_get(site, site_format(site, "~/branches/%s", site_escape(site, branch)), NULL);
+    const char *sha = dig_text(found, "commit/sha");
+    return sha ? sha : dig_text(found, "commit/id");
+}
+
 bool pulls_ask_permission(Site *site, Person *person, bool *may, GError **error)
 {
     const json_t *answer = site_get(

@@ -22,6 +22,7 @@ bool pulls_list_changed(Site *site, const char *path, gint64 since, GPtrArray *k
 /* Returns the pull request itself too. */
 const json_t *pulls_read(Site *site, const char *key, Review *review, GError **error);
 
+const char *pulls_find_tip(Site *site, const char *branch);
 bool pulls_ask_permission(Site *site, Person *person, bool *may, GError **error);
 
 /* False if `list` is NULL. */

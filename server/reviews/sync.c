@@ -8,6 +8,7 @@
 #include "server/api/fields.h"
 #include "server/history/follow.h"
 #include "server/reviews/commands.h"
+#include "server/reviews/landing.h"
 #include "server/reviews/reviews.h"
 #include "server/reviews/story.h"
 #include "server/store/queue.h"
@@ -25,6 +26,7 @@ typedef struct {
     bool has_moved; /* Its code or target is not the thread's. */
     bool is_trusted;
     GBytes *patch;
+    const char *target_tip;
     gint64 seen;
     GArray *orders;
 } Sync;
@@ -71,6 +73,7 @@ static void submit(Transaction *transaction, const Sync *sync)
                                               .review = review->key,
                                               .title = title,
                                               .base = review->base,
+.target_tip = sync->target_tip,
                                               .head = review->head,
                                               .ref = review->ref,
                                               .patch = sync->patch,
@@ -129,6 +132,8 @@ static void change_state(Transaction *transaction, const Sync *sync, json_t *cha
         store_merge_review(transaction, sync->project_id, now->key, now->landed_commit);
         if (!dig_is(sync->before.review, "state", "merged"))
             history_note_push(transaction, sync->project_id);
+        if (!json_get_text(review, "landed_commit"))
+            landing_measure(transaction, sync->site, now);
         return;
     }
 
@@ -165,13 +170,10 @@ static bool apply(Transaction *transaction, void *data, GError **error G_GNUC_UN
     return true;
 }
 
-static bool read_code(Sync *sync, GError **error)
+static bool settle_trust(Sync *sync, GError **error)
 {
     Site *site = sync->site;
     Review *review = &sync->review;
-    if (!review->head && !(sync->patch = site->system->read_patch(site, review, error)))
-        return false;
-
     if (site->system->find_outsider && !site->system->find_outsider(site, review, error))
         return false;
 
@@ -184,6 +186,20 @@ static bool read_code(Sync *sync, GError **error)
     const char *owner = review->fork_owner.id;
     return !sync->is_trusted || !owner || g_str_equal(owner, review->author.id) ||
            person_may_write(site, &review->fork_owner, &sync->is_trusted, error);
+}
+
+static bool read_code(Sync *sync, GError **error)
+{
+    Site *site = sync->site;
+    Review *review = &sync->review;
+    if (!review->head && !(sync->patch = site->system->read_patch(site, review, error)))
+        return false;
+    if (!settle_trust(sync, error))
+        return false;
+
+    if (site->system->find_tip)
+        sync->target_tip = site->system->find_tip(site, review->target);
+    return true;
 }
 
 static bool has_moved(const Review *review, const json_t *thread)

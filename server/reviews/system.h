@@ -99,6 +99,9 @@ struct ReviewSystem {
     bool (*read_review)(Site *site, const char *name, Review *review, GError **error);
     GBytes *(*read_patch)(Site *site, Review *review, GError **error); /* Without a head. */
 
+    /* The commit at the tip of a branch, or NULL. Only where a review's base is a branch. */
+    const char *(*find_tip)(Site *site, const char *branch);
+
     /* Asks, if that takes more calls, who besides the author had a hand in the code. */
     bool (*find_outsider)(Site *site, Review *review, GError **error);
 

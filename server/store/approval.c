@@ -9,7 +9,8 @@ static gint64 submit_again(Transaction *transaction, gint64 id, const json_t *ro
                            const json_t *groups)
 {
     g_autoptr(GBytes) patch = store_read_patch(transaction, id);
-    g_autoptr(json_t) former_groups = queue_groups(transaction, id);
+    g_autoptr(json_t) details = queue_revision_details(transaction, id);
+    const json_t *former_groups = json_object_get(details, "groups");
     const char *head = json_get_text(row, "head");
     const json_t *stack = json_object_get(row, "stack");
 
@@ -19,6 +20,7 @@ static gint64 submit_again(Transaction *transaction, gint64 id, const json_t *ro
                                          .review = json_get_text(row, "key"),
                                          .title = json_get_text(row, "title"),
                                          .base = json_get_text(row, "requested_base"),
+.target_tip = json_get_text(details, "target_tip"),
                                          .head = head ? head : json_get_text(row, "requested_head"),
                                          .patch = patch,
                                          .stack = json_is_object(stack) ? stack : NULL,

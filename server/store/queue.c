@@ -45,7 +45,7 @@ gint64 queue_submit(Transaction *transaction, const Submission *submission)
         "superseded by a newer revision of the review, with id %" G_GINT64_FORMAT, id);
     queue_cancel(transaction, store_find_previous_revision(transaction, id), reason);
 
-    g_autoptr(json_t) details = json_pack("{s:O*}", "groups", submission->groups);
+    g_autoptr(json_t) details = json_pack("{s:O*, s:s*}", "groups", submission->groups, "target_tip", submission->target_tip);
     Priority priority = submission->is_background ? PRIORITY_HISTORY : PRIORITY_REVIEW;
     queue_add(transaction, &(NewJob){ KIND_REVISION, submission->project_id, id, priority,
                                       .details = details, .is_held = submission->is_held });
@@ -68,12 +68,12 @@ bool queue_release(Transaction *transaction, gint64 revision_id)
     return true;
 }
 
-json_t *queue_groups(Transaction *transaction, gint64 revision_id)
+json_t *queue_revision_details(Transaction *transaction, gint64 revision_id)
 {
     g_autoptr(json_t) row =
         query_row(transaction, SQL("SELECT details FROM jobs WHERE revision_id = $1 AND kind = $2",
                                    INTEGER(revision_id), TEXT(KIND_REVISION)));
-    return json_incref(json_object_get(json_object_get(row, "details"), "groups"));
+    return json_incref(json_object_get(row, "details"));
 }
 
 #define CANCEL(which)                                             \

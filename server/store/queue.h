@@ -70,8 +70,8 @@ gint64 queue_submit(Transaction *transaction, const Submission *submission);
 /* Lets a held revision run. Returns whether it was held. */
 bool queue_release(Transaction *transaction, gint64 revision_id);
 
-/* The groups that the revision was submitted with: an array, or NULL. */
-json_t *queue_groups(Transaction *transaction, gint64 revision_id);
+/* The `groups` and `target_tip` that the revision was submitted with, if any. */
+json_t *queue_revision_details(Transaction *transaction, gint64 revision_id);
 
 /* These do nothing to a revision that has ended. */
 void queue_cancel(Transaction *transaction, gint64 revision_id, const char *reason);

@@ -152,6 +152,10 @@ class GitHub(StandIn):
     def delete_hook(self, request):
         self.hooks.clear()
 
+    @route("GET", f"{HOME}/branches/[^/]+")
+    def get_branch(self, request):
+        return {"commit": {"sha": self.tip}}
+
     @route("GET", f"{HOME}/pulls")
     def list_pulls(self, request):
         reviews = sorted(self.reviews.values(), key=lambda review: -review.updated)

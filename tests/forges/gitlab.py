@@ -24,6 +24,7 @@ class GitLab(StandIn):
         super().__init__()
         self.settings = {"kind": "gitlab", "url": self.url, "repository": NAME, "token": TOKEN}
         self.has_diff, self.pipeline, self.forks = True, 1, {}
+        self.squashed = commit("merge")
 
     def admit(self, request):
         token = request.headers["PRIVATE-TOKEN"]
@@ -94,6 +95,10 @@ class GitLab(StandIn):
     def delete_hook(self, request):
         self.hooks.clear()
 
+    @route("GET", f"{HOME}/repository/branches/[^/]+")
+    def get_branch(self, request):
+        return {"commit": {"id": self.tip}}
+
     @route("GET", f"{HOME}/merge_requests")
     def list_requests(self, request):
         return self.page(request, [{"iid": review.number} for review in self.reviews.values()
@@ -107,7 +112,7 @@ class GitLab(StandIn):
             "web_url": f"{self.url}/{NAME}/-/merge_requests/{number}", "sha": review.heads[-1],
             "state": "opened" if review.state == "open" else review.state,
             "target_branch": review.target, "merge_commit_sha": None,
-            "squash_commit_sha": commit("merge") if review.state == "merged" else None,
+            "squash_commit_sha": self.squashed if review.state == "merged" else None,
             "source_project_id": getattr(review, "source", 3), "target_project_id": 3,
             "diff_refs": self.diff_refs(review) if self.has_diff else None,
         }

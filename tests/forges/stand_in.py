@@ -70,6 +70,7 @@ class StandIn:
     def __init__(self):
         self.reviews, self.statuses, self.hooks, self.requests = {}, {}, [], []
         self.before = self.after = lambda request: None  # For a test to step in.
+        self.tip = commit("tip")  # Of every target.
         self.tare, self.last_id, self.crashes = None, 100, []
         self.http = ThreadingHTTPServer(("127.0.0.1", 0), self.make_handler())
         self.url = f"http://127.0.0.1:{self.http.server_port}"

@@ -160,6 +160,36 @@ def test_an_event_needs_only_the_reviews_number(forge, demo):
     assert forge.status("one") == "pending"
 
 
+@on(GitLab)
+@pytest.mark.slow
+def test_a_fast_forward_to_an_unfollowed_branch_is_weighed_and_measured(forge, server, project):
+    project.git("checkout", "-q", "-b", "release")
+    forge.tip = project.commit({"README": "Released.\n"})
+    project.commit(turns(2_000_000))
+    head = project.commit({"README": "Slower.\n"})
+    settings = {"repository": str(project.path), "followed_branches": ["main"]}
+    server.admin.call("PATCH", "/projects/demo", settings).expect(200)
+    demo = connect(server, forge)
+
+    forge.push("unused", target="release", is_lost=True)
+    forge.reviews[1].heads.append(head)
+    forge.tell(forge.reviews[1]).expect(200)
+    demo.settle()
+    forge.squashed = landed = project.commit({"README": "Landed.\n"})
+    forge.set_state("merged")
+    demo.settle()
+
+    def measured():
+        found = server.admin.get(f"/projects/demo/commits/{landed}")
+        return found["state"] != "queued" and found
+
+    with server.start_worker():
+        found = eventually(measured, 150, pause=0.2)
+        eventually(lambda: demo.latest("1")["ended_at"], 150, pause=0.2)
+    assert (demo.latest("1")["base"], demo.latest("1")["verdict"]) == (forge.tip, "regressed")
+    assert (found["state"], found["review"], len(found["environments"])) == ("measured", "1", 1)
+
+
 @on(Gerrit)
 def test_gerrit_accounts_that_are_hidden_or_only_rebased(forge, demo):
     forge.push("rebased", is_lost=True)

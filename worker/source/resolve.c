@@ -85,14 +85,27 @@ static bool asks_for_itself(Source *source, const RevisionSpec *spec)
                                           !source_is_branch(source, spec->base)));
 }
 
-static bool find_base_of_merged(Source *source, const git_oid *target, const Head *head,
-                                git_oid *base, GError **error)
+/* A fast-forward leaves no trace of where the target was. */
+static bool find_former_base(Source *source, const RevisionSpec *spec, const Head *head,
+                             git_oid *base)
+{
+    git_oid former;
+    return spec->former_base && git_oid_fromstr(&former, spec->former_base) == 0 &&
+           git_odb_exists(source->objects, &former) &&
+           history_merge_base(source, &former, &head->commit, NULL, base, NULL) &&
+           !git_oid_equal(base, &head->commit);
+}
+
+static bool find_base_of_merged(Source *source, const RevisionSpec *spec, const git_oid *target,
+                                const Head *head, git_oid *base, GError **error)
 {
     git_oid before;
     if (!history_before_merge(source, target, &head->commit, &before, error))
         return false;
     if (!git_oid_equal(&before, &head->commit))
         return history_merge_base(source, &before, &head->commit, NULL, base, error);
+    if (find_former_base(source, spec, head, base))
+        return true;
 
     g_autofree char *name = shown_name(head->name);
     return fail(error, ERROR_INVALID,
@@ -115,7 +128,7 @@ static bool find_merge_base(Source *source, const RevisionSpec *spec, const Head
         return true;
     if (git_oid_equal(&target, &head->commit) && asks_for_itself(source, spec))
         return true;
-    return find_base_of_merged(source, &target, head, base, error);
+    return find_base_of_merged(source, spec, &target, head, base, error);
 }
 
 static char *subject_of(Source *source, const git_oid *id)

@@ -41,6 +41,7 @@ typedef struct {
     const char *head; /* With neither head nor patch, a local Source gives its work tree. */
     GBytes *patch;    /* As it was saved. */
     const char *const *trusted_branches; /* Beside the default one. NULL-terminated, or NULL. */
+    const char *former_base; /* Its commit before the head could be merged into it, or NULL. */
 } RevisionSpec;
 
 /* Object ids, in hexadecimal. */
