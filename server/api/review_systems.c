@@ -150,9 +150,8 @@ static bool is_same(const Site *old, const json_t *settings, const char *name)
 }
 
 /* A connection that is being left counts too, since it may owe statuses. */
-static bool is_same_place(const Request *request, const json_t *settings)
+static bool is_same_place(const Request *request, json_t *row, const json_t *settings)
 {
-    g_autoptr(json_t) row = store_read_review_system(request->transaction, request->project_id);
     g_autoptr(Site) old = site_new(row, request->service->vault);
     return is_same(old, settings, "kind") && is_same(old, settings, "url") &&
            is_same(old, settings, "repository");
@@ -208,6 +207,7 @@ Reply *review_system_put(Request *request, GError **error)
     if (!fields_check(request->json, fields, error))
         return NULL;
 
+    g_autoptr(json_t) former = store_read_review_system(transaction, project_id);
     g_autoptr(Site) old = read_site(request);
     g_autoptr(json_t) settings = read_settings(request->json);
     g_autoptr(json_t) secrets = read_secrets(request->json, old, settings);
@@ -216,15 +216,18 @@ Reply *review_system_put(Request *request, GError **error)
 
     /* The server would call any address that is named, and the token may read other repositories.
      */
-    bool has_moved = !is_same_place(request, settings);
+    bool has_moved = !is_same_place(request, former, settings);
     if ((has_moved || !old) && request->token.project_id)
         return fail_null(error, ERROR_FORBIDDEN,
                          "naming a review system needs an admin token that is not scoped to one "
                          "project");
     if (has_moved)
-        store_remove_review_system(transaction, project_id);
+        reviews_move_away(transaction, project_id);
 
     keep(request, settings, secrets);
+    if (!has_moved && !dig_is(former, "settings/label", json_get_text(settings, "label")))
+        reviews_relabel(transaction, project_id, dig_text(former, "settings/label"));
+
     store_message_review_system(transaction, project_id, "check", NULL, NULL);
     store_message_review_system(transaction, project_id, "poll", NULL, NULL);
     store_hurry_review_system(transaction, project_id);

@@ -9,7 +9,7 @@ static const struct {
 } kinds[] = {
     { "hook", deliver_to_hook },          { "check", deliver_check }, { "poll", deliver_poll },
     { "disconnect", deliver_disconnect }, { "sync", deliver_sync },   { "status", deliver_status },
-    { "comment", deliver_comment },       { "notes", deliver_notes }, { 0 },
+    { "comment", deliver_comment },       { "notes", deliver_notes }, { "farewell", deliver_farewell }, { 0 },
 };
 
 Courier *courier_of_kind(const char *kind)

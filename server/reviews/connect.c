@@ -9,7 +9,6 @@
 #define USUAL_POLL_SECONDS 60
 #define MAX_POLL_OVERLAP 30 /* A system may list a change a little after its time. */
 #define MAX_PENDING_DAYS 3
-#define LEAVING_PATIENCE 10 /* Attempts, which take about eight minutes. */
 
 char *reviews_webhook_url(const Service *service, const char *project)
 {
@@ -81,7 +80,9 @@ static bool poll_site(Site *site, GError **error)
 {
     int interval = json_get_integer(site->settings, "poll_seconds");
     gint64 since = json_get_integer(site->row, "polled_at");
-    site->delivery->again_in = interval;
+    site->delivery->again_in = json_get_flag(site->settings, "is_leaving") ? 0 : interval;
+    if (!site->delivery->again_in)
+        return true;
 
     g_autoptr(GPtrArray) keys = g_ptr_array_new();
     Poll poll = { site->delivery->project_id, keys };
@@ -107,8 +108,9 @@ static bool remove_if_leaving(Transaction *transaction, void *data, GError **err
     g_autoptr(json_t) row = store_read_review_system(transaction, delivery->project_id);
     if (!json_is_true(dig(row, "settings/is_leaving")))
         return true;
-    if (delivery->attempt < LEAVING_PATIENCE &&
-        store_has_unsent_status(transaction, delivery->project_id))
+
+    g_autoptr(json_t) unsent = store_list_unsent_statuses(transaction, delivery->project_id);
+    if (delivery->attempt < LEAVING_PATIENCE && json_array_size(unsent) > 0)
         return fail(error, ERROR_UNAVAILABLE, "the last statuses have not arrived yet");
 
     store_remove_review_system(transaction, delivery->project_id);
@@ -118,6 +120,7 @@ static bool remove_if_leaving(Transaction *transaction, void *data, GError **err
 /* It follows the last statuses in their lane. */
 bool deliver_disconnect(Delivery *delivery, GError **error)
 {
+    delivery->persists = true;
     return database_transact(delivery->service->database, TO_WRITE, remove_if_leaving, delivery,
                              error);
 }

@@ -3,8 +3,20 @@
 
 #include "server/outbox/outbox.h"
 
+/* How often the last statuses of a connection are tried, which takes about a week. */
+#define LEAVING_PATIENCE 180
+
 /* connect.c: check new settings, catch up on lost events, and leave. */
 Courier deliver_check, deliver_poll, deliver_disconnect;
+
+/* farewell.c: end the statuses that new settings would leave pending. */
+Courier deliver_farewell;
+
+/* Ends the connection at once, and cancels what is pending there. */
+void reviews_move_away(Transaction *transaction, gint64 project_id);
+
+/* Call it once the new label is stored. */
+void reviews_relabel(Transaction *transaction, gint64 project_id, const char *former_label);
 
 /* sync.c: read a review, and act on its new code, its commands and its end. */
 Courier deliver_sync;

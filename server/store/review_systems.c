@@ -34,6 +34,10 @@ void store_remove_review_system(Transaction *transaction, gint64 project_id)
     query_send(transaction, SQL("DELETE FROM threads WHERE project_id = $1", INTEGER(project_id)));
 
     /* Another repository's review 12 is not this one. */
+    g_autofree char *lane = g_strdup_printf(LANE, project_id);
+    query_send(transaction, SQL("DELETE FROM outbox WHERE lane = $1 AND kind <> 'farewell'"
+                                " AND state IN ('waiting', 'failed')",
+                                TEXT(lane)));
     query_send(transaction, SQL("UPDATE revisions SET receiver = NULL"
                                 " WHERE project_id = $1 AND receiver IS NOT NULL",
                                 INTEGER(project_id)));
@@ -82,12 +86,19 @@ void store_publish_revision(Transaction *transaction, gint64 id)
     store_message_review_system(transaction, project_id, "comment", review, NULL);
 }
 
-bool store_has_unsent_status(Transaction *transaction, gint64 project_id)
+json_t *store_list_unsent_statuses(Transaction *transaction, gint64 project_id)
 {
     g_autofree char *lane = g_strdup_printf(LANE, project_id);
-    return query_integer(transaction, SQL("SELECT id FROM outbox WHERE lane = $1"
-                                          " AND kind = 'status' AND ended_at IS NULL LIMIT 1",
-                                          TEXT(lane)));
+    return query_rows(transaction, SQL("SELECT payload FROM outbox WHERE lane = $1"
+                                       " AND kind = 'status' AND ended_at IS NULL",
+                                       TEXT(lane)));
+}
+
+void store_add_farewell(Transaction *transaction, gint64 project_id, const json_t *payload)
+{
+    g_autofree char *lane = g_strdup_printf(LANE, project_id);
+    outbox_add(transaction, &(Message){ project_id, "farewell", lane,
+                                        "statuses under the former settings", .payload = payload });
 }
 
 void store_hurry_review_system(Transaction *transaction, gint64 project_id)

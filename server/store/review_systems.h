@@ -13,7 +13,7 @@ json_t *store_read_review_system(Transaction *transaction, gint64 project_id);
 void store_set_review_system(Transaction *transaction, gint64 project_id, const json_t *settings,
                              const char *secrets);
 
-/* Also forgets what was read and posted there. */
+/* Also forgets what was read and posted there, and what was still to be. */
 void store_remove_review_system(Transaction *transaction, gint64 project_id);
 
 /* Stores the row's memory, checked and polled_at, unless the settings have changed since. */
@@ -28,7 +28,11 @@ void store_message_review_system(Transaction *transaction, gint64 project_id, co
  * connected and the review's key is one of its system's. */
 void store_publish_revision(Transaction *transaction, gint64 id);
 
-bool store_has_unsent_status(Transaction *transaction, gint64 project_id);
+/* Each has a `payload` with its `review` and `receiver`. */
+json_t *store_list_unsent_statuses(Transaction *transaction, gint64 project_id);
+
+/* Queues a message that outlasts the connection: see server/reviews/farewell.c. */
+void store_add_farewell(Transaction *transaction, gint64 project_id, const json_t *payload);
 
 /* Tries again now whatever waits or has failed in the lane. */
 void store_hurry_review_system(Transaction *transaction, gint64 project_id);

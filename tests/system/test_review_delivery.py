@@ -12,6 +12,7 @@ from tests.forges.fixtures import connect, on
 from tests.forges.gerrit import Gerrit
 from tests.forges.github import GitHub
 from tests.forges.gitlab import GitLab
+from tests.forges.phorge import Phorge
 from tests.forges.project import UNCHANGED, Project, regression
 from tests.forges.stand_in import SECRET, TOKEN, Refusal, commit, require
 from tests.service import Server, eventually
@@ -152,6 +153,42 @@ def test_disconnecting_waits_for_the_last_status(forge, demo, comes_back):
     demo.settle()
     assert forge.status("one") == "failed"
     assert demo.server.sql("SELECT count(*) FROM review_systems") == str(int(comes_back))
+
+
+@pytest.mark.both_databases
+def test_a_new_label_ends_the_status_under_the_old(forge, demo):
+    forge.push("one")
+    demo.settle()
+    connect(demo.server, forge, label="speed").settle()
+
+    states = {status["context"]: status["state"] for status in forge.statuses[commit("one")]}
+    assert states == {"tare": "error", "speed": "pending"}
+
+
+@on(GitHub, GitLab, Phorge)
+def test_moving_ends_the_statuses_at_the_old_place(forge, demo):
+    forge.push("one")
+    demo.settle()
+    fail_once(forge, lambda request: True, Refusal(502))
+
+    with GitHub() as other:
+        other.push("another repository's", is_lost=True)
+        other.reviews[1].updated = 0
+        connect(demo.server, other).settle()
+        assert (other.statuses, other.summaries()) == ({}, [])
+    assert (forge.status("one"), demo.has_job()) == ("failed", False)
+
+
+def test_disconnecting_outlasts_days_of_outage(forge, demo):
+    forge.push("one")
+    demo.settle()
+    forge.before = lambda request: require(False, 502)
+    demo.admin.call("DELETE", SYSTEM).expect(204)
+
+    demo.server.sql("UPDATE outbox SET attempts = 100 WHERE kind = 'disconnect'")
+    eventually(lambda: any(one["kind"] == "disconnect" and one["attempts"] > 100
+                           for one in demo.deliveries("waiting")))
+    assert demo.server.sql("SELECT count(*) FROM review_systems") == "1"
 
 
 def test_connecting_again_revives_what_had_failed(forge, demo):
