@@ -1,6 +1,7 @@
 #include "cli/ci.h"
 
 #include "cli/cli.h"
+#include "core/moment.h"
 #include "worker/source/git.h"
 
 #include <stdio.h>
@@ -77,6 +78,10 @@ static void read_actions(CiJob *job)
         job->repository = g_strconcat(either(variable("GITHUB_SERVER_URL"), "https://github.com"),
                                       "/", name, NULL);
 
+    /* Nothing says when the first attempt was, so any time will do. */
+    if (!g_str_equal(either(variable("GITHUB_RUN_ATTEMPT"), "1"), "1"))
+        job->tried_since = G_USEC_PER_SEC;
+
     g_autoptr(json_t) event = path ? json_load_file(path, JSON_ALLOW_NUL, NULL) : NULL;
     const json_t *pull = json_object_get(event, "pull_request");
     const json_t *group = json_object_get(event, "merge_group");
@@ -105,6 +110,9 @@ static void read_gitlab(CiJob *job)
     const char *branch = variable("CI_COMMIT_BRANCH");
     job->repository =
         g_strdup(either(variable("CI_MERGE_REQUEST_PROJECT_URL"), variable("CI_PROJECT_URL")));
+
+    const char *created = variable("CI_PIPELINE_CREATED_AT");
+    job->tried_since = created ? moment_parse(created) : 0;
 
     /* The source's commit is given only where the pipeline's own is a merge. */
     if (number)

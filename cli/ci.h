@@ -13,6 +13,7 @@ typedef struct {
     char *review, *base, *head;
     char *branch;   /* That was pushed. */
     bool is_review; /* Not just a push. */
+    gint64 tried_since; /* From then on, an earlier try of this job may have run; or 0. */
 } CiJob;
 
 CiJob ci_detect(void);

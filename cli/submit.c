@@ -1,5 +1,5 @@
 /* submit.c - tare submit: send a revision to a server, and perhaps wait for its report. */
-#include "cli/ci.h"
+#include "cli/ci_rerun.h"
 #include "cli/find_project.h"
 #include "cli/outcome.h"
 #include "core/patch.h"
@@ -109,6 +109,8 @@ static json_t *send_revision(Api *api, Options *options, const CiJob *job, GErro
     if (options->patch && !(patch = cli_read_input(options->patch, PATCH_MAX_SIZE, error)))
         return NULL;
     if (!options->project && !(options->project = find_project(api, job->repository, error)))
+        return NULL;
+    if (!ci_rerun_choose_review(api, job, options->project, options->head, &options->review, error))
         return NULL;
 
     g_autoptr(GString) path = project_path(options->project, "/revisions");

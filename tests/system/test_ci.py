@@ -107,6 +107,22 @@ def test_options_win(variables_of, tmp_path):
     assert submit(variables_of(PUSH), tmp_path, "--head", "c")[1:] == (None, "c")
 
 
+@pytest.mark.parametrize("job, again, pushed_back", [
+    (PULL, {"GITHUB_RUN_ATTEMPT": "2"}, {"GITHUB_RUN_ATTEMPT": "1"}),
+    (MERGE_REQUEST, {"CI_PIPELINE_CREATED_AT": "2020-01-01T01:00:00+01:00"},
+     {"CI_PIPELINE_CREATED_AT": "2200-01-01T00:00:00Z"}),
+])
+def test_an_old_job_that_is_run_again_cancels_nothing(server, variables_of, tmp_path, job, again,
+                                                      pushed_back):
+    for _ in range(2):
+        assert submit(variables_of(job | again), tmp_path) == OF_THE_REVIEW
+    newer = server.admin.submit(f"review=12&head={MERGE}", None, "app")
+
+    assert submit(variables_of(job | again), tmp_path) == (f"12@{HEAD[:12]}", "stable", HEAD)
+    assert server.admin.get(newer)["state"] == "queued"
+    assert submit(variables_of(job | pushed_back), tmp_path) == OF_THE_REVIEW
+
+
 def test_what_is_unclear_is_refused(server, variables_of, tmp_path):
     def refusal(job):
         done = tare("submit", env=variables_of(job), cwd=tmp_path)
