@@ -11,8 +11,8 @@ typedef struct {
     const char *system; /* Its name; NULL outside CI. */
     char *repository;   /* The URL of the target's, never a fork's. Any of these may be NULL. */
     char *review, *base, *head;
-    char *branch;   /* That was pushed. */
-    bool is_review; /* Not just a push. */
+    char *branch;       /* That was pushed. */
+    bool is_review;     /* Not just a push. */
     gint64 tried_since; /* From then on, an earlier try of this job may have run; or 0. */
 } CiJob;
 

@@ -188,8 +188,10 @@ static bool check_login(const json_t *settings, const json_t *secrets, GError **
         return (is_github && json_get_text(secrets, "private_key")) ||
                fail(error, ERROR_INVALID, "'app_id' is for GitHub, and needs 'private_key'");
     if (dig_is(settings, "kind", "gerrit") && !json_get_text(settings, "username"))
-        return fail(error, ERROR_INVALID, "Gerrit takes a token only with its account's name: send 'token' as USER:TOKEN, "
-                    "or add 'username' (--username)");
+        return fail(
+            error, ERROR_INVALID,
+            "Gerrit takes a token only with its account's name: send 'token' as USER:TOKEN, "
+            "or add 'username' (--username)");
     return json_get_text(secrets, "token") || fail(error, ERROR_INVALID, "'token' is missing");
 }
 

@@ -7,9 +7,11 @@ static const struct {
     const char *kind;
     Courier *deliver;
 } kinds[] = {
-    { "hook", deliver_to_hook },          { "check", deliver_check }, { "poll", deliver_poll },
-    { "disconnect", deliver_disconnect }, { "sync", deliver_sync },   { "status", deliver_status },
-    { "comment", deliver_comment },       { "notes", deliver_notes }, { "farewell", deliver_farewell }, { 0 },
+    { "hook", deliver_to_hook },      { "check", deliver_check },
+    { "poll", deliver_poll },         { "disconnect", deliver_disconnect },
+    { "sync", deliver_sync },         { "status", deliver_status },
+    { "comment", deliver_comment },   { "notes", deliver_notes },
+    { "farewell", deliver_farewell }, { 0 },
 };
 
 Courier *courier_of_kind(const char *kind)

@@ -137,7 +137,8 @@ static bool list_changed(Site *site, gint64 since, GPtrArray *keys, GError **err
 static bool read_review(Site *site, const char *key, Review *review, GError **error)
 {
     const json_t *change = site_get(
-        site, gerrit_change_path(site, key, "?o=CURRENT_REVISION&o=CURRENT_COMMIT&o=DETAILED_ACCOUNTS"),
+        site,
+        gerrit_change_path(site, key, "?o=CURRENT_REVISION&o=CURRENT_COMMIT&o=DETAILED_ACCOUNTS"),
         error);
     const char *head = json_get_text(change, "current_revision");
     const json_t *patch_set = json_object_get(dig(change, "revisions"), head);

@@ -10,8 +10,8 @@ static bool check_lower(Site *site, const json_t *lower, Review *review, GError 
         return true;
 
     const char *key = site_format(site, "%lld", json_get_integer(lower, "_change_number"));
-    const json_t *change =
-        site_get(site, gerrit_change_path(site, key, "?o=ALL_REVISIONS&o=DETAILED_ACCOUNTS"), error);
+    const json_t *change = site_get(
+        site, gerrit_change_path(site, key, "?o=ALL_REVISIONS&o=DETAILED_ACCOUNTS"), error);
     if (!change && !site_forgive(site, 404, error))
         return false;
 

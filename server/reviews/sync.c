@@ -73,7 +73,7 @@ static void submit(Transaction *transaction, const Sync *sync)
                                               .review = review->key,
                                               .title = title,
                                               .base = review->base,
-.target_tip = sync->target_tip,
+                                              .target_tip = sync->target_tip,
                                               .head = review->head,
                                               .ref = review->ref,
                                               .patch = sync->patch,

@@ -37,7 +37,7 @@ typedef struct {
     Person fork_owner;    /* Who else can push to it, if anybody. */
     bool is_from_writers; /* Its branch is one that only they can push to. */
 
-    gint64 fork_id;       /* For find_outsider. */
+    gint64 fork_id; /* For find_outsider. */
 
     /* From read_patch and find_outsider. */
     const json_t *stack; /* As in a Submission. */

@@ -20,7 +20,7 @@ static gint64 submit_again(Transaction *transaction, gint64 id, const json_t *ro
                                          .review = json_get_text(row, "key"),
                                          .title = json_get_text(row, "title"),
                                          .base = json_get_text(row, "requested_base"),
-.target_tip = json_get_text(details, "target_tip"),
+                                         .target_tip = json_get_text(details, "target_tip"),
                                          .head = head ? head : json_get_text(row, "requested_head"),
                                          .patch = patch,
                                          .stack = json_is_object(stack) ? stack : NULL,

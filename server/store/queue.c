@@ -45,7 +45,8 @@ gint64 queue_submit(Transaction *transaction, const Submission *submission)
         "superseded by a newer revision of the review, with id %" G_GINT64_FORMAT, id);
     queue_cancel(transaction, store_find_previous_revision(transaction, id), reason);
 
-    g_autoptr(json_t) details = json_pack("{s:O*, s:s*}", "groups", submission->groups, "target_tip", submission->target_tip);
+    g_autoptr(json_t) details = json_pack("{s:O*, s:s*}", "groups", submission->groups,
+                                          "target_tip", submission->target_tip);
     Priority priority = submission->is_background ? PRIORITY_HISTORY : PRIORITY_REVIEW;
     queue_add(transaction, &(NewJob){ KIND_REVISION, submission->project_id, id, priority,
                                       .details = details, .is_held = submission->is_held });

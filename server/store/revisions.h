@@ -17,7 +17,7 @@ typedef struct {
     const char *review;
     const char *title, *base; /* May be NULL. */
     const char *head;         /* Either this or the patch. */
-    const char *target_tip; /* Where the base was when the head came, if that is known. */
+    const char *target_tip;   /* Where the base was when the head came, if that is known. */
     GBytes *patch;
     const json_t *stack; /* {base, patches} that make the patch's base if it is unknown; or NULL. */
     const json_t *groups; /* The names of the benchmark groups to run too, or NULL. */
