@@ -129,6 +129,13 @@ static void check_commands(const Checkup *checkup, const Recipe *recipe)
     check_programs(checkup, recipe->fetch.run, seen);
     check_programs(checkup, recipe->build, seen);
 
+    const GPtrArray *variants = recipe->matrix.variants;
+    for (guint i = 0; variants && i < variants->len; i++) {
+        const Variant *variant = variants->pdata[i];
+        if (!json_object_get(variant->env, "PATH"))
+            check_programs(checkup, variant->build, seen);
+    }
+
     for (guint i = 0; i < recipe->benchmarks->len; i++) {
         const Benchmark *benchmark = recipe->benchmarks->pdata[i];
         check_programs(checkup, benchmark->setup, seen);

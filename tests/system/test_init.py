@@ -61,9 +61,23 @@ def test_make_with_a_target_that_runs_programs(repository):
                 "bench: tool input\n\t@echo Running\n\t./tool 'a: b' < input\n\tN=1 ./tool\n")
     recipe = init(repository, {**C_FILES, "Makefile": makefile, "input": ""})
 
-    assert recipe["build"].endswith("CC='cc -O2 -g' tool")
+    assert recipe["build"].endswith('CC="${CC:-cc} -O2 -g" tool')
     assert recipe["benchmarks"] == [{"name": "bench", "run": "./tool 'a: b' < input"},
                                     {"name": "bench-2", "run": "N=1 ./tool"}]
+
+
+@pytest.mark.parametrize("files", [
+    {"Makefile": "CC = cc -Iinclude -DQ='\"q\"'\nCFLAGS = -O0\nbench: main.c work.c\n"
+                 "\t$(CC) $(CFLAGS) -o $@ $^\n"},
+    {"CMakeLists.txt": "cmake_minimum_required(VERSION 3.16)\nproject(w C)\n"
+                       "include_directories(include)\nadd_executable(bench main.c work.c)\n"},
+], ids=["make", "cmake"])
+def test_a_draft_heeds_the_variables_of_a_variant(repository, files):
+    recipe = init(repository, {**C_FILES, **files})
+    recipe["variants"] = [{"name": "own", "env": {"CC": "gcc -DOWN", "CFLAGS": "-Os"}}]
+    check = "#if !defined OWN || !defined __OPTIMIZE_SIZE__\n#error overridden\n#endif\n"
+    repository.commit({"tare.yml": yaml.safe_dump(recipe), "work.c": check + C_FILES["work.c"]})
+    assert loops.compare(repository)["failures"] == []
 
 
 def test_make_with_a_folder_of_benchmarks(repository):
@@ -193,6 +207,7 @@ def test_doctor_passes_a_sound_project(project):
     ("\nbiuld: make\n", "line 2"),
     ("build: make\n", "lists no benchmarks"),
     (loops.recipe(build="cd . && A='b c' zig build")["tare.yml"], "has no zig; install it"),
+    (loops.recipe(variants=[{"name": "z", "build": "zig build"}])["tare.yml"], "has no zig"),
 ])
 def test_doctor_finds_faults_in_the_recipe(project, recipe, advice):
     project.write({"tare.yml": recipe})

@@ -10,6 +10,12 @@
     "(?i)^(?!(.*_)?(NO|DISABLE|SKIP|USE|INSTALL)_)(.*_)?(MICRO)?BENCH(MARK)?(S|ES|ING)?$"
 #define TEST_OPTION "(?i)^(?!(.*_)?(NO|DISABLE|SKIP)_)(.*_)?TEST(S|ING)?$"
 
+/* CMake puts the build type's -O2 after the flags that a variant sets, so they are given again. */
+#define BUILD_TYPE                                                           \
+    "-DCMAKE_BUILD_TYPE=\"${CMAKE_BUILD_TYPE:-RelWithDebInfo}\" "            \
+    "${CFLAGS:+-DCMAKE_C_FLAGS_RELWITHDEBINFO=\"-O2 -g -DNDEBUG $CFLAGS\"} " \
+    "${CXXFLAGS:+-DCMAKE_CXX_FLAGS_RELWITHDEBINFO=\"-O2 -g -DNDEBUG $CXXFLAGS\"}"
+
 static void set_options(const Site *site, GString *command, const char *pattern, const char *value)
 {
     g_autoptr(GPtrArray) files = site_find(site, CMAKE_FILE, NULL);
@@ -56,8 +62,7 @@ static bool configures_online(Site *site, Draft *draft, GString *command)
 /* Tests often need a library that the benchmarks do not, but may also be what holds them. */
 static bool configure(Site *site, Draft *draft, GString *command)
 {
-    g_string_printf(command, "cmake -S . -B %s -DCMAKE_BUILD_TYPE=RelWithDebInfo",
-                    site_build_folder(site));
+    g_string_printf(command, "cmake -S . -B %s " BUILD_TYPE, site_build_folder(site));
     set_options(site, command, BENCHMARK_OPTION, "ON");
     if (configures(site, OFFLINE, command->str))
         return true;

@@ -2,7 +2,8 @@
 #include "worker/scout/site.h"
 
 /* With more processors, idle threads spin for as long as the machine makes them wait. */
-#define RUN "GOMAXPROCS=1 ./bench.test -test.run='^$' -test.bench=. -test.benchtime=20ms"
+#define RUN \
+    "GOMAXPROCS=${GOMAXPROCS:-1} ./bench.test -test.run='^$' -test.bench=. -test.benchtime=20ms"
 
 static void add_module(Site *site, Draft *draft, const char *manifest)
 {

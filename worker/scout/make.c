@@ -29,22 +29,31 @@ static char *read_variable(Site *site, const char *name)
     return g_strstrip(value ? value : g_strdup(""));
 }
 
+static char *escape_for_double_quotes(const char *text)
+{
+    g_autoptr(GRegex) special = g_regex_new("[$`\"\\\\]", G_REGEX_RAW, 0, NULL);
+    return g_regex_replace(special, text, -1, 0, "\\\\\\0", 0, NULL);
+}
+
 /* A Makefile's flags hold more than the optimisation, so ours go with the compiler. Its own are
- * replaced only to take out what would undo ours. */
+ * replaced only to take out what would undo ours. Make's arguments beat the environment, so they
+ * pass on what a variant has set there. */
 static void add_flags(Site *site, GString *make, const char *compiler, const char *flags)
 {
-    g_autofree char *program = read_variable(site, compiler), *own = read_variable(site, flags);
-    g_autofree char *value = g_strconcat(*program ? program : "cc", " -O2 -g", NULL);
-    g_autofree char *word = shell_word(value);
-    g_string_append_printf(make, " %s=%s", compiler, word);
+    g_autofree char *command = read_variable(site, compiler), *own = read_variable(site, flags);
+    g_autofree char *value = escape_for_double_quotes(*command ? command : "cc");
+    const char *options = strstr(value, " -");
+    int length = (int)(options ? (size_t)(options - value) : strlen(value));
+    g_string_append_printf(make, " %s=\"${%s:-%.*s}%s -O2 -g\"", compiler, compiler, length, value,
+                           value + length);
 
     g_autoptr(GRegex) undoing = g_regex_new("(^| )-(O0|Og|g0|s)(?= |$)", G_REGEX_RAW, 0, NULL);
     g_autofree char *rest = g_regex_replace_literal(undoing, own, -1, 0, "", 0, NULL);
     if (g_str_equal(rest, own))
         return;
 
-    g_autofree char *others = shell_word(g_strstrip(rest));
-    g_string_append_printf(make, " %s=%s", flags, others);
+    g_autofree char *others = escape_for_double_quotes(g_strstrip(rest));
+    g_string_append_printf(make, " %s=\"%s $%s\"", flags, others, flags);
 }
 
 static void start_command(Site *site, GString *make)

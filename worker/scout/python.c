@@ -14,7 +14,7 @@ bool draft_python(Site *site, Draft *draft)
     g_autoptr(GPtrArray) extensions = site_find(site, "^setup\\.py$", "ext_modules");
 
     if (extensions->len > 0)
-        draft_add(draft->build, "CFLAGS='-O2 -g' python3 setup.py build_ext --inplace");
+        draft_add(draft->build, "CFLAGS=\"-O2 -g $CFLAGS\" python3 setup.py build_ext --inplace");
     if (files->len == 0)
         return true;
 
@@ -23,7 +23,7 @@ bool draft_python(Site *site, Draft *draft)
         add_word(arguments, " ", files->pdata[i]);
 
     /* The checkout comes before any copy that is installed. */
-    const char *path = in_src->len > 0 ? "PYTHONPATH=src " : "";
+    const char *path = in_src->len > 0 ? "PYTHONPATH=src${PYTHONPATH:+:$PYTHONPATH} " : "";
     Candidate *candidate = draft_add_benchmark(
         draft, "pytest", g_strconcat(path, "python3 ", arguments->str, NULL), "pytest-benchmark");
     candidate->other_run = g_strconcat(path, "/usr/bin/python3 ", arguments->str, NULL);
