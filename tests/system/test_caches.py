@@ -101,11 +101,24 @@ def test_a_file_that_the_assembler_reads_is_read_again(project, directive):
     assert compare(project)["verdict"] == "regressed"
 
 
+@pytest.mark.parametrize("name, text", [
+    ("made.c", '__asm__(".data; .globl size; size: .INCLUDE \\"size\\"; .text");'),
+    ("made.s", '.data; .globl size; size: .include "size"'),
+], ids=["c", "assembly"])
+def test_so_is_one_that_a_generated_source_names(project, name, text):
+    build = f"cp template {name} && cc -c {name} && {BUILD} made.o"
+    project.commit({"turns.h": "extern long size;\n#define TURNS size\n", "template": text + "\n",
+                    "size": ".quad 100000\n", **recipe(build=build)})
+    project.write({"size": ".quad 200000\n"})
+    assert compare(project)["verdict"] == "regressed"
+
+
 @pytest.mark.parametrize("compiler, options", [
     ("ccache ./wrapper", "-O{}"),
     ("cc -specs=options", "*cc1_options:\n+ -O{}\n"),
     ("cc -B./", "-O{}"),
-], ids=["wrapper", "specs", "pass"])
+    ("echo -B./ > arguments && cc @arguments", "-O{}"),
+], ids=["wrapper", "specs", "pass", "file"])
 def test_a_part_of_the_compiler_in_the_tree_is_not_known_by_its_size(project, compiler, options):
     source = "int main(void) { for (int i = 0; i < 1000000; i++) continue; }\n"
     for name, real in [("wrapper", "/usr/bin/cc"),

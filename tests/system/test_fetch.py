@@ -72,6 +72,7 @@ def test_an_input_that_it_never_reads_runs_it_again(repository, host):
     ("$(cat lock)", {"lock": "v1"}, {"lock": "v2"}),
     ("$(cat override 2>/dev/null || echo v1)", {}, {"override": "v2"}),
     ("$(test -s flag && echo v2 || echo v1)", {"flag": ""}, {"flag": "1"}),
+    ("v$(stat -c %s count)", {"count": "x"}, {"count": "xx"}),
     ("$(ls pins | tail -1)", {"pins/v1": ""}, {"pins/v2": ""}),
     ("$(cd a && cat ../b/lock)", {"a/x": "", "b/lock": "v1"}, {"b/lock": "v2"}),
 ])
@@ -102,6 +103,32 @@ def test_what_moved_since_the_base_fetched_is_not_the_patchs_doing(repository, h
     for _ in range(2):
         assert loops.compare(repository)["verdict"] == "unchanged"
     assert fetches(host) == ["/v1"] * 3
+
+
+@pytest.mark.parametrize("base_time", [None, 10_000], ids=["new", "old too"])
+def test_nor_is_what_moved_since_the_head_fetched(repository, host, tmp_path, base_time):
+    def digests():
+        return set((tmp_path / "cache").glob("tare/entries/*/content/digest"))
+
+    repository.commit({"lock": "1", **recipe(download(host, "v1"), ["lock"])})
+    repository.write({"lock": "2"})
+    loops.compare(repository)
+    old = digests()
+    for digest in old:
+        os.utime(digest, (0, 0))
+
+    (tmp_path / "host" / "v1").write_text(SPIN.format(900))
+    repository.commit({"lock": "3"})
+    loops.compare(repository)
+    [digest] = digests() - old
+    if base_time:
+        os.utime(digest, (base_time, base_time))
+        (tmp_path / "host" / "v1").write_text(SPIN.format(1200))
+
+    repository.write({"lock": "2"})
+    for _ in range(2):
+        assert loops.compare(repository)["verdict"] == "unchanged"
+    assert len(fetches(host)) == (5 if base_time else 4)
 
 
 def test_the_build_has_no_network_and_cannot_alter_what_was_fetched(repository, host):
@@ -177,6 +204,29 @@ def test_a_patch_needs_approval_to_change_it_and_writes_no_shared_cache(reposito
 
         assert weigh(server, submit(2, {"lock": "v2", "a": "3"}))["verdict"] == "regressed"
         assert "approve" in weigh(server, submit(3, {"lock": "v2"}))["reason"]
+        assert fetches(host) == ["/v1", "/v2"]
+
+
+def test_a_patch_needs_approval_to_renew_an_old_fetch(repository, host, tmp_path):
+    repository.commit({"lock": "v1", "a": "1", **recipe(download(host))})
+
+    with Server(tmp_path) as server:
+        server.add_project("demo", repository.path)
+
+        def submit(text):
+            patch = repository.patch({"lock": "v2", "a": text}).encode()
+            return server.client("submitter").submit("review=1", patch)
+
+        revision = submit("2")
+        weigh(server, revision)
+        bases = set(tmp_path.rglob("content/digest"))
+        approved = server.admin.call("POST", revision + "/rerun").expect(202)
+        weigh(server, f"/revisions/{approved['id']}")
+        [heads] = set(tmp_path.rglob("content/digest")) - bases
+        os.utime(heads, (0, 0))
+
+        reason = weigh(server, submit("3"))["reason"]
+        assert "different times" in reason and "approve" in reason
         assert fetches(host) == ["/v1", "/v2"]
 
 

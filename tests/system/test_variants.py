@@ -121,6 +121,19 @@ def test_the_tightest_limit_of_a_step_holds(project, trusted, patched, options):
     assert report["verdict"] == "inconclusive" and "timed out after 1 s" in report["reason"]
 
 
+@pytest.mark.parametrize("step", ["fetch", "build", "setup", "run"])
+def test_a_patch_that_only_tightens_a_limit_has_it_tried(project, step):
+    loud = "head -c 300000 /dev/zero"
+    steps = {"fetch": loud, "build": loud,
+             "benchmarks": [{"name": "a", "setup": loud, "run": loud}]}
+    project.commit(recipe(**steps))
+    assert compare(project)["verdict"] == "unchanged"
+
+    project.write(recipe(**steps, limits={step: {"output": "100K"}}))
+    report = compare(project)
+    assert report["verdict"] == "inconclusive" and "output" in report["failures"][0]["reason"]
+
+
 def test_each_step_has_limits_of_its_own(project):
     loud = "head -c 300000 /dev/zero"
     project.commit(recipe(

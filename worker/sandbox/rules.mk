@@ -1,4 +1,4 @@
-PROGRAM_FOLDERS += worker/sandbox/runner
+PROGRAM_FOLDERS += worker/sandbox/runner worker/sandbox/vet
 
 # Without GLib or sanitizers: a child's peak memory starts at that of the process that forks it.
 # Static, since an image may have any C library.
@@ -7,5 +7,10 @@ $(BUILD)/programs/tare-runner: $(wildcard worker/sandbox/runner/*.[ch] worker/tr
 	@mkdir -p $(@D)
 	@$(CC) $(LANGUAGE) $(WARNINGS) -O2 -s -pthread -static -o $@ $(filter %.c,$^)
 
-$(BUILD)/worker/sandbox/world.o: worker/sandbox/cached-rustc worker/sandbox/name-compiler
+$(BUILD)/programs/tare-vet: worker/sandbox/vet/main.c
+	@echo "  CC  $@"
+	@mkdir -p $(@D)
+	@$(CC) $(LANGUAGE) $(WARNINGS) -O2 -s -static -o $@ $<
+
+$(BUILD)/worker/sandbox/world.o: worker/sandbox/cached-rustc $(BUILD)/programs/tare-vet
 $(BUILD)/worker/sandbox/orders.o: $(BUILD)/programs/tare-runner

@@ -29,13 +29,16 @@ typedef struct {
     GStrv variables, fetch_variables; /* The operator's, as NAME=VALUE. */
 } Sandbox;
 
+/* In a CompilerCache's tools/, before the name space. */
+#define GO_CACHE_PREFIX "go-"
+
 /* Where a build's compilers keep their objects. Without `shared` they keep none. Both are made by
  * sandbox_make_cache. */
 typedef struct {
     const char *shared; /* Written only if there is no layer. */
     const char *layer;
     const char *name_space;
-    bool serves_c, serves_go;
+    bool serves_go;
     bool leaves_go_at_home; /* Go's cache stays a part of the build, where benchmarks find it. */
 } CompilerCache;
 

@@ -10,10 +10,10 @@
 #define PROGRAM_INSIDE "/run/tare/program"
 #define CCACHE_INSIDE "/run/tare/ccache"
 #define TOOLS_INSIDE "/run/tare/tools"
-#define CHECK_INSIDE "/run/tare/name-compiler"
+#define VET_INSIDE "/run/tare/vet"
 #define RUSTC_INSIDE "/run/tare/cached-rustc"
 
-EMBED(name_compiler, "worker/sandbox/name-compiler");
+EMBED(vet_image, BUILD_FOLDER "/programs/tare-vet");
 EMBED(cached_rustc, "worker/sandbox/cached-rustc");
 
 static const char *const variables[][2] = {
@@ -98,7 +98,7 @@ static void add_layers(World *world, const Session *session, const char *name, c
  * the base's object for the head's source. */
 static char *configure_ccache(const CompilerCache *cache)
 {
-    if (!cache || !cache->shared || !cache->serves_c)
+    if (!cache || !cache->shared)
         return g_strdup("disable = true\n");
 
     return g_strdup_printf("cache_dir = %s\n"
@@ -106,7 +106,8 @@ static char *configure_ccache(const CompilerCache *cache)
                            "remote_only = %s\n"
                            "namespace = %s\n"
                            "temporary_dir = " SHARED_MEMORY_FOLDER "/ccache\n"
-                           "compiler_check = " CHECK_INSIDE " %%compiler%%\n"
+                           "compiler_check = " VET_INSIDE " --compiler %%compiler%%\n"
+                           "prefix_command_cpp = " VET_INSIDE "\n"
                            "direct_mode = false\n"
                            "stats = false\n",
                            cache->layer ? CCACHE_INSIDE "/layer" : SHARED_MEMORY_FOLDER "/ccache",
@@ -124,7 +125,7 @@ static void add_compiler_cache(World *world, const CompilerCache *cache)
     if (!cache || !cache->shared)
         return;
 
-    world_add_file(world, CHECK_INSIDE, name_compiler, name_compiler_end);
+    world_add_file(world, VET_INSIDE, vet_image, vet_image_end);
     world_add(world, cache->layer ? "--ro-bind" : "--bind", NULL);
     add_folder(world, cache->shared, "ccache");
     world_add(world, CCACHE_INSIDE "/shared", cache->layer ? "--overlay-src" : "--bind", NULL);
@@ -147,7 +148,7 @@ static void add_cache_variables(World *world, const CompilerCache *cache)
               NULL);
 
     g_autofree char *rust = g_strconcat(TOOLS_INSIDE "/rust-", cache->name_space, NULL);
-    g_autofree char *go = g_strconcat(TOOLS_INSIDE "/go-", cache->name_space, NULL);
+    g_autofree char *go = g_strconcat(TOOLS_INSIDE "/" GO_CACHE_PREFIX, cache->name_space, NULL);
     if (cache->shared)
         world_add(world, "--setenv", "TARE_RUST_CACHE", rust, NULL);
     if (!cache->leaves_go_at_home)

@@ -39,6 +39,12 @@ char *source_describe_path(Source *source, const char *tree, const char *path, S
     if (mode == GIT_FILEMODE_TREE)
         return describe_folder(source, git_tree_entry_id(entry), sight);
 
+    size_t size;
+    git_object_t type;
+    if (sight == SIGHT_SIZE && mode != GIT_FILEMODE_LINK &&
+        git_odb_read_header(&size, &type, source->objects, git_tree_entry_id(entry)) == 0)
+        return g_strdup_printf("%o of %zu bytes", mode, size);
+
     /* `test -s` tells an empty file without reading it. */
     const char *id = git_oid_tostr_s(git_tree_entry_id(entry));
     bool shows_id = sight != SIGHT_NAME || mode == GIT_FILEMODE_LINK || g_str_equal(id, EMPTY_FILE);

@@ -6,6 +6,7 @@
 /* How closely a program looked. Records hold these letters. */
 typedef enum {
     SIGHT_NAME = 'n',    /* Whether it is there, its kind, and where a link leads. */
+    SIGHT_SIZE = 's',    /* That, and a file's size. */
     SIGHT_CONTENT = 'c', /* That, and a file's bytes. */
     SIGHT_LISTING = 'l', /* That, and the names in a folder. */
     SIGHT_ALL = 'a',     /* All that is under it. */

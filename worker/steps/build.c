@@ -41,7 +41,13 @@ static bool check_out(const Job *job, Side *side, const char *over, GError **err
     return true;
 }
 
-static bool run_command(const Job *job, Side *side, Looks *looks, bool *has_failed, GError **error)
+typedef enum {
+    OUTCOME_BUILT,
+    OUTCOME_FAILED,
+    OUTCOME_VOID, /* Being watched or a cache got in its way, so it must run again without. */
+} Outcome;
+
+static bool run_command(const Job *job, Side *side, Looks *looks, Outcome *outcome, GError **error)
 {
     g_auto(Objects) objects = { 0 };
     if (!objects_hold(&objects, job, side, side->build->content, error))
@@ -60,8 +66,12 @@ static bool run_command(const Job *job, Side *side, Looks *looks, bool *has_fail
         !session_run_line(&session, side->recipe->build, &ending, error))
         return false;
 
-    *has_failed = ending.failure && !(looks && looks->was_disturbed);
-    if (*has_failed) {
+    bool was_misled = objects_may_have_misled(&objects, side->build->content);
+    side->generates_hazards |= was_misled;
+    if (was_misled || (looks && looks->was_disturbed)) {
+        *outcome = OUTCOME_VOID;
+    } else if (ending.failure) {
+        *outcome = OUTCOME_FAILED;
         g_autofree char *reason = g_strdup_printf("the %s's build %s", side->name, ending.failure);
         job_add_failure(job, side, reason, &session);
     }
@@ -79,14 +89,15 @@ static bool build_anew(const Job *job, Side *side, Looks *looks, GError **error)
 
     job_progress(job, "building the %s", side->name);
     gint64 start = g_get_monotonic_time();
-    bool has_failed = false;
-    if (!run_command(job, side, looks, &has_failed, error))
+    Outcome outcome = OUTCOME_BUILT;
+    if (!run_command(job, side, looks, &outcome, error))
         return false;
     job_add_time(job, "build", start);
 
-    if (has_failed)
+    if (outcome == OUTCOME_FAILED)
         g_clear_pointer(&side->build, cache_entry_release);
-    return !looks || !looks->was_disturbed || build_anew(job, side, NULL, error);
+    return outcome != OUTCOME_VOID ||
+           build_anew(job, side, looks && !looks->was_disturbed ? looks : NULL, error);
 }
 
 static char *looks_file(const Side *side)
@@ -136,7 +147,8 @@ static bool differs_only_in_its_tree(const Job *job, const Side *head)
  */
 static bool would_build_the_same(const Job *job, const Side *head)
 {
-    if (job->weighing->fresh || !job->base.build || !differs_only_in_its_tree(job, head))
+    if (job->weighing->fresh || job->is_tightened[STEP_BUILD] || !job->base.build ||
+        !differs_only_in_its_tree(job, head))
         return false;
 
     g_autofree char *file = looks_file(&job->base);

@@ -12,13 +12,16 @@
 /* Fetches this close together are taken to have found the same. */
 #define MOMENT_SECONDS 600
 
+/* One for each side, and one more after a renewal that was cut short. */
+#define MAX_RENEWALS 3
+
 /* One tree's fetch. */
 typedef struct {
     const Job *job;
     const Side *side; /* Whose failure it would be. */
     const char *tree;
     char *inputs;       /* A digest of the step and of the files that it names. */
-    const char *beside; /* The digest of the head's fetch, if it is to go with that. */
+    const char *beside; /* Names two fetches, if it is to replace the older. */
 } Want;
 
 static void want_clear(Want *want)
@@ -45,6 +48,11 @@ static GStrv list_inputs(const Job *job, const Side *side, const char *tree, GEr
                               error);
 }
 
+static bool tries_new_limits(const Job *job, const Side *side)
+{
+    return side == &job->head && job->is_tightened[STEP_FETCH];
+}
+
 static bool want_start(Want *want, const Job *job, const Side *side, const char *tree,
                        GError **error)
 {
@@ -68,7 +76,13 @@ static char *make_key(const Want *want, bool is_shared)
     GStrv variables = job->workshop->sandbox.fetch_variables;
     g_autofree char *settings = variables ? g_strjoinv("\n", variables) : g_strdup("");
 
-    return digest_texts("fetch", job->weighing->project, job->system, settings, want->inputs,
+    const Limits *limits = &job->sandboxes[STEP_FETCH].limits;
+    g_autofree char *tried =
+        tries_new_limits(job, want->side)
+            ? g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)limits, sizeof *limits)
+            : g_strdup("");
+
+    return digest_texts("fetch", job->weighing->project, job->system, settings, want->inputs, tried,
                         job->weighing->fresh ? job->scratch->folder : "", is_shared ? NULL : own,
                         want->beside, NULL);
 }
@@ -165,21 +179,32 @@ static char *find_changed_input(const Job *job, const Side *side)
                                    side->tree);
 }
 
-static void ask_for_approval(const Job *job, const Side *side)
+static char *explain_need(const Job *job, const Side *side)
 {
+    if (tries_new_limits(job, side))
+        return g_strdup("the patch tightens the limits of the fetch step");
+
     bool has_same_step = is_same_step(side->recipe, job->rules);
     g_autofree char *path =
         has_same_step && job->base.fetched ? find_changed_input(job, side) : NULL;
-    g_autofree char *cause =
-        path ? g_strdup_printf("the patch changes %s, which the fetch step depends on", path)
-             : g_strdup_printf("the %s's fetch step %s than the default branch's", side->name,
-                               has_same_step ? "has other inputs" : "is another");
+    return path ? g_strdup_printf("the patch changes %s, which the fetch step depends on", path)
+                : g_strdup_printf("the %s's fetch step %s than the default branch's", side->name,
+                                  has_same_step ? "has other inputs" : "is another");
+}
 
+static void ask_for_approval(const Job *job, const Side *side, const char *cause)
+{
     g_autofree char *reason = g_strdup_printf(
         "%s; that step has the network, so a maintainer must approve this revision: comment "
         "'/tare run' on the review, or rerun it on its page or by POST /api/v1/revisions/ID/rerun",
         cause);
     job_add_failure(job, side, reason, NULL);
+}
+
+static bool has_trusted_fetch(const Job *job, const Side *side)
+{
+    return is_same_step(side->recipe, job->rules) &&
+           g_str_equal(side->committed_tree, job->weighing->sides->trusted_tree);
 }
 
 static bool obtain(const Job *job, Side *side, GError **error)
@@ -190,7 +215,7 @@ static bool obtain(const Job *job, Side *side, GError **error)
 
     const Sides *sides = job->weighing->sides;
     bool has_trusted_step = is_same_step(side->recipe, job->rules);
-    bool is_trusted = has_trusted_step && g_str_equal(side->committed_tree, sides->trusted_tree);
+    bool is_trusted = has_trusted_fetch(job, side);
     if ((side->fetched = find(&want, true)) ||
         (!is_trusted && (side->fetched = find(&want, false))))
         return true;
@@ -201,8 +226,11 @@ static bool obtain(const Job *job, Side *side, GError **error)
     if (has_trusted_step && !sides->base_is_trusted &&
         !fetch_for_trusted(&want, &has_failed, error))
         return false;
-    if (!has_failed && !(side->fetched = find(&want, true)))
-        ask_for_approval(job, side);
+    if (has_failed || (side->fetched = find(&want, true)))
+        return true;
+
+    g_autofree char *cause = explain_need(job, side);
+    ask_for_approval(job, side, cause);
     return true;
 }
 
@@ -219,27 +247,50 @@ bool dependencies_fetch(const Job *job, Side *side, GError **error)
     return can_go_on;
 }
 
-bool dependencies_align(Job *job, GError **error)
+/* NULL if the two fetches go together. */
+static Side *find_outdated(Job *job)
 {
-    Side *base = &job->base;
-    const Fetched *head = job->head.fetched;
-    if (!base->fetched || !head || head->made - base->fetched->made <= MOMENT_SECONDS)
-        return true;
+    const Fetched *base = job->base.fetched, *head = job->head.fetched;
+    if (!base || !head || ABS(head->made - base->made) <= MOMENT_SECONDS ||
+        g_str_equal(base->digest, head->digest))
+        return NULL;
+    return base->made < head->made ? &job->base : &job->head;
+}
 
+static bool renew(const Job *job, Side *side, GError **error)
+{
     g_auto(Want) want = { 0 };
-    if (!want_start(&want, job, base, base->tree, error))
+    if (!want_start(&want, job, side, side->tree, error))
         return false;
 
-    want.beside = head->digest;
-    Fetched *anew = find(&want, false);
-    if (!anew && (!job->weighing->is_approved || time(NULL) - head->made > MOMENT_SECONDS))
-        return true;
+    const Fetched *base = job->base.fetched, *head = job->head.fetched;
+    g_autofree char *pair = g_strdup_printf("%s %lld %s %lld", base->digest, (long long)base->made,
+                                            head->digest, (long long)head->made);
+    want.beside = pair;
 
-    bool can_go_on = anew || fetch_anew(&want, false, &anew, error);
-    fetched_free(base->fetched);
-    base->fetched = anew;
-    base->cannot_fetch = !anew;
+    bool can_go_on = true;
+    Fetched *anew = find(&want, false);
+    if (!anew && (job->weighing->is_approved || has_trusted_fetch(job, side)))
+        can_go_on = fetch_anew(&want, false, &anew, error);
+    else if (!anew)
+        ask_for_approval(job, side,
+                         "the two sides' dependencies were fetched at different times, so the "
+                         "fetch step must run again");
+
+    fetched_free(side->fetched);
+    side->fetched = anew;
+    side->cannot_fetch = !anew;
     return can_go_on;
+}
+
+/* Renewing one may leave the other behind. */
+bool dependencies_align(Job *job, GError **error)
+{
+    Side *side;
+    for (int round = 0; round < MAX_RENEWALS && (side = find_outdated(job)); round++)
+        if (!renew(job, side, error))
+            return false;
+    return true;
 }
 
 typedef struct {

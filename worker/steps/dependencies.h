@@ -12,8 +12,8 @@
  * report, if the step fails or lacks approval. */
 bool dependencies_fetch(const Job *job, Side *side, GError **error);
 
-/* If the head's fetch is much newer than the base's, fetches for the base again: what is not pinned
- * may have moved in between, and would seem the patch's doing. */
+/* If one side's fetch is much older than the other's, fetches for it again, or says that this needs
+ * approval: what is not pinned may have moved in between, and would seem the patch's doing. */
 bool dependencies_align(Job *job, GError **error);
 
 /* The fetched layer lies below the checkout. This removes from the side's new checkout whatever the

@@ -2,6 +2,7 @@
 #include "worker/steps/fetched.h"
 
 #include "core/digest.h"
+#include "worker/explain/blame/source_text.h"
 #include "worker/files.h"
 #include "worker/sandbox/sandbox.h"
 #include "worker/source/paths.h"
@@ -87,12 +88,16 @@ static void add_record(const FetchPlace *place, const char *record)
         cache_entry_write_note(index, RECORDS_NOTE, note->str, NULL);
 }
 
-/* Tools stat every source that they are told of, so a file's size is not held against it. */
-static Sight sight_of(Look look)
+/* Cargo and CMake stat each source and README just to see that it is there. If their sizes counted,
+ * nearly every patch would need approval. */
+static Sight sight_of(Look look, const char *path)
 {
     if (look & LOOK_ALL)
         return SIGHT_ALL;
-    return look & LOOK_LIST ? SIGHT_LISTING : look & LOOK_READ ? SIGHT_CONTENT : SIGHT_NAME;
+    if (look & (LOOK_LIST | LOOK_READ))
+        return look & LOOK_LIST ? SIGHT_LISTING : SIGHT_CONTENT;
+    return look & LOOK_STAT && !path_is_c_like(path) && !path_is_prose(path) ? SIGHT_SIZE
+                                                                             : SIGHT_NAME;
 }
 
 /* One line for a folder that the tree lacks stands for all that the fetch made in it. */
@@ -103,7 +108,7 @@ static char *make_line(const FetchPlace *place, const char *inside, Look look)
 
     g_autofree char *part = missing ? g_strndup(path, missing) : g_strdup(path);
     g_autofree char *escaped = g_strescape(part, NULL);
-    return g_strdup_printf("%c%s", missing ? SIGHT_NAME : sight_of(look), escaped);
+    return g_strdup_printf("%c%s", missing ? SIGHT_NAME : sight_of(look, path), escaped);
 }
 
 static char *make_record(const FetchPlace *place, const Looks *looks)

@@ -15,7 +15,7 @@ static const TreeSize small_change = { .entries = 10000, .bytes = 256 << 20 };
 static void finish(const Written *written, void *hazards)
 {
     sandbox_hand_over_one(written->folder, written->name);
-    g_atomic_int_or((guint *)hazards, hazards_of_file(written->folder_path, written->name,
+    g_atomic_int_or((guint *)hazards, hazards_in_file(written->folder_path, written->name,
                                                       written->bytes, written->size));
 }
 
@@ -31,7 +31,7 @@ bool ground_check_out(const Job *job, const char *over, const char *tree, const 
                                error))
         return false;
 
-    hazards_note(layer, (int)hazards);
+    hazards_note(layer, hazards != 0);
     return true;
 }
 

@@ -14,24 +14,22 @@ static bool is_one_of(char character, const char *set)
     return character && strchr(set, character);
 }
 
-/* A directive stands apart, unlike the member in `options.include`. */
-static bool has_directive(const char *text, size_t size, const char *directive)
+/* In any layout, since generated code may not have been through gofmt. */
+static bool imports_c(const char *text, size_t size)
 {
-    size_t length = strlen(directive);
     const char *end = text + size;
 
-    for (const char *at = text; (at = memmem(at, end - at, directive, length)); at += length) {
-        bool follows_escape = at - text >= 2 && at[-2] == '\\';
-        if ((at == text || follows_escape || is_one_of(at[-1], " \t\n\";:")) && at + length < end &&
-            is_one_of(at[length], " \t\\\""))
+    for (const char *at = text; (at = memmem(at, end - at, "\"C\"", 3)); at += 3) {
+        const char *before = at;
+        while (before > text && is_one_of(before[-1], " \t("))
+            before--;
+
+        bool starts_line = before > text && is_one_of(before[-1], "\n;");
+        bool follows_import = before - text >= 6 && memcmp(before - 6, "import", 6) == 0;
+        if (follows_import || (starts_line && at + 3 < end && !is_one_of(at[3], ",:")))
             return true;
     }
     return false;
-}
-
-static bool holds(const char *text, size_t size, const char *part)
-{
-    return memmem(text, size, part, strlen(part)) != NULL;
 }
 
 /* A plain NAME.h is the toolchain's, or is met as a header in its own right. */
@@ -55,9 +53,8 @@ static bool is_foreign_to_go(const char *folder, const char *name, const char *t
     if (!g_str_has_suffix(name, ".go"))
         return path_is_header(name) || includes_more_than_headers(text, size);
 
-    bool uses_c = holds(text, size, "import \"C\"") || holds(text, size, "\t\"C\"\n") ||
-                  holds(text, size, "\t\"C\"\r\n");
-    return uses_c && (!strstr(folder, "/vendor/") || includes_more_than_headers(text, size));
+    return imports_c(text, size) &&
+           (!strstr(folder, "/vendor/") || includes_more_than_headers(text, size));
 }
 
 static bool is_source(const char *name)
@@ -65,49 +62,60 @@ static bool is_source(const char *name)
     return path_is_c_like(name) || g_str_has_suffix(name, ".s") || g_str_has_suffix(name, ".S");
 }
 
-int hazards_of_file(const char *folder, const char *name, const char *text, size_t size)
+bool hazards_in_file(const char *folder, const char *name, const char *text, size_t size)
 {
-    if (size == 0 || !is_source(name))
-        return 0;
-
-    bool reads_more = has_directive(text, size, ".include") || has_directive(text, size, ".incbin");
-    return (reads_more ? HAZARD_ASSEMBLER : 0) |
-           (is_foreign_to_go(folder, name, text, size) ? HAZARD_FOREIGN_GO : 0);
+    return size > 0 && is_source(name) && is_foreign_to_go(folder, name, text, size);
 }
 
 typedef struct {
     size_t root_length;
-    int hazards;
+    time_t since;
+    bool has_found;
 } Search;
 
 static bool search_file(const FTSENT *entry, void *data)
 {
     Search *search = data;
-    g_autoptr(GMappedFile) file = entry->fts_info == FTS_F && is_source(entry->fts_name)
-                                      ? g_mapped_file_new(entry->fts_path, FALSE, NULL)
-                                      : NULL;
+    bool is_wanted = entry->fts_info == FTS_F && entry->fts_statp->st_ctime >= search->since &&
+                     is_source(entry->fts_name);
+    g_autoptr(GMappedFile) file =
+        is_wanted ? g_mapped_file_new(entry->fts_path, FALSE, NULL) : NULL;
     if (file)
-        search->hazards |=
-            hazards_of_file(entry->fts_path + search->root_length, entry->fts_name,
+        search->has_found |=
+            hazards_in_file(entry->fts_path + search->root_length, entry->fts_name,
                             g_mapped_file_get_contents(file), g_mapped_file_get_length(file));
-    return true;
+    return !search->has_found;
 }
 
-void hazards_note(const char *layer, int hazards)
+static bool search_layer(const char *layer, time_t since)
+{
+    g_autofree char *checkout = g_build_filename(layer, CHECKOUT_IN_LAYER, NULL);
+    Search search = { strlen(checkout), since, false };
+    files_walk(checkout, search_file, &search);
+    return search.has_found;
+}
+
+void hazards_note(const char *layer, bool has_hazards)
 {
     g_autofree char *file = g_build_filename(layer, HAZARDS_FILE, NULL);
-    files_replace(file, &(char){ (char)hazards }, 1);
+    files_replace(file, &(char){ (char)has_hazards }, 1);
 }
 
-int hazards_of_layer(const char *layer)
+bool hazards_in_layer(const char *layer)
 {
     g_autoptr(GMappedFile) note = files_map(layer, HAZARDS_FILE);
     if (note && g_mapped_file_get_length(note) == 1)
-        return *g_mapped_file_get_contents(note);
+        return *g_mapped_file_get_contents(note) != 0;
 
-    g_autofree char *checkout = g_build_filename(layer, CHECKOUT_IN_LAYER, NULL);
-    Search search = { strlen(checkout), 0 };
-    files_walk(checkout, search_file, &search);
-    hazards_note(layer, search.hazards);
-    return search.hazards;
+    bool has_hazards = search_layer(layer, 0);
+    hazards_note(layer, has_hazards);
+    return has_hazards;
+}
+
+bool hazards_were_generated(const char *layer)
+{
+    g_autofree char *note = g_build_filename(layer, HAZARDS_FILE, NULL);
+    struct stat status = { 0 };
+    stat(note, &status);
+    return search_layer(layer, status.st_ctime);
 }

@@ -1,16 +1,15 @@
-/* hazards.h - sources that make a compiler read files which its cache does not look at. */
+/* hazards.h - sources that make Go read files which its cache does not look at: headers and cgo,
+ * of which it sees only a package's own folder. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
-typedef enum {
-    HAZARD_ASSEMBLER = 1,  /* .include or .incbin, for ccache. */
-    HAZARD_FOREIGN_GO = 2, /* Headers or cgo: Go sees only a package's own folder. */
-} Hazard;
-
-/* These give a set of them. */
-int hazards_of_file(const char *folder, const char *name, const char *text, size_t size);
+bool hazards_in_file(const char *folder, const char *name, const char *text, size_t size);
 
 /* Searches the layer's checkout, unless what it has was noted. */
-int hazards_of_layer(const char *layer);
-void hazards_note(const char *layer, int hazards);
+bool hazards_in_layer(const char *layer);
+void hazards_note(const char *layer, bool has_hazards);
+
+/* Searches what a build has written there since the note. */
+bool hazards_were_generated(const char *layer);

@@ -26,7 +26,8 @@ typedef struct {
     char *ground_tree;
     CacheEntry *build; /* The top layer. NULL until built, and if the build failed. */
     bool is_build_reused;
-    bool is_reusable; /* No other untrusted tree had a hand in the build. */
+    bool generates_hazards; /* Its build must do without Go's cache. */
+    bool is_reusable;       /* No other untrusted tree had a hand in the build. */
 } Side;
 
 typedef struct Seats Seats;
@@ -42,6 +43,7 @@ typedef struct {
     Side base, head;
     Recipe *rules; /* Thresholds and what decides, from a trusted commit. May be NULL. */
     Sandbox sandboxes[STEP_COUNT]; /* The workshop's, with the limits of the recipes. */
+    bool is_tightened[STEP_COUNT]; /* By the patch, so the head must try that step. */
 
     char *system;         /* The fingerprint of the toolchains and libraries. */
     char *machine;        /* That and the real CPU, which a compiler can build for. */

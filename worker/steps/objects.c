@@ -74,16 +74,30 @@ bool objects_hold(Objects *objects, const Job *job, Side *side, const char *laye
     if (!hold_caches(job, side, objects, error))
         return false;
 
-    int hazards = hazards_of_layer(layer);
+    bool has_hazards = side->generates_hazards || hazards_in_layer(layer);
     for (guint i = 0; i < side->stack.count; i++)
-        hazards |= hazards_of_layer(side->stack.layers[i]);
+        has_hazards |= hazards_in_layer(side->stack.layers[i]);
 
     objects->cache.shared = objects->shared->content;
     objects->cache.layer = objects->layer ? objects->layer->content : NULL;
     objects->cache.name_space = job->machine;
-    objects->cache.serves_c = !(hazards & HAZARD_ASSEMBLER);
-    objects->cache.serves_go = !(hazards & HAZARD_FOREIGN_GO);
+    objects->cache.serves_go = !has_hazards;
     return true;
+}
+
+static bool has_go_cache(const char *cache, const char *name_space)
+{
+    g_autofree char *go = g_strconcat(cache, "/tools/" GO_CACHE_PREFIX, name_space, NULL);
+    return cache && g_file_test(go, G_FILE_TEST_EXISTS);
+}
+
+bool objects_may_have_misled(const Objects *objects, const char *layer)
+{
+    const CompilerCache *cache = &objects->cache;
+    return cache->serves_go && !cache->leaves_go_at_home &&
+           (has_go_cache(cache->shared, cache->name_space) ||
+            has_go_cache(cache->layer, cache->name_space)) &&
+           hazards_were_generated(layer);
 }
 
 void objects_release(Objects *objects)

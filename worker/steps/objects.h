@@ -16,6 +16,9 @@ typedef struct {
 /* For a side that is checked out in `layer`. Settles whether its results will be reusable. */
 bool objects_hold(Objects *objects, const Job *job, Side *side, const char *layer, GError **error);
 
+/* After the build: whether it has generated sources that Go's cache cannot be trusted with. */
+bool objects_may_have_misled(const Objects *objects, const char *layer);
+
 void objects_release(Objects *objects);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Objects, objects_release)

@@ -71,8 +71,9 @@ void reuse_keep_memo(const Match *match)
 static bool sees_no_difference(const Match *match)
 {
     const Job *job = match->job;
-    return !job->weighing->fresh && job->workshop->engine->keeps_trail && !match->base.failure &&
-           !looks_meet(match->base.looks, job->contrasts, NULL) &&
+    bool has_new_limit = job->is_tightened[STEP_SETUP] || job->is_tightened[STEP_RUN];
+    return !job->weighing->fresh && !has_new_limit && job->workshop->engine->keeps_trail &&
+           !match->base.failure && !looks_meet(match->base.looks, job->contrasts, NULL) &&
            !looks_meet(match->base.setup_looks, job->contrasts, NULL);
 }
 

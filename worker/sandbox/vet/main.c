@@ -1,0 +1,138 @@
+/* main.c - keep from ccache each compilation that may read a file which ccache does not see.
+ *
+ *     tare-vet --compiler COMPILER    its compiler_check
+ *     tare-vet PREPROCESSOR...        its prefix_command_cpp
+ *
+ * If either fails, ccache stands aside.
+ */
+#include <ctype.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <spawn.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define MAX_DEPTH 8
+#define MAX_WORD 4096
+
+/* One of the project's own may be a script that reads any file. */
+static const char *const own_compilers[] = {
+    "/tare/*", "/tmp/*", "/var/tmp/*", "/dev/*", "/proc/*", "*/../*", "[!/]*", NULL,
+};
+
+/* These name programs or files that the preprocessor does not show. */
+static const char *const unseen_options[] = {
+    "-B",         "-B[!/]*",     "-B/t*",   "-wrapper*", "--config*",   "-f*list=*",
+    "-f*-file=*", "-Xassembler", "-Wa,*@*", "-Wa,[!-]*", "-Wa,*,[!-]*", NULL,
+};
+
+/* ccache does not preprocess these, so their text would pass unread. */
+static const char *const unread_inputs[] = {
+    "*.[si]", "*.[im]i", "*.mii", "assembler", "-xassembler", "*cpp-output", NULL,
+};
+
+static bool matches(const char *const *patterns, const char *word)
+{
+    while (*patterns && fnmatch(*patterns, word, 0) != 0)
+        patterns++;
+    return *patterns != NULL;
+}
+
+/* Drops quotes and splits at every blank. Too many words can only cost a compilation. */
+static bool read_word(FILE *file, char word[MAX_WORD])
+{
+    size_t length = 0;
+    int next;
+    while ((next = getc(file)) > 0 && !isspace(next))
+        if (!strchr("'\"\\", next) && length + 1 < MAX_WORD)
+            word[length++] = (char)next;
+
+    word[length] = '\0';
+    return next != EOF || length > 0;
+}
+
+static bool has_plain_arguments(const char *path, int depth)
+{
+    FILE *file = depth < MAX_DEPTH ? fopen(path, "re") : NULL;
+    if (!file)
+        return false;
+
+    bool is_plain = true;
+    for (char word[MAX_WORD]; is_plain && read_word(file, word);) {
+        if (word[0] == '@' || (word[0] == '-' && word[1] == '@'))
+            is_plain = has_plain_arguments(strchr(word, '@') + 1, depth + 1);
+        else
+            is_plain = !matches(unseen_options, word) && !matches(unread_inputs, word);
+    }
+    fclose(file);
+    return is_plain;
+}
+
+/* By itself ccache knows a compiler, a plugin or a specs file by its size and time, and all times
+ * are pinned here. With a check it knows the last two by content, and the environment vouches for
+ * the system's compilers. */
+static bool vet_compiler(const char *compiler)
+{
+    char arguments[32];
+    snprintf(arguments, sizeof arguments, "/proc/%d/cmdline", getppid());
+    return !matches(own_compilers, compiler) && !getenv("COMPILER_PATH") &&
+           !getenv("GCC_EXEC_PREFIX") && has_plain_arguments(arguments, 0) && puts(compiler) >= 0;
+}
+
+/* A directive stands apart, unlike the members in `options.include` and `{ .include = 1 }`. */
+static bool is_directive(const char *text, const char *at, const char *end, const char *name)
+{
+    size_t length = strlen(name);
+    if ((size_t)(end - at) < length + 2 || strncasecmp(at, name, length) != 0)
+        return false;
+
+    bool follows_escape = at - text >= 2 && at[-2] == '\\';
+    bool follows_name = at > text && (isalnum((unsigned char)at[-1]) || at[-1] == '_');
+    return (follows_escape || !follows_name) && strchr(" \t\\\"", at[length]) &&
+           at[length + 1] != '=';
+}
+
+static bool makes_assembler_read(const char *text, const char *end)
+{
+    for (const char *at = text; (at = memchr(at, '.', end - at)); at++)
+        if (is_directive(text, at, end, ".include") || is_directive(text, at, end, ".incbin"))
+            return true;
+    return false;
+}
+
+static bool succeeds(char **command)
+{
+    pid_t child;
+    int status;
+    return posix_spawnp(&child, command[0], NULL, NULL, command, environ) == 0 &&
+           waitpid(child, &status, 0) == child && status == 0;
+}
+
+static bool vet_text(char **command)
+{
+    const char *output = NULL;
+    for (char **word = command; *word; word++)
+        if (strcmp(*word, "-o") == 0)
+            output = word[1];
+
+    int file = output && succeeds(command) ? open(output, O_RDONLY | O_CLOEXEC) : -1;
+    if (file < 0)
+        return false;
+
+    size_t size = lseek(file, 0, SEEK_END);
+    const char *text = mmap(NULL, size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, file, 0);
+    close(file);
+    return text != MAP_FAILED && !makes_assembler_read(text, text + size);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 3)
+        return 2;
+    return !(strcmp(argv[1], "--compiler") == 0 ? vet_compiler(argv[2]) : vet_text(argv + 1));
+}
