@@ -33,17 +33,25 @@ static json_t *get(const Export *export, const GString *path, GError **error)
 }
 
 /* `place` says where the commit stands: its branch and what it comes after, or that it is on none.
- */
+ * Runs with a base are on none, whatever their commit is. */
 static bool write_runs(Export *export, const json_t *commit, json_t *place, GError **error)
 {
     static const char *const facts[] = { "parent", "time", "depth", "title", "author" };
 
-    size_t i;
-    json_t *environment;
-    json_array_foreach(json_object_get(commit, "environments"), i, environment) {
+    const json_t *runs = json_object_get(commit, "runs");
+    bool is_on_branch = !json_is_false(json_object_get(place, "history"));
+    bool is_new = g_hash_table_add(export->on_branches, g_strdup(json_get_text(commit, "commit")));
+
+    for (size_t i = json_array_size(runs); i-- > 0;) {
+        const json_t *listed = json_array_get(runs, i);
+        const char *base = json_get_text(listed, "base");
+        if (base ? is_on_branch : !is_on_branch && !is_new)
+            continue;
+
         g_autoptr(GString) path = link_path(&export->link, "/results?samples=true");
         api_add_parameter(path, "commit", json_get_text(commit, "commit"));
-        api_add_parameter(path, "environment", json_string_value(environment));
+        api_add_parameter(path, "environment", json_get_text(listed, "environment"));
+        api_add_parameter(path, "base", base);
 
         g_autoptr(json_t) run = get(export, path, error);
         if (!run)
@@ -60,7 +68,7 @@ static bool write_runs(Export *export, const json_t *commit, json_t *place, GErr
     return true;
 }
 
-/* For NULL, the commits that are on no branch. */
+/* For NULL, the runs that are on no branch. */
 static bool write_branch(Export *export, const json_t *branch, GError **error)
 {
     const char *name = json_get_text(branch, "name");
@@ -73,11 +81,9 @@ static bool write_branch(Export *export, const json_t *branch, GError **error)
 
     for (size_t i = json_array_size(commits); i-- > 0;) {
         const json_t *commit = json_array_get(commits, i);
-        bool is_new =
-            g_hash_table_add(export->on_branches, g_strdup(json_get_text(commit, "commit")));
         size_t runs = export->runs;
 
-        if ((branch || is_new) && !write_runs(export, commit, place, error))
+        if (!write_runs(export, commit, place, error))
             return false;
         if (branch && export->runs > runs)
             json_object_set(place, "after", json_object_get(commit, "commit"));

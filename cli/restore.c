@@ -39,6 +39,7 @@ static bool restore_run(const Link *link, json_t *run, GBytes *line, GError **er
     }
 
     g_autoptr(GString) path = upload_path(link, "tare", run);
+    api_add_parameter(path, "base", json_get_text(run, "base"));
     api_add_parameter(path, "history",
                       json_is_false(json_object_get(run, "history")) ? "false" : NULL);
     g_autoptr(json_t) summary = upload_send(link, path->str, line, error);

@@ -31,23 +31,37 @@ static const char *choose_metric(const json_t *report)
     return metric;
 }
 
+Mean mean_start(const json_t *report)
+{
+    return (Mean){ .metric = choose_metric(report) };
+}
+
+void mean_add(Mean *mean, const char *metric, double percent)
+{
+    if (mean->metric && g_strcmp0(metric, mean->metric) == 0 && isfinite(percent) &&
+        percent > -100) {
+        mean->sum += log1p(percent / 100);
+        mean->count++;
+    }
+}
+
+json_t *mean_describe(const Mean *mean)
+{
+    double percent = mean->count < 2 ? NAN : round(1e6 * expm1(mean->sum / mean->count)) / 1e4;
+    if (!isfinite(percent))
+        return json_null();
+    return json_pack("{ss sf si}", "metric", mean->metric, "percent", percent + 0.0, "rows",
+                     mean->count);
+}
+
 json_t *report_geometric_mean(const json_t *report)
 {
-    const char *metric = choose_metric(report);
-    double sum = 0;
-    int count = 0;
+    Mean mean = mean_start(report);
 
     size_t index;
     json_t *row;
-    json_array_foreach(json_object_get(report, "rows"), index, row) {
-        if (metric && g_strcmp0(json_get_text(row, "metric"), metric) == 0 && is_compared(row)) {
-            sum += log1p(json_get_number(row, "percent") / 100);
-            count++;
-        }
-    }
-
-    if (count < 2)
-        return json_null();
-    return json_pack("{ss sf si}", "metric", metric, "percent",
-                     round(1e6 * expm1(sum / count)) / 1e4 + 0.0, "rows", count);
+    json_array_foreach(json_object_get(report, "rows"), index, row)
+        if (is_compared(row))
+            mean_add(&mean, json_get_text(row, "metric"), json_get_number(row, "percent"));
+    return mean_describe(&mean);
 }

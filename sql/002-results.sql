@@ -34,7 +34,6 @@ CREATE TABLE commits (
     seen_at     BIGINT NOT NULL,
     state       TEXT,            -- Of its measuring: queued, measured or failed.
     error       TEXT,
-    sought_in   BIGINT,          -- The environment for which it was last queued.
     blame       BIGINT REFERENCES revisions, -- Weighs it against its parent.
     UNIQUE (project_id, hash)
 );
@@ -50,7 +49,8 @@ CREATE TABLE series (
     benchmark        TEXT NOT NULL,
     metric           TEXT NOT NULL,
     unit             TEXT NOT NULL,
-    higher_is_better BOOLEAN NOT NULL,
+    higher_is_better BOOLEAN NOT NULL, -- Of its imported values.
+    authority        INTEGER NOT NULL DEFAULT 0, -- Who said so: see server/store/series.h.
     threshold        DOUBLE PRECISION, -- NULL in these two: the metric's own.
     decides          BOOLEAN,
     former           INTEGER,          -- The series that it continues.
@@ -80,13 +80,14 @@ CREATE TABLE snapshots (
     environment_id BIGINT NOT NULL REFERENCES environments,
     tree           TEXT,
     commit_id      BIGINT REFERENCES commits,
+    base_id        BIGINT NOT NULL DEFAULT 0, -- Unless 0, it is no part of any history.
     blocks         BYTEA, -- A bit for each block that it has.
-    cases          JSON,  -- By name: failed, awaited or done.
+    cases          JSON,  -- See server/store/snapshots.h.
     updated_at     TIMESTAMPTZ NOT NULL
 );
 
 CREATE UNIQUE INDEX snapshots_by_tree ON snapshots (tree, environment_id) WHERE tree IS NOT NULL;
-CREATE UNIQUE INDEX snapshots_by_commit ON snapshots (commit_id, environment_id)
+CREATE UNIQUE INDEX snapshots_by_commit ON snapshots (commit_id, environment_id, base_id)
     WHERE commit_id IS NOT NULL;
 
 -- The medians of 32 series (core/history/cell.h). By this key an upload touches one page for each
@@ -134,6 +135,7 @@ CREATE TABLE tracks (
     stale_from     BIGINT,          -- The position from which its changes must be found again.
     touched_from   BIGINT,          -- The same, for what has changed since it was claimed.
     claimed_until  TIMESTAMPTZ,     -- By a server that is finding them.
+    misses         INTEGER NOT NULL DEFAULT 0, -- Searches declined since its last result.
     updated_at     TIMESTAMPTZ NOT NULL,
     UNIQUE (branch_id, environment_id)
 );
@@ -148,10 +150,19 @@ CREATE TABLE points (
     PRIMARY KEY (track_id, position, commit_id)
 ) /* clustered */;
 
+-- The commits that bisection has asked for. A worker of another environment declines.
+CREATE TABLE searches (
+    track_id    BIGINT NOT NULL REFERENCES tracks,
+    commit_id   BIGINT NOT NULL REFERENCES commits,
+    tries       INTEGER NOT NULL,
+    is_answered BOOLEAN NOT NULL,
+    PRIMARY KEY (track_id, commit_id)
+) /* clustered */;
+
 CREATE TABLE changes (
     track_id       BIGINT NOT NULL REFERENCES tracks,
     position       BIGINT NOT NULL,
-    kind           TEXT NOT NULL, -- step or drift.
+    kind           TEXT NOT NULL, -- step, drift or redefinition.
     series         INTEGER NOT NULL,
     since_position BIGINT NOT NULL, -- Of the last point before it.
     value_before   DOUBLE PRECISION NOT NULL,

@@ -11,6 +11,7 @@
 typedef struct {
     char *benchmark, *metric, *unit;
     bool higher_is_better;
+    bool states_better; /* Else that is a guess from the metric's name. */
     GArray *samples;    /* Of double: at least one, all finite. */
     double resolution;  /* The step between values that the tool can print; 0 if it is no limit. */
     guint64 iterations; /* Of all the samples together; 0 if the tool does not say. */

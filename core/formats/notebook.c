@@ -147,8 +147,7 @@ static Measurement *measurement_for(Notebook *notebook, Entry entry)
         .benchmark = g_strdup(entry.benchmark),
         .metric = g_strdup(entry.metric),
         .unit = g_strdup(entry.unit ? entry.unit : guess->unit),
-        .higher_is_better =
-            entry.better ? g_str_equal(entry.better, "higher") : guess->higher_is_better,
+        .higher_is_better = guess->higher_is_better,
         .samples = g_array_new(FALSE, TRUE, sizeof(double)),
     };
     g_ptr_array_add(notebook->results->measurements, measurement);
@@ -169,6 +168,11 @@ void notebook_add(Notebook *notebook, Entry entry)
         return;
 
     Measurement *measurement = measurement_for(notebook, entry);
+    if (entry.better) {
+        measurement->higher_is_better = g_str_equal(entry.better, "higher");
+        measurement->states_better = true;
+    }
+
     g_array_append_val(measurement->samples, entry.number.value);
     measurement->resolution = fmax(measurement->resolution, entry.number.step);
     if (entry.iterations > 0 && entry.iterations < (double)G_MAXINT64)

@@ -11,7 +11,8 @@ enum {
     HAS_SAMPLES = 1,
     HAS_STEP = 2,
     HAS_DEFINITION = 4,
-    IS_PROVISIONAL = 8
+    IS_PROVISIONAL = 8,
+    IS_OPTIONAL = 16
 };
 
 /* Of normal samples: how much less exact their median is than their mean, and their deviation as a
@@ -69,6 +70,7 @@ bool cell_read(CellReader *reader, Cell *cell)
         .series = reader->block * BLOCK_SIZE + slot % BLOCK_SIZE,
         .count = 1,
         .is_provisional = flags & IS_PROVISIONAL,
+        .is_optional = flags & IS_OPTIONAL,
     };
     return TAKE(cell->value) &&
            (!(flags & HAS_SAMPLES) || (TAKE(cell->count) && TAKE(cell->error))) &&
@@ -122,7 +124,8 @@ static void write_cell(GByteArray *bytes, guint8 slot, const Cell *cell)
 {
     guint8 flags = (cell->count > 1 ? HAS_SAMPLES : 0) | (cell->step > 0 ? HAS_STEP : 0) |
                    (cell->definition ? HAS_DEFINITION : 0) |
-                   (cell->is_provisional ? IS_PROVISIONAL : 0);
+                   (cell->is_provisional ? IS_PROVISIONAL : 0) |
+                   (cell->is_optional ? IS_OPTIONAL : 0);
     PUT(slot);
     PUT(flags);
     PUT(cell->value);

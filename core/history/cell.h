@@ -18,6 +18,7 @@ typedef struct {
     guint32 definition;  /* A digest of the benchmark in tare.yml; 0 if it was imported. */
     int series;          /* Its number in the project. */
     bool is_provisional; /* Built on another untrusted tree's cache: no base, and no history. */
+    bool is_optional;    /* Its benchmark runs only on request, so other trees may lack it. */
 } Cell;
 
 /* A cell with the median and error of these samples, of which there is at least one. */

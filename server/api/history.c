@@ -49,6 +49,12 @@ static json_t *list_environments(const GArray *tracks)
     return names;
 }
 
+static bool is_imported(const Plot *plot)
+{
+    return plot->points->len == 0 ||
+           g_array_index(plot->points, PlotPoint, plot->points->len - 1).track->is_imported;
+}
+
 Reply *history_show(Request *request, GError **error)
 {
     g_autoptr(Catalog) catalog = catalog_new(request->transaction, request->project_id);
@@ -62,9 +68,10 @@ Reply *history_show(Request *request, GError **error)
     plot_read(request->transaction, catalog, &plot);
     g_autoptr(json_t) head = json_pack(
         "{s:s, s:s, s:s, s:s, s:s?, s:o, s:o}", "benchmark", plot.series->benchmark, "metric",
-        plot.series->metric, "unit", plot.series->unit, "better", series_better(plot.series),
-        "branch", request_parameter(request, "branch"), "environments",
-        list_environments(plot.tracks), "changes", plot_list_changes(request->transaction, &plot));
+        plot.series->metric, "unit", plot.series->unit, "better",
+        series_better(plot.series, is_imported(&plot)), "branch",
+        request_parameter(request, "branch"), "environments", list_environments(plot.tracks),
+        "changes", plot_list_changes(request->transaction, &plot));
     return reply_written(write_history(head, &plot));
 }
 

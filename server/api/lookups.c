@@ -120,6 +120,7 @@ void lookup_sides(const Request *request, const json_t *revision, Commit *base, 
 {
     *base = side_of(request, json_get_text(revision, "base"), NULL);
     *head = side_of(request, json_get_text(revision, "head"), json_get_text(revision, "tree"));
+    head->base_id = base->id;
 }
 
 Reply *reply_written(GString *text)

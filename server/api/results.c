@@ -9,18 +9,19 @@
 
 #include <string.h>
 
-static Snapshot *choose_snapshot(const GPtrArray *snapshots, const char *environment)
+static Snapshot *choose_snapshot(const GPtrArray *snapshots, const char *environment,
+                                 gint64 base_id)
 {
     for (guint i = 0; i < snapshots->len; i++) {
         Snapshot *snapshot = snapshots->pdata[i];
-        if (!environment || g_str_equal(snapshot->environment, environment))
+        if ((!environment || g_str_equal(snapshot->environment, environment)) &&
+            (!base_id || snapshot->base_id == base_id))
             return snapshot;
     }
     return NULL;
 }
 
-static void add_details(json_t *row, const SeriesInfo *series, const Cell *cell,
-                        const GArray *samples)
+static void add_details(json_t *row, const char *better, const Cell *cell, const GArray *samples)
 {
     json_t *values = json_array();
     for (guint i = 0; samples && i < samples->len; i++)
@@ -29,9 +30,9 @@ static void add_details(json_t *row, const SeriesInfo *series, const Cell *cell,
     /* The step is stored as a float, whose last digits are noise. */
     char step[G_ASCII_DTOSTR_BUF_SIZE];
     g_ascii_formatd(step, sizeof step, "%.6g", cell->step);
-    json_object_update_new(row, json_pack("{s:s, s:o, s:o}", "better", series_better(series),
-                                          "resolution", json_amount(g_ascii_strtod(step, NULL)),
-                                          "samples", values));
+    json_object_update_new(row,
+                           json_pack("{s:s, s:o, s:o}", "better", better, "resolution",
+                                     json_amount(g_ascii_strtod(step, NULL)), "samples", values));
 }
 
 static int compare_rows(const void *left, const void *right)
@@ -57,7 +58,7 @@ static json_t *list_rows(const Request *request, Snapshot *snapshot, bool with_s
             json_pack("{s:s, s:s, s:s, s:o}", "benchmark", series->benchmark, "metric",
                       series->metric, "unit", series->unit, "value", json_amount(cell->value));
         if (with_samples)
-            add_details(row, series, cell,
+            add_details(row, series_better(series, snapshot->is_imported), cell,
                         store_read_samples(request->transaction, snapshot, cell->series));
         g_ptr_array_add(rows, row);
     }
@@ -74,32 +75,36 @@ static json_t *list_failed(const Snapshot *snapshot)
     json_t *failed = json_array(), *outcome;
     const char *name;
     json_object_foreach(snapshot->cases, name, outcome)
-        if (g_strcmp0(json_string_value(outcome), CASE_FAILED) == 0)
+        if (snapshot_has_failure(snapshot, name))
             json_array_append_new(failed, json_string(name));
     return failed;
 }
 
 Reply *results_show(Request *request, GError **error)
 {
-    Commit commit;
+    Commit commit, base = { 0 };
+    const char *base_digits = request_parameter(request, "base");
     bool with_samples = false;
     if (!lookup_flag(request, "samples", &with_samples, error) ||
-        !lookup_commit(request, request_parameter(request, "commit"), "commit", &commit, error))
+        !lookup_commit(request, request_parameter(request, "commit"), "commit", &commit, error) ||
+        (base_digits && !lookup_commit(request, base_digits, "base", &base, error)))
         return NULL;
 
+    commit.base_id = base.id;
     const char *environment = request_parameter(request, "environment");
     g_autoptr(GPtrArray) snapshots =
         comparison_list_snapshots(request->transaction, request->project_id, &commit);
-    Snapshot *snapshot = choose_snapshot(snapshots, environment);
+    Snapshot *snapshot = choose_snapshot(snapshots, environment, base.id);
     if (!snapshot)
-        return fail_null(error, ERROR_NOT_FOUND, "commit %s has no results%s", commit.hash,
+        return fail_null(error, ERROR_NOT_FOUND, "commit %s has no results%s%s", commit.hash,
+                         base.id ? " for that base" : "",
                          environment ? " in that environment" : "");
 
-    return reply_json(200, json_pack("{s:s, s:s?, s:s, s:b, s:o, s:o}", "commit", commit.hash,
-                                     "tree", *commit.tree ? commit.tree : NULL, "environment",
-                                     snapshot->environment, "imported", snapshot->is_imported,
-                                     "failed", list_failed(snapshot), "rows",
-                                     list_rows(request, snapshot, with_samples)));
+    return reply_json(
+        200, json_pack("{s:s, s:s?, s:s?, s:s, s:b, s:o, s:o}", "commit", commit.hash, "base",
+                       snapshot->base, "tree", *commit.tree ? commit.tree : NULL, "environment",
+                       snapshot->environment, "imported", snapshot->is_imported, "failed",
+                       list_failed(snapshot), "rows", list_rows(request, snapshot, with_samples)));
 }
 
 /* A commit, or the head of a revision. */

@@ -60,7 +60,7 @@ static json_t *describe(Catalog *catalog, const SeriesInfo *series)
 
     return json_pack("{s:i, s:s, s:s, s:s, s:s, s:o?, s:o, s:s?}", "id", series->number,
                      "benchmark", series->benchmark, "metric", series->metric, "unit", series->unit,
-                     "better", series_better(series), "threshold",
+                     "better", series_better(series, true), "threshold",
                      series->threshold > 0 ? json_amount(series->threshold) : NULL, "decides",
                      decides, "formerly", former ? former->benchmark : NULL);
 }
@@ -173,8 +173,10 @@ Reply *series_change(Request *request, GError **error)
 
     SeriesInfo series = *found;
     const json_t *decides = json_object_get(request->json, "decides");
-    if (json_object_get(request->json, "better"))
+    if (json_object_get(request->json, "better")) {
         series.higher_is_better = g_str_equal(json_get_text(request->json, "better"), "higher");
+        series.authority = AUTHORITY_ADMINISTRATOR;
+    }
     if (json_object_get(request->json, "threshold"))
         series.threshold = json_get_number(request->json, "threshold");
     if (decides)

@@ -81,10 +81,10 @@ static bool read_parameters(const Request *request, Upload *upload, GError **err
 
 static bool check_purpose(const Request *request, const Upload *upload, GError **error)
 {
-    if (!upload->review != !upload->base)
+    if (upload->review ? !upload->base : upload->base && upload->joins_history)
         return fail_parameter(error, "'review' and 'base' go together");
-    if (upload->base && (g_str_has_prefix(upload->base, upload->hash) ||
-                         g_str_has_prefix(upload->hash, upload->base)))
+    if (upload->review && (g_str_has_prefix(upload->base, upload->hash) ||
+                           g_str_has_prefix(upload->hash, upload->base)))
         return fail(error, ERROR_INVALID,
                     "the commit is its own base, so the review would always look unchanged");
     if (g_str_equal(upload->environment, "*") ||
@@ -137,19 +137,19 @@ static void place(const Request *request, const Upload *upload, const Commit *co
         history_note_push(transaction, project);
 }
 
-static json_t *revise(const Request *request, const Upload *upload, const Commit *head,
-                      GError **error)
+static json_t *revise(const Request *request, const Upload *upload, const Commit *base,
+                      const Commit *head, GError **error)
 {
     Transaction *transaction = request->transaction;
     Comparison comparison = {
         .project_id = request->project_id,
+        .base = *base,
         .head = *head,
         .environment = upload->environment,
         .title = upload->title,
         .is_of_uploads = true,
     };
-    if (!store_check_head(transaction, request->project_id, upload->review, head->hash, error) ||
-        !open_commit(request, (CommitFacts){ .hash = upload->base }, &comparison.base, error))
+    if (!store_check_head(transaction, request->project_id, upload->review, head->hash, error))
         return NULL;
 
     g_autoptr(GString) text = comparison_report(transaction, &comparison);
@@ -189,20 +189,28 @@ Reply *results_upload(Request *request, GError **error)
         !read_results(request, &upload, error))
         return NULL;
 
-    Commit commit;
+    Commit commit, base = { 0 };
     CommitFacts facts = { upload.hash,   NULL,        upload.parent, upload.title,
                           upload.author, upload.time, upload.depth };
-    if (!open_commit(request, facts, &commit, error))
+    if (!open_commit(request, facts, &commit, error) ||
+        (upload.base && !open_commit(request, (CommitFacts){ .hash = upload.base }, &base, error)))
         return NULL;
 
-    if (upload.joins_history && !upload.review)
+    /* A review's CI job measures the merge with its base, and not the commit that it names. */
+    if (upload.base)
+        commit.base_id = base.id;
+    else if (!upload.joins_history)
+        commit.base_id = commit.id;
+    else
         place(request, &upload, &commit);
-    store_keep_upload(request->transaction, request->project_id, commit.id, upload.environment,
-                      upload.results, upload.replaces);
+
+    Destination destination = { request->project_id, commit.id, commit.base_id,
+                                upload.environment };
+    store_keep_upload(request->transaction, destination, upload.results, upload.replaces);
 
     g_autoptr(json_t) summary = summarize(&upload, &commit);
     if (upload.review &&
-        json_object_update_new(summary, revise(request, &upload, &commit, error)) < 0)
+        json_object_update_new(summary, revise(request, &upload, &base, &commit, error)) < 0)
         return NULL;
     return reply_json(201, g_steal_pointer(&summary));
 }

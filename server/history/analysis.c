@@ -90,6 +90,19 @@ static GArray *find_in_counts(const Line *line, double floor, gint64 from)
     return found;
 }
 
+/* A step may hide on either side of the commit that redefines a benchmark. */
+static void add_redefinitions(Analysis *analysis, const Line *line)
+{
+    for (size_t i = 1; i < line->count; i++) {
+        Shift shift = { line->series->number,          CHANGE_REDEFINITION,
+                        line->points[i - 1]->position, line->points[i]->position,
+                        line->cells[i - 1].value,      line->cells[i].value };
+        if (line->cells[i - 1].definition != line->cells[i].definition &&
+            shift.position >= analysis->from && shift.position - shift.since > 1)
+            g_array_append_val(analysis->shifts, shift);
+    }
+}
+
 static void analyse_line(Analysis *analysis, const Line *line, const Recipe *rules)
 {
     if (line->count < 2)
@@ -103,7 +116,7 @@ static void analyse_line(Analysis *analysis, const Line *line, const Recipe *rul
     for (guint i = 0; i < found->len; i++) {
         const ChangePoint *point = &g_array_index(found, ChangePoint, i);
         Shift shift = { line->series->number,
-                        point->is_drift,
+                        point->is_drift ? CHANGE_DRIFT : CHANGE_STEP,
                         line->points[point->since]->position,
                         line->points[point->index]->position,
                         point->before,
@@ -111,6 +124,8 @@ static void analyse_line(Analysis *analysis, const Line *line, const Recipe *rul
         if (shift.position >= analysis->from && isfinite(shift.before) && isfinite(shift.after))
             g_array_append_val(analysis->shifts, shift);
     }
+    if (!line->track->is_imported)
+        add_redefinitions(analysis, line);
 }
 
 /* Where the changes start that this round may alter. */

@@ -35,14 +35,14 @@ static void seek(Transaction *transaction, gint64 project_id, const Track *track
 }
 
 static void narrow(Transaction *transaction, gint64 project_id, const Track *track,
-                   const json_t *step, bool is_current)
+                   const json_t *step)
 {
     gint64 since = json_get_integer(step, "since"), position = json_get_integer(step, "position");
 
     g_autoptr(json_t) guilty = store_find_unblamed(transaction, track, since, position);
     if (guilty)
         blame(transaction, project_id, guilty);
-    if (guilty || !is_current || position - since == 1)
+    if (guilty || position - since == 1)
         return;
 
     g_autoptr(json_t) suspects =
@@ -55,21 +55,19 @@ static void narrow(Transaction *transaction, gint64 project_id, const Track *tra
 void bisection_advance(Transaction *transaction, const Claim *claim)
 {
     g_autoptr(GArray) tracks = store_list_tracks(transaction, claim->branch_id);
-    const Track *track = NULL, *current = NULL;
+    const Track *track = NULL;
 
     for (guint i = 0; i < tracks->len; i++) {
         const Track *one = &g_array_index(tracks, Track, i);
         track = one->id == claim->track_id && !one->is_imported ? one : track;
-        current = current || one->is_imported ? current : one;
     }
     if (!track || !history_follows_any(transaction, claim->project_id))
         return;
 
     /* Or the first commit after an upgrade of the workers could regress unseen. */
-    if (track == current)
-        seek(transaction, claim->project_id, track, store_find_bridge(transaction, track));
+    seek(transaction, claim->project_id, track, store_find_bridge(transaction, track));
 
     g_autoptr(json_t) steps = store_list_steps(transaction, track);
     for (size_t i = 0; i < json_array_size(steps); i++)
-        narrow(transaction, claim->project_id, track, json_array_get(steps, i), track == current);
+        narrow(transaction, claim->project_id, track, json_array_get(steps, i));
 }

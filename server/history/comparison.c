@@ -1,18 +1,41 @@
 #include "server/history/comparison.h"
 
 #include "core/json_writer.h"
+#include "core/mean.h"
 #include "core/report.h"
 #include "server/history/plot.h"
 #include "server/history/stored_rows.h"
 
 #include <math.h>
 
+static int fitness(const Snapshot *snapshot, const Commit *side)
+{
+    return snapshot->base_id == side->base_id ? 2 : snapshot->base_id == 0;
+}
+
+static bool is_outdone(const GPtrArray *snapshots, guint index, const Commit *side)
+{
+    const Snapshot *own = snapshots->pdata[index];
+    for (guint i = 0; i < snapshots->len; i++) {
+        const Snapshot *other = snapshots->pdata[i];
+        int lead = fitness(other, side) - fitness(own, side);
+        if (other->environment_id == own->environment_id && (lead > 0 || (lead == 0 && i < index)))
+            return true;
+    }
+    return false;
+}
+
 GPtrArray *comparison_list_snapshots(Transaction *transaction, gint64 project_id,
                                      const Commit *side)
 {
     const char *tree = *side->tree ? side->tree : NULL;
-    return side->id ? store_list_snapshots(transaction, tree, side->id)
-                    : store_list_tree_snapshots(transaction, project_id, tree);
+    GPtrArray *snapshots = side->id ? store_list_snapshots(transaction, tree, side->id)
+                                    : store_list_tree_snapshots(transaction, project_id, tree);
+
+    for (guint i = snapshots->len; i-- > 0;)
+        if (is_outdone(snapshots, i, side))
+            g_ptr_array_remove_index(snapshots, i);
+    return snapshots;
 }
 
 static Snapshot *find_twin(const GPtrArray *bases, const Snapshot *head)
@@ -92,20 +115,36 @@ static char *explain_strangers(const Comparison *comparison, const GPtrArray *ba
                            ((Snapshot *)heads->pdata[0])->environment);
 }
 
-/* The verdict follows from the first deciding row of each status, so only those are made objects.
- */
+static void add_mean(json_t *report, const GArray *rows)
+{
+    Mean mean = mean_start(report);
+    for (guint i = 0; i < rows->len; i++) {
+        const StoredRow *row = &g_array_index(rows, StoredRow, i);
+        mean_add(&mean, row->series.metric, row->difference.percent);
+    }
+    json_object_set_new(report, "geometric_mean", mean_describe(&mean));
+}
+
+/* The verdict follows from the first deciding row of each status, and the mean's metric from the
+ * largest move, so only such rows are made objects. */
 static void conclude(json_t *report, const GArray *rows)
 {
     guint statuses = 0, compared = 0, blind = 0;
+    double largest[2] = { 0 }; /* Of improvements, and of regressions. */
 
     for (guint i = 0; i < rows->len; i++) {
         const StoredRow *row = &g_array_index(rows, StoredRow, i);
         compared += row->difference.repeats > 0;
         blind += row->is_blind;
-        if (!row->decides || (statuses & 1U << row->difference.status))
+
+        Status status = row->difference.status;
+        double *record = &largest[status == STATUS_REGRESSED], size = fabs(row->difference.percent);
+        bool is_largest = status_has_moved(status) && isfinite(size) && size > *record;
+        if (!row->decides || ((statuses & 1U << status) && !is_largest))
             continue;
 
-        statuses |= 1U << row->difference.status;
+        statuses |= 1U << status;
+        *record = is_largest ? size : *record;
         Metric metric = { row->series.metric, row->series.unit, 0 };
         report_add_row(report, &(Row){ .benchmark = row->series.benchmark,
                                        .metric = &metric,
@@ -115,7 +154,7 @@ static void conclude(json_t *report, const GArray *rows)
     }
 
     report_conclude(report);
-    json_object_set_new(report, "geometric_mean", json_null()); /* It saw too few rows. */
+    add_mean(report, rows);
     if (compared == 0 && !(statuses & (1U << STATUS_FAILED | 1U << STATUS_INCOMPARABLE)))
         json_object_set_new(report, "reason",
                             json_string("no benchmark has a result on both sides, so there is "

@@ -15,6 +15,7 @@ typedef struct {
 /* As JSON text. Sides with nothing in common give an inconclusive one. */
 GString *comparison_report(Transaction *transaction, const Comparison *comparison);
 
-/* Those of the side's tree or commit, the one last used first. */
+/* Those of the side's tree or commit, the one last used first, and one for each environment: the
+ * uploads for the side's base, else the commit's own, else the latest for any review. */
 GPtrArray *comparison_list_snapshots(Transaction *transaction, gint64 project_id,
                                      const Commit *side);

@@ -3,6 +3,7 @@
 #include "core/labels.h"
 #include "core/matrix.h"
 #include "core/text.h"
+#include "server/store/changes.h"
 #include "server/store/commits.h"
 
 #define MAX_ERROR_LENGTH 4000
@@ -11,11 +12,13 @@ bool measuring_queue(Transaction *transaction, gint64 project_id, const json_t *
                      Priority priority, const Track *track)
 {
     const char *hash = json_get_text(commit, "hash");
-    g_autoptr(json_t) details =
-        json_pack("{s:s, s:s*}", "commit", hash, "environment", track ? track->environment : NULL);
+    g_autoptr(json_t) details = json_pack("{s:s}", "commit", hash);
+    if (track)
+        json_object_update_new(
+            details, json_pack("{s:s, s:I, s:s*}", "environment", track->environment, "track",
+                               (json_int_t)track->id, "state", json_get_text(commit, "state")));
 
-    store_set_commit_state(transaction, json_get_integer(commit, "id"), "queued", NULL,
-                           track ? track->environment_id : 0);
+    store_set_commit_state(transaction, json_get_integer(commit, "id"), "queued", NULL);
     return queue_add(transaction, &(NewJob){ .kind = KIND_COMMIT,
                                              .project_id = project_id,
                                              .priority = priority,
@@ -43,10 +46,14 @@ static void end(Transaction *transaction, Job job, const json_t *details)
     Commit commit =
         store_find_commit(transaction, job.project_id, json_get_text(details, "commit"));
     const char *problem = json_get_text(details, "problem");
-    const char *state = problem ? "failed" : NULL;
+    bool is_measured = json_get_flag(details, "measured");
+    gint64 track = json_get_integer(details, "track");
 
-    store_set_commit_state(transaction, commit.id,
-                           json_get_flag(details, "measured") ? "measured" : state, problem, 0);
+    /* What another environment has measured stays so. */
+    const char *state = is_measured ? "measured" : json_get_text(details, "state");
+    store_set_commit_state(transaction, commit.id, !state && problem ? "failed" : state, problem);
+    if (track)
+        store_note_search(transaction, track, commit.id, is_measured || problem);
     store_review_commit(transaction, commit.id);
 }
 
@@ -98,5 +105,8 @@ bool measuring_finish(Transaction *transaction, Job job, const json_t *outcome, 
 void measuring_give_up(Transaction *transaction, Job job, const char *reason,
                        bool is_refusal G_GNUC_UNUSED)
 {
-    go_on(transaction, job, false, reason, NULL);
+    /* A search whose variant's workers are away has missed. The commit is not to blame. */
+    g_autoptr(json_t) details = queue_details(transaction, job);
+    bool has_missed = json_object_get(details, "track") && json_object_get(details, "elsewhere");
+    go_on(transaction, job, false, has_missed ? NULL : reason, NULL);
 }

@@ -14,38 +14,46 @@ static double percent_of(double before, double after)
     return 100 * (after - before) / fabs(before);
 }
 
-json_t *news_add_amounts(json_t *change, const SeriesInfo *series, double before, double after)
+json_t *news_add_amounts(json_t *change, const SeriesInfo *series, bool is_imported, double before,
+                         double after)
 {
     json_object_update_new(
         change, json_pack("{s:o, s:o, s:o, s:s}", "before", json_amount(before), "after",
                           json_amount(after), "percent",
                           json_amount(round(percent_of(before, after) * 1e4) / 1e4), "status",
-                          status_name(rules_direction(series, after - before))));
+                          status_name(rules_direction(series, is_imported, after - before))));
     return change;
 }
 
+typedef struct {
+    Catalog *catalog;
+    bool is_imported;
+} Ranking;
+
 /* Regressions first, and the largest of each. */
-static int compare_shifts(const void *left, const void *right, void *catalog)
+static int compare_shifts(const void *left, const void *right, void *data)
 {
+    const Ranking *ranking = data;
     const Shift *shifts[] = { left, right };
     bool is_worse[2];
     double sizes[2];
 
     for (int i = 0; i < 2; i++) {
-        const SeriesInfo *series = catalog_get(catalog, shifts[i]->series);
+        const SeriesInfo *series = catalog_get(ranking->catalog, shifts[i]->series);
         double change = shifts[i]->after - shifts[i]->before;
-        is_worse[i] = series && rules_direction(series, change) == STATUS_REGRESSED;
+        is_worse[i] =
+            series && rules_direction(series, ranking->is_imported, change) == STATUS_REGRESSED;
         sizes[i] = fabs(percent_of(shifts[i]->before, shifts[i]->after));
     }
     return is_worse[0] != is_worse[1] ? is_worse[1] - is_worse[0]
                                       : (sizes[0] < sizes[1]) - (sizes[0] > sizes[1]);
 }
 
-static void add_rows(Transaction *transaction, Catalog *catalog, json_t *change,
+static void add_rows(Transaction *transaction, Catalog *catalog, bool is_imported, json_t *change,
                      const json_t *group)
 {
     g_autoptr(GArray) shifts = store_read_change_group(transaction, group);
-    g_array_sort_with_data(shifts, compare_shifts, catalog);
+    g_array_sort_with_data(shifts, compare_shifts, &(Ranking){ catalog, is_imported });
 
     json_t *rows = json_array();
     for (guint i = 0; i < MIN(shifts->len, MAX_ROWS); i++) {
@@ -56,8 +64,8 @@ static void add_rows(Transaction *transaction, Catalog *catalog, json_t *change,
                 rows,
                 news_add_amounts(json_pack("{s:s, s:s, s:s, s:s}", "benchmark", series->benchmark,
                                            "metric", series->metric, "unit", series->unit, "better",
-                                           series_better(series)),
-                                 series, shift->before, shift->after));
+                                           series_better(series, is_imported)),
+                                 series, is_imported, shift->before, shift->after));
     }
 
     json_object_update_new(change, json_pack("{s:s?, s:i, s:o}", "status",
@@ -128,7 +136,7 @@ json_t *news_list(Transaction *transaction, gint64 project_id, gint64 branch_id,
         const Track *track = find_track(tracks, json_get_integer(group, "track_id"));
         json_t *change = track ? describe(transaction, track, group) : NULL;
         if (change) {
-            add_rows(transaction, catalog, change, group);
+            add_rows(transaction, catalog, track->is_imported, change, group);
             json_array_append_new(changes, change);
         }
     }

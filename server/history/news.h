@@ -8,7 +8,8 @@
 json_t *news_list(Transaction *transaction, gint64 project_id, gint64 branch_id, Page page);
 
 /* Adds `before`, `after`, `percent` and `status` to a change, and returns it. */
-json_t *news_add_amounts(json_t *change, const SeriesInfo *series, double before, double after);
+json_t *news_add_amounts(json_t *change, const SeriesInfo *series, bool is_imported, double before,
+                         double after);
 
 /* feed.c. `page` is the address of the project's page, and `self` the feed's own. */
 char *news_write_feed(const json_t *changes, const char *project, const char *page,

@@ -82,8 +82,8 @@ json_t *plot_list_changes(Transaction *transaction, const Plot *plot)
         json_t *change;
         json_array_foreach(changes, j, change) {
             json_object_set_new(change, "environment", json_string(first->track->environment));
-            news_add_amounts(change, plot->series, json_get_number(change, "before"),
-                             json_get_number(change, "after"));
+            news_add_amounts(change, plot->series, first->track->is_imported,
+                             json_get_number(change, "before"), json_get_number(change, "after"));
             if (json_get_integer(change, "position") >= first->position)
                 g_ptr_array_add(found, json_incref(change));
         }

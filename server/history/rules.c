@@ -77,7 +77,8 @@ Difference rules_compare_counts(const Cell *base, const GArray *base_samples, co
     return difference;
 }
 
-Status rules_direction(const SeriesInfo *series, double change)
+Status rules_direction(const SeriesInfo *series, bool is_imported, double change)
 {
-    return (change > 0) == series->higher_is_better ? STATUS_IMPROVED : STATUS_REGRESSED;
+    bool higher_is_better = is_imported && series->higher_is_better;
+    return (change > 0) == higher_is_better ? STATUS_IMPROVED : STATUS_REGRESSED;
 }

@@ -22,4 +22,4 @@ Difference rules_compare_counts(const Cell *base, const GArray *base_samples, co
                                 const GArray *head_samples, double floor);
 
 /* Whether a move in that direction is for the worse. */
-Status rules_direction(const SeriesInfo *series, double change);
+Status rules_direction(const SeriesInfo *series, bool is_imported, double change);

@@ -12,6 +12,7 @@ typedef struct {
     GArray *base_cells, *rows;
     bool *is_paired; /* For each of the base's cells. */
     Strictness strictness;
+    GHashTable *base_definitions, *head_definitions; /* Of measured cells. */
 } Sheet;
 
 static int compare_series(const void *left, const void *right)
@@ -101,9 +102,31 @@ static void compare_counts(const Pairing *pairing, StoredRow *row, const Cell *b
     }
 }
 
-static bool has_outcome(const Snapshot *snapshot, const char *benchmark, const char *outcome)
+static bool awaits(const Snapshot *snapshot, const char *benchmark)
 {
-    return g_strcmp0(json_get_text(snapshot->cases, benchmark), outcome) == 0;
+    return g_strcmp0(json_get_text(snapshot->cases, benchmark), CASE_AWAITED) == 0;
+}
+
+static GHashTable *list_definitions(const GArray *cells)
+{
+    GHashTable *definitions = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < cells->len; i++)
+        if (g_array_index(cells, Cell, i).definition)
+            g_hash_table_add(definitions,
+                             GUINT_TO_POINTER(g_array_index(cells, Cell, i).definition));
+    return definitions;
+}
+
+/* If the other side ran the same benchmark, a case that it lacks is really gone or new. */
+static void excuse_group(StoredRow *row, const Cell *lone, GHashTable *other_definitions)
+{
+    if (!lone->is_optional ||
+        g_hash_table_contains(other_definitions, GUINT_TO_POINTER(lone->definition)))
+        return;
+
+    row->decides = false;
+    row->difference.status = STATUS_INCOMPARABLE;
+    row->reason = "it runs only on request, and only one side has a result";
 }
 
 /* Either cell may be NULL. */
@@ -115,8 +138,8 @@ static void add_row(Sheet *sheet, const Cell *base, const Cell *head)
 
     /* tare never compares with a time of its own that it has stored. */
     if (!series || (!is_imported && g_str_equal(series->unit, "ns")) ||
-        (!head && (has_outcome(pairing->head, series->benchmark, CASE_FAILED) ||
-                   has_outcome(pairing->head, series->benchmark, CASE_AWAITED))))
+        (!head && (snapshot_has_failure(pairing->head, series->benchmark) ||
+                   awaits(pairing->head, series->benchmark))))
         return;
 
     StoredRow row = {
@@ -126,6 +149,7 @@ static void add_row(Sheet *sheet, const Cell *base, const Cell *head)
                                          rules_floor(sheet->rules, series)),
         .reason = head ? NULL : "the head has no result for it",
     };
+    row.series.higher_is_better &= is_imported;
     row.difference.base = base ? base->value : NAN;
     row.difference.head = head ? head->value : NAN;
 
@@ -133,9 +157,14 @@ static void add_row(Sheet *sheet, const Cell *base, const Cell *head)
         compare_imports(sheet, &row, base, head);
     else if (base && head)
         compare_counts(pairing, &row, base, head);
+    else if (head)
+        excuse_group(&row, head, sheet->base_definitions);
+    else
+        excuse_group(&row, base, sheet->head_definitions);
 
     if (status_has_moved(row.difference.status))
-        row.difference.status = rules_direction(series, row.difference.head - row.difference.base);
+        row.difference.status =
+            rules_direction(series, is_imported, row.difference.head - row.difference.base);
     g_array_append_val(sheet->rows, row);
 }
 
@@ -166,10 +195,9 @@ static void add_missing(const Sheet *sheet, const Snapshot *snapshot, const char
     const char *name;
     json_t *outcome;
     json_object_foreach(snapshot->cases, name, outcome) {
-        bool has_failed = has_outcome(snapshot, name, CASE_FAILED);
-        bool is_listed = snapshot != sheet->pairing->head &&
-                         has_outcome(sheet->pairing->head, name, CASE_AWAITED);
-        if (has_failed || (!is_listed && has_outcome(snapshot, name, CASE_AWAITED)))
+        bool has_failed = snapshot_has_failure(snapshot, name);
+        bool is_listed = snapshot != sheet->pairing->head && awaits(sheet->pairing->head, name);
+        if (has_failed || (!is_listed && awaits(snapshot, name)))
             add_unknown(sheet->rows, name, has_failed, has_failed ? failed : awaited);
     }
 }
@@ -180,6 +208,8 @@ GArray *stored_rows_compare(const Pairing *pairing)
     g_autoptr(GArray) base_cells = store_read_cells(pairing->transaction, pairing->base);
     g_autoptr(GArray) head_cells = store_read_cells(pairing->transaction, pairing->head);
     g_autofree bool *is_paired = g_new0(bool, base_cells->len + 1);
+    g_autoptr(GHashTable) base_definitions = list_definitions(base_cells);
+    g_autoptr(GHashTable) head_definitions = list_definitions(head_cells);
     Sheet sheet = {
         .pairing = pairing,
         .rules = rules,
@@ -187,6 +217,8 @@ GArray *stored_rows_compare(const Pairing *pairing)
         .rows = g_array_sized_new(FALSE, FALSE, sizeof(StoredRow), head_cells->len),
         .is_paired = is_paired,
         .strictness.rows = head_cells->len,
+        .base_definitions = base_definitions,
+        .head_definitions = head_definitions,
     };
 
     for (guint i = 0; i < head_cells->len; i++) {

@@ -85,7 +85,7 @@ const Route routes[] = {
 
     /* Results and history */
     { "GET",    PROJECT "/results",         results_show,       ANYONE,
-      TAKES("commit", "environment", "samples") },
+      TAKES("commit", "base", "environment", "samples") },
     { "POST",   PROJECT "/results",         results_upload,     SUBMITTERS,
       TAKES("commit", "from", "environment", "branch", "review", "base", "replace", "history",
             "parent", "after", "depth", "time", "title", "author"), BYTES_UP_TO(UPLOAD_MAX_SIZE) },

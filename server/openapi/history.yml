@@ -215,6 +215,16 @@ components:
         review: {type: [string, 'null']}
         revision: {type: [integer, 'null'], description: Weighs it against its parent}
         environments: {type: array, items: {type: string}}
+        runs:
+          type: array
+          description: Each set of results that it has, the one last used first
+          items:
+            required: [environment, base]
+            properties:
+              environment: {type: string}
+              base:
+                type: [string, 'null']
+                description: Of uploads for a review. The commit itself for those only kept off the branches
 
     Change:
       type: object

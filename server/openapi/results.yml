@@ -7,6 +7,7 @@ paths:
       summary: A commit's medians, in ns and bytes
       parameters:
         - {name: commit, in: query, required: true, description: 7 or more digits, schema: {type: string}}
+        - {name: base, in: query, description: Those uploaded for a review with this base, schema: {type: string}}
         - {name: samples, in: query, description: Add each row's samples, schema: {type: boolean}}
       responses:
         200:
@@ -19,6 +20,7 @@ paths:
                   commit: {type: string}
                   tree: {$ref: '#/components/schemas/HashOrNull'}
                   environment: {type: string}
+                  base: {type: [string, 'null'], description: Null for the commit's own results}
                   imported: {type: boolean}
                   failed: {type: array, items: {type: string}}
                   rows: {type: array, items: {$ref: '#/components/schemas/Result'}}

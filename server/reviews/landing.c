@@ -27,7 +27,7 @@ void landing_measure(Transaction *transaction, const Site *site, const Review *r
 
     store_add_commit(transaction, project_id, hash, NULL);
     store_set_commit_state(transaction, store_find_commit(transaction, project_id, hash).id,
-                           "queued", NULL, 0);
+                           "queued", NULL);
 
     g_autoptr(json_t) details = json_pack("{s:s, s:b}", "commit", hash, "wants_sides", true);
     queue_add(transaction, &(NewJob){ KIND_COMMIT, project_id, .priority = PRIORITY_HISTORY,

@@ -2,6 +2,9 @@
 
 #include "server/store/query.h"
 
+#define MAX_MISSES "8"
+
+#define IS_SHOWN " AND kind <> '" CHANGE_REDEFINITION "'"
 #define UNCLAIMED "stale_from IS NOT NULL AND (claimed_until IS NULL OR claimed_until < $1)"
 
 bool store_has_stale_track(Transaction *transaction)
@@ -72,8 +75,7 @@ bool store_keep_changes(Transaction *transaction, const Claim *claim, gint64 fro
                        SQL("INSERT INTO changes (track_id, position, kind, series, since_position,"
                            " value_before, value_after) VALUES ($1, $2, $3, $4, $5, $6, $7)"
                            " ON CONFLICT DO NOTHING",
-                           INTEGER(claim->track_id), INTEGER(shift->position),
-                           TEXT(shift->is_drift ? CHANGE_DRIFT : CHANGE_STEP),
+                           INTEGER(claim->track_id), INTEGER(shift->position), TEXT(shift->kind),
                            INTEGER(shift->series), INTEGER(shift->since), REAL(shift->before),
                            REAL(shift->after)));
 
@@ -95,12 +97,13 @@ json_t *store_list_series_changes(Transaction *transaction, const Track *track, 
                       SQL("SELECT kind, position, " HASH_AT("position") " AS \"commit\", " HASH_AT(
                               "since_position") " AS since, value_before AS before,"
                                                 " value_after AS after FROM changes WHERE track_id "
-                                                "= $1 AND series = $3"
+                                                "= $1 AND series = $3" IS_SHOWN
                                                 " ORDER BY +position",
                           INTEGER(track->id), INTEGER(track->branch_id), INTEGER(series)));
 }
 
-#define OF_BRANCH "track_id IN (SELECT id FROM tracks WHERE branch_id = $1) AND position < $2"
+#define OF_BRANCH \
+    "track_id IN (SELECT id FROM tracks WHERE branch_id = $1) AND position < $2" IS_SHOWN
 
 json_t *store_list_change_groups(Transaction *transaction, gint64 branch_id, Page page)
 {
@@ -148,24 +151,28 @@ json_t *store_count_suspects(Transaction *transaction, gint64 branch_id, gint64 
 
 json_t *store_list_steps(Transaction *transaction, const Track *track)
 {
-    return query_rows(
-        transaction, SQL("SELECT DISTINCT since_position AS since, position FROM changes"
-                         " WHERE track_id = $1 AND kind = '" CHANGE_STEP "' ORDER BY position DESC",
-                         INTEGER(track->id)));
+    return query_rows(transaction,
+                      SQL("SELECT DISTINCT since_position AS since, position FROM changes"
+                          " WHERE track_id = $1 AND kind <> '" CHANGE_DRIFT
+                          "' ORDER BY position DESC",
+                          INTEGER(track->id)));
 }
 
-#define MAY_GIVE_RESULT                                                          \
-    " AND is_confirmed AND COALESCE(state, '') NOT IN ('failed', 'queued') AND " \
-    "COALESCE(sought_in, 0) <> $2"
+#define ITS_SEARCH " FROM searches WHERE track_id = $2 AND searches.commit_id = commits.id"
+#define MAY_GIVE_RESULT                                                     \
+    " AND is_confirmed AND COALESCE(state, '') NOT IN ('failed', 'queued')" \
+    " AND (SELECT misses FROM tracks WHERE tracks.id = $2) < " MAX_MISSES   \
+    " AND NOT EXISTS (SELECT 1" ITS_SEARCH " AND is_answered)"
 
 json_t *store_find_midpoint(Transaction *transaction, const Track *track, gint64 since,
                             gint64 position)
 {
-    return query_row(transaction, SQL("SELECT id, hash" COMMITS_OF_BRANCH MAY_GIVE_RESULT
+    return query_row(transaction, SQL("SELECT id, hash, state" COMMITS_OF_BRANCH MAY_GIVE_RESULT
                                       " AND position > $3 AND position < $4"
-                                      " ORDER BY abs(2 * position - $3 - $4) LIMIT 1",
-                                      INTEGER(track->branch_id), INTEGER(track->environment_id),
-                                      INTEGER(since), INTEGER(position)));
+                                      " ORDER BY COALESCE((SELECT tries" ITS_SEARCH "), 0),"
+                                      " abs(2 * position - $3 - $4), position LIMIT 1",
+                                      INTEGER(track->branch_id), INTEGER(track->id), INTEGER(since),
+                                      INTEGER(position)));
 }
 
 json_t *store_find_unblamed(Transaction *transaction, const Track *track, gint64 since,
@@ -181,12 +188,23 @@ json_t *store_find_unblamed(Transaction *transaction, const Track *track, gint64
 json_t *store_find_bridge(Transaction *transaction, const Track *track)
 {
     return query_row(transaction,
-                     SQL("SELECT id, hash" COMMITS_OF_BRANCH MAY_GIVE_RESULT
+                     SQL("SELECT id, hash, state" COMMITS_OF_BRANCH MAY_GIVE_RESULT
                          " AND position = (SELECT max((SELECT max(position) FROM points WHERE "
                          "track_id = tracks.id))"
                          "  FROM tracks JOIN environments ON environments.id = environment_id"
-                         "  WHERE branch_id = $1 AND tracks.id <> $3 AND NOT imported)"
-                         " AND position < (SELECT min(position) FROM points WHERE track_id = $3)",
-                         INTEGER(track->branch_id), INTEGER(track->environment_id),
-                         INTEGER(track->id)));
+                         "  WHERE branch_id = $1 AND tracks.id <> $2 AND NOT imported)"
+                         " AND position < (SELECT min(position) FROM points WHERE track_id = $2)",
+                         INTEGER(track->branch_id), INTEGER(track->id)));
+}
+
+void store_note_search(Transaction *transaction, gint64 track_id, gint64 commit_id,
+                       bool is_answered)
+{
+    query_send(transaction, SQL("INSERT INTO searches (track_id, commit_id, tries, is_answered)"
+                                " VALUES ($1, $2, 1, $3) ON CONFLICT (track_id, commit_id)"
+                                " DO UPDATE SET tries = searches.tries + 1, is_answered = $3",
+                                INTEGER(track_id), INTEGER(commit_id), FLAG(is_answered)));
+    if (!is_answered)
+        query_send(transaction,
+                   SQL("UPDATE tracks SET misses = misses + 1 WHERE id = $1", INTEGER(track_id)));
 }

@@ -8,10 +8,11 @@
 
 #define CHANGE_STEP "step"
 #define CHANGE_DRIFT "drift"
+#define CHANGE_REDEFINITION "redefinition" /* Never shown: it marks a stretch to bisect. */
 
 typedef struct {
     int series;
-    bool is_drift;
+    const char *kind;
     gint64 since, position; /* It happened after the first of these commits, up to the second. */
     double before, after;
 } Shift;
@@ -53,11 +54,11 @@ GArray *store_read_change_group(Transaction *transaction, const json_t *group);
 json_t *store_count_suspects(Transaction *transaction, gint64 branch_id, gint64 since,
                              gint64 position);
 
-/* Rows of {since, position} for each stretch in which a step lies, the latest first. */
+/* Rows of {since, position} for each stretch with a step or a redefinition, the latest first. */
 json_t *store_list_steps(Transaction *transaction, const Track *track);
 
 /* The confirmed commit nearest to the middle of that stretch that may still give a result in the
- * track's environment: {id, hash}, or NULL. */
+ * track's environment: {id, hash, state}, or NULL. One that was declined comes after the others. */
 json_t *store_find_midpoint(Transaction *transaction, const Track *track, gint64 since,
                             gint64 position);
 
@@ -66,6 +67,12 @@ json_t *store_find_midpoint(Transaction *transaction, const Track *track, gint64
 json_t *store_find_unblamed(Transaction *transaction, const Track *track, gint64 since,
                             gint64 position);
 
-/* {id, hash} of the last commit measured in another environment, if that comes before all of this
- * track and was never sought in it. */
+/* {id, hash, state} of the last commit measured in another environment, if that comes before all of
+ * this track and may still give a result in it. */
 json_t *store_find_bridge(Transaction *transaction, const Track *track);
+
+/* A job that sought the commit for the track has ended. Unless a worker of its environment
+ * answered, the commit may be sought again; but after too many such misses none is, until the track
+ * has a new result and so shows that its environment lives. */
+void store_note_search(Transaction *transaction, gint64 track_id, gint64 commit_id,
+                       bool is_answered);

@@ -60,6 +60,22 @@ Commit store_find_commit(Transaction *transaction, gint64 project_id, const char
     return commit;
 }
 
+static void add_runs(json_t *commit, const GPtrArray *snapshots)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    json_t *names = json_array(), *runs = json_array();
+
+    for (guint i = 0; i < snapshots->len; i++) {
+        const Snapshot *snapshot = snapshots->pdata[i];
+        if (g_hash_table_add(seen, snapshot->environment))
+            json_array_append_new(names, json_text(snapshot->environment));
+        json_array_append_new(runs, json_pack("{s:s, s:s?}", "environment", snapshot->environment,
+                                              "base", snapshot->base));
+    }
+    json_object_set_new(commit, "environments", names);
+    json_object_set_new(commit, "runs", runs);
+}
+
 #define NOT_A_BLAME "reviews.key NOT LIKE '" BLAME_REVIEW_PREFIX "%'"
 
 json_t *store_read_commit(Transaction *transaction, gint64 id)
@@ -83,10 +99,7 @@ json_t *store_read_commit(Transaction *transaction, gint64 id)
 
     g_autoptr(GPtrArray) snapshots =
         store_list_snapshots(transaction, json_get_text(commit, "tree"), id);
-    json_t *names = json_array();
-    for (guint i = 0; i < snapshots->len; i++)
-        json_array_append_new(names, json_text(((Snapshot *)snapshots->pdata[i])->environment));
-    json_object_set_new(commit, "environments", names);
+    add_runs(commit, snapshots);
     return commit;
 }
 
@@ -99,11 +112,10 @@ json_t *store_list_commits(Transaction *transaction, gint64 project_id, Page pag
 }
 
 void store_set_commit_state(Transaction *transaction, gint64 id, const char *state,
-                            const char *error, gint64 environment_id)
+                            const char *error)
 {
-    query_send(transaction, SQL("UPDATE commits SET state = $2, error = $3,"
-                                " sought_in = COALESCE(NULLIF($4, 0), sought_in) WHERE id = $1",
-                                INTEGER(id), TEXT(state), TEXT(error), INTEGER(environment_id)));
+    query_send(transaction, SQL("UPDATE commits SET state = $2, error = $3 WHERE id = $1",
+                                INTEGER(id), TEXT(state), TEXT(error)));
 }
 
 gint64 store_find_blame(Transaction *transaction, gint64 id)

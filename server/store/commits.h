@@ -20,6 +20,7 @@ typedef struct {
     gint64 id; /* 0 if there is none. */
     char hash[65], tree[65];
     bool is_ambiguous;
+    gint64 base_id; /* Where it stands for a review's head, its base; else 0. */
 } Commit;
 
 /* By its hash or the start of it, in lower case. One that is known by fewer digits matches too. */
@@ -31,9 +32,9 @@ json_t *store_read_commit(Transaction *transaction, gint64 id);
 /* The ids of all the project's commits, on a branch or not: rows of {id}. */
 json_t *store_list_commits(Transaction *transaction, gint64 project_id, Page page);
 
-/* The error is for `failed`. `environment_id` is that in which a result is sought, or 0. */
+/* The error is for `failed`. */
 void store_set_commit_state(Transaction *transaction, gint64 id, const char *state,
-                            const char *error, gint64 environment_id);
+                            const char *error);
 
 /* A finished revision that weighed the commit's tree against its parent and saw it move, or 0. */
 gint64 store_find_blame(Transaction *transaction, gint64 id);

@@ -17,15 +17,17 @@ static void link_series(Transaction *transaction, gint64 project_id)
                    INTEGER(project_id)));
 
     /* A series that was not a former one until now passes on how it is judged. */
-    query_send(transaction,
-               SQL("UPDATE series SET"
-                   " higher_is_better = series.higher_is_better OR earlier.higher_is_better,"
-                   " threshold = COALESCE(series.threshold, earlier.threshold),"
-                   " decides = COALESCE(series.decides, earlier.decides)"
-                   " FROM series AS earlier WHERE series.project_id = $1"
-                   " AND earlier.project_id = $1 AND earlier.number = series.former"
-                   " AND NOT earlier.is_former",
-                   INTEGER(project_id)));
+    query_send(transaction, SQL("UPDATE series SET"
+                                " higher_is_better = CASE WHEN earlier.authority > series.authority"
+                                "  THEN earlier.higher_is_better ELSE series.higher_is_better END,"
+                                " authority = CASE WHEN earlier.authority > series.authority"
+                                "  THEN earlier.authority ELSE series.authority END,"
+                                " threshold = COALESCE(series.threshold, earlier.threshold),"
+                                " decides = COALESCE(series.decides, earlier.decides)"
+                                " FROM series AS earlier WHERE series.project_id = $1"
+                                " AND earlier.project_id = $1 AND earlier.number = series.former"
+                                " AND NOT earlier.is_former",
+                                INTEGER(project_id)));
     query_send(transaction, SQL("UPDATE series SET is_former = number IN (SELECT former FROM series"
                                 " WHERE project_id = $1 AND former IS NOT NULL)"
                                 " WHERE project_id = $1",

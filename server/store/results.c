@@ -5,6 +5,8 @@
 #include "server/store/series.h"
 #include "server/store/tracks.h"
 
+#include <string.h>
+
 static void measurement_free(void *data)
 {
     Measurement *measurement = data;
@@ -64,13 +66,23 @@ static void note_siblings(Snapshot *snapshot, const json_t *result)
                         json_string(CASE_DONE));
 }
 
+/* The siblings are the benchmarks that every job runs. */
+static bool is_optional(const json_t *result)
+{
+    const json_t *siblings = json_object_get(result, "siblings");
+    for (size_t i = 0; i < json_array_size(siblings); i++)
+        if (json_equal(json_array_get(siblings, i), json_object_get(result, "benchmark")))
+            return false;
+    return json_is_array(siblings);
+}
+
 static void keep_numbers(Transaction *transaction, gint64 project_id, const json_t *result)
 {
     const char *tree = json_get_text(result, "tree");
     const char *definition = json_get_text(result, "definition");
     gint64 environment = store_open_environment(transaction, project_id,
                                                 json_get_text(result, "environment"), false);
-    g_autoptr(Snapshot) snapshot = store_open_snapshot(transaction, environment, tree, 0);
+    g_autoptr(Snapshot) snapshot = store_open_snapshot(transaction, environment, tree, 0, 0);
     if (!snapshot)
         return;
 
@@ -82,6 +94,7 @@ static void keep_numbers(Transaction *transaction, gint64 project_id, const json
         .replaces = true,
         .definition = definition ? g_str_hash(definition) : 0,
         .is_provisional = !json_get_flag(result, "reusable"),
+        .is_optional = is_optional(result),
     };
 
     note_siblings(snapshot, result);
@@ -113,27 +126,63 @@ GBytes *store_find_result(Transaction *transaction, gint64 project_id, const cha
             INTEGER(project_id), TEXT(key)));
 }
 
-static void note_failures(Snapshot *snapshot, const Results *results)
+/* Go names a package that fails as a whole, and puts that name before each of its benchmarks. */
+static void drop_mended_failures(Snapshot *snapshot, const GPtrArray *measurements)
 {
-    for (guint i = 0; json_object_size(snapshot->cases) && i < results->measurements->len; i++)
-        json_object_del(snapshot->cases,
-                        ((Measurement *)results->measurements->pdata[i])->benchmark);
-    for (guint i = 0; i < results->failed->len; i++)
-        json_object_set_new(snapshot->cases, results->failed->pdata[i], json_string(CASE_FAILED));
+    for (guint i = 0; i < measurements->len; i++) {
+        const char *name = ((Measurement *)measurements->pdata[i])->benchmark;
+        const char *end = strstr(name, ".Benchmark");
+        g_autofree char *package = end ? g_strndup(name, end - name) : NULL;
+
+        json_object_del(snapshot->cases, name);
+        if (package)
+            json_object_del(snapshot->cases, package);
+    }
 }
 
-void store_keep_upload(Transaction *transaction, gint64 project_id, gint64 commit_id,
-                       const char *environment, const Results *results, bool replaces)
+/* A failure goes with the upload that reported it. Those of the commit's other files stay. */
+static void drop_replaced_failures(Snapshot *snapshot, const Addition *addition)
 {
+    g_autoptr(GHashTable) replaced = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < addition->measurements->len; i++)
+        g_hash_table_add(replaced, GINT_TO_POINTER(addition->series[i]));
+
+    g_autoptr(json_t) failures = json_copy(snapshot->cases);
+    const char *name;
+    json_t *series;
+    json_object_foreach(failures, name, series)
+        if (g_hash_table_contains(replaced, GINT_TO_POINTER(json_integer_value(series))))
+            json_object_del(snapshot->cases, name);
+}
+
+static void note_failures(Snapshot *snapshot, const Addition *addition, const GPtrArray *failed)
+{
+    if (json_object_size(snapshot->cases) > 0)
+        drop_mended_failures(snapshot, addition->measurements);
+    if (json_object_size(snapshot->cases) > 0 && addition->replaces)
+        drop_replaced_failures(snapshot, addition);
+
+    for (guint i = 0; i < failed->len; i++)
+        json_object_set_new(snapshot->cases, failed->pdata[i], json_integer(addition->series[0]));
+}
+
+void store_keep_upload(Transaction *transaction, Destination destination, const Results *results,
+                       bool replaces)
+{
+    gint64 project = destination.project_id;
     g_autoptr(Snapshot) snapshot = store_open_snapshot(
-        transaction, store_open_environment(transaction, project_id, environment, true), NULL,
-        commit_id);
+        transaction, store_open_environment(transaction, project, destination.environment, true),
+        NULL, destination.commit_id, destination.base_id);
     if (!snapshot)
         return;
 
-    g_autofree int *series = store_number_series(transaction, project_id, results->measurements);
-    note_failures(snapshot, results);
-    store_add_to_snapshot(transaction, snapshot,
-                          &(Addition){ results->measurements, series, .replaces = replaces });
-    store_track_commit(transaction, commit_id, snapshot);
+    g_autofree int *series = store_number_series(transaction, project, results->measurements);
+    store_adopt_directions(transaction, project, results->measurements, series,
+                           destination.base_id ? AUTHORITY_REVIEW : AUTHORITY_BRANCH);
+
+    Addition addition = { results->measurements, series, .replaces = replaces };
+    note_failures(snapshot, &addition, results->failed);
+    store_add_to_snapshot(transaction, snapshot, &addition);
+    if (!destination.base_id)
+        store_track_commit(transaction, destination.commit_id, snapshot);
 }

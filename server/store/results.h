@@ -15,6 +15,12 @@ void store_keep_result(Transaction *transaction, gint64 project_id, const json_t
 /* The JSON text of a reusable result, or NULL. */
 GBytes *store_find_result(Transaction *transaction, gint64 project_id, const char *key);
 
-/* Unless it `replaces` them, its samples join those that the commit has in that environment. */
-void store_keep_upload(Transaction *transaction, gint64 project_id, gint64 commit_id,
-                       const char *environment, const Results *results, bool replaces);
+typedef struct {
+    gint64 project_id, commit_id;
+    gint64 base_id; /* As a Snapshot's. */
+    const char *environment;
+} Destination;
+
+/* Unless it `replaces` them, its samples join those that are there. */
+void store_keep_upload(Transaction *transaction, Destination destination, const Results *results,
+                       bool replaces);

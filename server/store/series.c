@@ -1,5 +1,6 @@
 #include "server/store/series.h"
 
+#include "core/metric.h"
 #include "server/store/query.h"
 #include "server/store/renames.h"
 
@@ -19,9 +20,9 @@ struct Catalog {
     GStringChunk *names;
 };
 
-const char *series_better(const SeriesInfo *series)
+const char *series_better(const SeriesInfo *series, bool is_imported)
 {
-    return series->higher_is_better ? "higher" : "lower";
+    return is_imported && series->higher_is_better ? "higher" : "lower";
 }
 
 Catalog *catalog_new(Transaction *transaction, gint64 project_id)
@@ -57,6 +58,7 @@ static void shelve(const Value *columns, void *data)
                                                  : DECIDES_NEVER,
         .former = (int)columns[7].integer,
         .is_former = columns[8].integer,
+        .authority = (Authority)columns[9].integer,
     };
 }
 
@@ -70,7 +72,7 @@ const SeriesInfo *catalog_get(Catalog *catalog, int number)
         catalog->shelves->pdata[index] = g_new0(SeriesInfo, SHELF_SIZE);
         query_each(catalog->transaction,
                    SQL("SELECT number, benchmark, metric, unit, higher_is_better, threshold,"
-                       " decides, former, is_former FROM series"
+                       " decides, former, is_former, authority FROM series"
                        " WHERE project_id = $1 AND number >= $2 AND number < $3",
                        INTEGER(catalog->project_id), INTEGER((gint64)index * SHELF_SIZE),
                        INTEGER((gint64)(index + 1) * SHELF_SIZE)),
@@ -202,6 +204,14 @@ static int add_series(Transaction *transaction, gint64 project_id, const Measure
     return ++*count;
 }
 
+/* The plain name is kept for workers, even before they have measured anything. */
+static bool has_foreign_unit(const Measurement *measurement)
+{
+    const Metric *own = metric_find(measurement->metric);
+    return own && g_str_equal(own->name, measurement->metric) &&
+           !g_str_equal(own->unit, measurement->unit);
+}
+
 int *store_number_series(Transaction *transaction, gint64 project_id, const GPtrArray *measurements)
 {
     int *numbers = g_new0(int, measurements->len + 1);
@@ -216,7 +226,10 @@ int *store_number_series(Transaction *transaction, gint64 project_id, const GPtr
     find_numbers(transaction, project_id, all, known);
     for (guint i = 0; i < measurements->len; i++)
         if (numbers[i] == 0)
-            numbers[i] = add_series(transaction, project_id, measurements->pdata[i], false, &count);
+            numbers[i] =
+                has_foreign_unit(measurements->pdata[i])
+                    ? -1
+                    : add_series(transaction, project_id, measurements->pdata[i], false, &count);
     for (guint i = 0; i < measurements->len; i++)
         if (numbers[i] < 0)
             numbers[i] = add_series(transaction, project_id, measurements->pdata[i], true, &count);
@@ -224,6 +237,25 @@ int *store_number_series(Transaction *transaction, gint64 project_id, const GPtr
     if (count > known)
         store_link_former_names(transaction, project_id);
     return numbers;
+}
+
+void store_adopt_directions(Transaction *transaction, gint64 project_id,
+                            const GPtrArray *measurements, const int *numbers, Authority authority)
+{
+    g_autoptr(Catalog) catalog = catalog_new(transaction, project_id);
+
+    for (guint i = 0; i < measurements->len; i++) {
+        const Measurement *one = measurements->pdata[i];
+        const SeriesInfo *series = one->states_better ? catalog_get(catalog, numbers[i]) : NULL;
+        if (!series || series->authority > authority ||
+            (series->authority == authority && series->higher_is_better == one->higher_is_better))
+            continue;
+
+        SeriesInfo directed = *series;
+        directed.higher_is_better = one->higher_is_better;
+        directed.authority = authority;
+        store_change_series(transaction, project_id, &directed);
+    }
 }
 
 typedef struct {
@@ -254,8 +286,9 @@ void store_change_series(Transaction *transaction, gint64 project_id, const Seri
 {
     query_send(transaction,
                SQL("UPDATE series SET higher_is_better = $3, threshold = NULLIF($4, 0),"
-                   " decides = CASE WHEN $5 THEN $6 END WHERE project_id = $1 AND number = $2",
+                   " decides = CASE WHEN $5 THEN $6 END, authority = $7"
+                   " WHERE project_id = $1 AND number = $2",
                    INTEGER(project_id), INTEGER(series->number), FLAG(series->higher_is_better),
                    REAL(series->threshold), FLAG(series->deciding != DECIDES_BY_METRIC),
-                   FLAG(series->deciding == DECIDES_ALWAYS)));
+                   FLAG(series->deciding == DECIDES_ALWAYS), INTEGER(series->authority)));
 }

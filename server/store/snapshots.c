@@ -5,18 +5,25 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define SELECT_SNAPSHOTS                                                               \
-    "SELECT snapshots.id, environment_id, name, imported, blocks, CAST(cases AS TEXT)" \
+#define SELECT_SNAPSHOTS                                                                \
+    "SELECT snapshots.id, environment_id, name, imported, blocks, CAST(cases AS TEXT)," \
+    " base_id, (SELECT hash FROM commits WHERE commits.id = base_id)"                   \
     " FROM snapshots JOIN environments ON environments.id = environment_id WHERE "
 #define LAST_USED_FIRST " ORDER BY updated_at DESC, snapshots.id DESC"
 
 void snapshot_free(Snapshot *snapshot)
 {
     g_free(snapshot->environment);
+    g_free(snapshot->base);
     json_decref(snapshot->cases);
     g_byte_array_unref(snapshot->blocks);
     block_clear(&snapshot->last_read);
     g_free(snapshot);
+}
+
+bool snapshot_has_failure(const Snapshot *snapshot, const char *name)
+{
+    return json_is_integer(json_object_get(snapshot->cases, name));
 }
 
 static gint64 find_environment(Transaction *transaction, gint64 project_id, const char *name,
@@ -55,6 +62,8 @@ static void take_snapshot(const Value *columns, void *snapshots)
         .environment_id = columns[1].integer,
         .environment = g_strdup(columns[2].text),
         .is_imported = columns[3].integer,
+        .base_id = columns[6].integer,
+        .base = g_strdup(columns[7].text),
         .blocks =
             g_byte_array_append(g_byte_array_new(), columns[4].span.data, columns[4].span.size),
         .cases = json_parse(cases, strlen(cases), NULL),
@@ -87,7 +96,7 @@ GPtrArray *store_list_tree_snapshots(Transaction *transaction, gint64 project_id
 }
 
 Snapshot *store_open_snapshot(Transaction *transaction, gint64 environment_id, const char *tree,
-                              gint64 commit_id)
+                              gint64 commit_id, gint64 base_id)
 {
     gint64 id = query_integer(
         transaction,
@@ -95,10 +104,10 @@ Snapshot *store_open_snapshot(Transaction *transaction, gint64 environment_id, c
                    " ON CONFLICT (tree, environment_id) WHERE tree IS NOT NULL"
                    " DO UPDATE SET updated_at = $3 RETURNING id",
                    INTEGER(environment_id), TEXT(tree), NOW)
-             : SQL("INSERT INTO snapshots (environment_id, commit_id, updated_at)"
-                   " VALUES ($1, $2, $3) ON CONFLICT (commit_id, environment_id)"
+             : SQL("INSERT INTO snapshots (environment_id, commit_id, updated_at, base_id)"
+                   " VALUES ($1, $2, $3, $4) ON CONFLICT (commit_id, environment_id, base_id)"
                    " WHERE commit_id IS NOT NULL DO UPDATE SET updated_at = $3 RETURNING id",
-                   INTEGER(environment_id), INTEGER(commit_id), NOW));
+                   INTEGER(environment_id), INTEGER(commit_id), NOW, INTEGER(base_id)));
 
     g_autoptr(GPtrArray) found =
         list(transaction, SQL(SELECT_SNAPSHOTS "snapshots.id = $1", INTEGER(id)));
@@ -177,6 +186,7 @@ static void add_cell(Block *block, int series, const Measurement *measurement,
     cell->step = step;
     cell->definition = addition->definition;
     cell->is_provisional = addition->is_provisional;
+    cell->is_optional = addition->is_optional;
 }
 
 static int compare_numbers(const void *left, const void *right, void *numbers)

@@ -5,7 +5,6 @@
 #include "core/history/cell.h"
 #include "server/store/database.h"
 
-#define CASE_FAILED "failed"
 #define CASE_AWAITED "awaited" /* Its tare.yml has it, but no worker has sent its result. */
 #define CASE_DONE "done"
 
@@ -13,7 +12,15 @@ typedef struct {
     gint64 id, environment_id;
     char *environment;
     bool is_imported;
-    json_t *cases; /* An object: what became of some benchmarks, by name. */
+
+    /* Uploads for a review stand apart from the commit's own, by their base. Those that are only
+     * kept off the branches have the commit itself. 0 and NULL for all others. */
+    gint64 base_id;
+    char *base;
+
+    /* What became of some benchmarks, by name: one of the words above or, for a failure, the
+     * number of the first series of the upload that reported it. */
+    json_t *cases;
 
     GByteArray *blocks; /* A bit for each that it has. */
     Block last_read;
@@ -21,6 +28,7 @@ typedef struct {
 } Snapshot;
 
 void snapshot_free(Snapshot *snapshot);
+bool snapshot_has_failure(const Snapshot *snapshot, const char *name);
 
 /* The project's environment of that name and kind, which is added if need be. */
 gint64 store_open_environment(Transaction *transaction, gint64 project_id, const char *name,
@@ -38,7 +46,7 @@ GPtrArray *store_list_tree_snapshots(Transaction *transaction, gint64 project_id
 /* The snapshot of the tree or else of the commit, which is added if need be and counts as used.
  * NULL only if the transaction is spoiled. */
 Snapshot *store_open_snapshot(Transaction *transaction, gint64 environment_id, const char *tree,
-                              gint64 commit_id);
+                              gint64 commit_id, gint64 base_id);
 
 typedef struct {
     const GPtrArray *measurements;
@@ -46,6 +54,7 @@ typedef struct {
     bool replaces;     /* Else its samples join those that the series has here. */
     guint32 definition;
     bool is_provisional; /* Then it replaces only what is provisional too. */
+    bool is_optional;
 } Addition;
 
 /* Also stores the snapshot's `cases`. */

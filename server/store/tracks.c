@@ -52,10 +52,9 @@ static void add_point(Transaction *transaction, const NewPoint *point)
     query_send(transaction,
                SQL("INSERT INTO tracks (branch_id, environment_id, stale_from, updated_at)"
                    " VALUES ($1, $2, $3, (SELECT updated_at FROM snapshots WHERE id = $4))"
-                   " ON CONFLICT (branch_id, environment_id) DO UPDATE SET " STALE_FROM(
-                       "$3") ","
-                             " updated_at = CASE WHEN tracks.updated_at > excluded.updated_at"
-                             " THEN tracks.updated_at ELSE excluded.updated_at END",
+                   " ON CONFLICT (branch_id, environment_id) DO UPDATE SET misses = 0,"
+                   " updated_at = CASE WHEN tracks.updated_at > excluded.updated_at"
+                   " THEN tracks.updated_at ELSE excluded.updated_at END, " STALE_FROM("$3"),
                    INTEGER(point->branch_id), INTEGER(point->environment_id),
                    INTEGER(point->position), INTEGER(point->snapshot_id)));
     query_send(transaction,
@@ -104,7 +103,7 @@ void store_track_places(Transaction *transaction, gint64 branch_id, gint64 from,
         transaction,
         SQL(POINT_COLUMNS
             " FROM places CROSS JOIN snapshots" IN_RANGE
-            " AND snapshots.commit_id = places.commit_id UNION ALL " POINT_COLUMNS
+            " AND snapshots.commit_id = places.commit_id AND base_id = 0 UNION ALL " POINT_COLUMNS
             " FROM places CROSS JOIN commits CROSS JOIN snapshots CROSS JOIN environments" IN_RANGE
             " AND commits.id = places.commit_id AND snapshots.tree = commits.tree"
             " AND is_confirmed AND environments.id = environment_id"
@@ -149,18 +148,18 @@ void store_prune_points(Transaction *transaction, gint64 branch_id, gint64 from)
 #define ITS_POSITION \
     "(SELECT position FROM places WHERE commit_id = $1 AND places.branch_id = tracks.branch_id)"
 
+#define STALE_FROM_COMMIT STALE_FROM(ITS_POSITION)
+
 void store_review_commit(Transaction *transaction, gint64 commit_id)
 {
-    query_send(
-        transaction,
-        SQL("UPDATE tracks SET " STALE_FROM(
-                ITS_POSITION) " WHERE id IN"
-                              " (SELECT (SELECT latest.id FROM tracks AS latest"
-                              "   JOIN environments ON environments.id = latest.environment_id"
-                              "   WHERE latest.branch_id = own.branch_id AND NOT imported"
-                              "   ORDER BY latest.updated_at DESC, latest.id DESC LIMIT 1)"
-                              "  FROM places AS own WHERE own.commit_id = $1)",
-            INTEGER(commit_id)));
+    query_send(transaction,
+               SQL("UPDATE tracks SET " STALE_FROM_COMMIT
+                   " WHERE branch_id IN (SELECT branch_id FROM places WHERE commit_id = $1)"
+                   " AND NOT (SELECT imported FROM environments"
+                   "  WHERE environments.id = environment_id)"
+                   " AND EXISTS (SELECT 1 FROM points WHERE track_id = tracks.id"
+                   "  AND points.position >= " ITS_POSITION ")",
+                   INTEGER(commit_id)));
     transaction_announce(transaction, TOPIC_HISTORY);
 }
 

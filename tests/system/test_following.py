@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.service import eventually
+from tests.service import eventually, new_lease
 from tests.system.loops import recipe, row, turns
-from tests.uploads import Project, run_of
+from tests.uploads import Project, run_of, sha
 
 BACKFILL = ["backfill", "--project", "demo"]
 
@@ -14,9 +14,10 @@ def follow(server, repository, **settings):
     return Project(server.admin)
 
 
-def settle(server, demo):
+def settle(server, demo, work=lambda: None):
     """Waits until the history has nothing left to do."""
     def is_idle():
+        work()
         return not demo.get("changes")["pending"] and server.sql(
             "SELECT (SELECT count(*) FROM jobs WHERE state IN ('queued', 'running'))"
             " + (SELECT count(*) FROM histories WHERE is_pushed)"
@@ -97,6 +98,76 @@ def test_a_repository_out_of_reach_is_reported_and_uploads_go_on(serve, tmp_path
     demo.upload_series([1, 2])
     assert demo.values() == [1, 2] and jobs(server, "follow") == 1
     assert "could not be fetched" in server.tare(*BACKFILL).stderr
+
+
+class Fleet:
+    """Plays the workers of a branch of 16 commits. `count` gives a commit's instructions and
+    definition in an environment, and `takers` the environments that a job reaches."""
+
+    def __init__(self, server, count, takers):
+        self.server, self.count, self.takers = server, count, takers
+        self.commits = [sha(n) for n in range(16)]
+        self.demo = Project(server.admin)
+
+        server.admin.call("PATCH", "/projects/demo", {"followed_branches": None}).expect(200)
+        listed = [{"commit": sha(n), "tree": sha(("tree", n)), "parent": sha(n - 1)}
+                  for n in range(16)]
+        outcome = {"default_branch": "main", "branches": [{"name": "main", "commits": listed}]}
+        server.admin.call("PUT", f"{server.admin.take()}/outcome", outcome).expect(204)
+
+    def measure(self, lease, details):
+        n = self.commits.index(details["commit"])
+        fitting = [name for name in self.takers(details)
+                   if details.get("environment", name) == name]
+        for name in fitting:
+            count, definition = self.count(n, name)
+            result = {"key": sha((n, name)), "tree": sha(("tree", n)), "environment": name,
+                      "benchmark": f"spin [{name}]", "reusable": True, "definition": definition,
+                      "samples": {"instructions": [count] * 3}}
+            self.server.admin.call("PUT", f"{lease}/results/{result['key']}", result).expect(204)
+        return {"measured": bool(fitting)}
+
+    def work(self):
+        lease = new_lease()
+        reply = self.server.admin.call("PUT", lease)
+        if reply.status == 200:
+            is_commit = reply.json["kind"] == "commit"
+            outcome = self.measure(lease, reply.json["details"]) if is_commit else {"failure": "no"}
+            self.server.admin.call("PUT", f"{lease}/outcome", outcome).expect(204)
+
+    def backfill(self, **settings):
+        """Returns each change's commit, and its number of suspects."""
+        self.demo.call("POST", "backfill", {"count": 2, **settings}).expect(202)
+        settle(self.server, self.demo, self.work)
+        return [(self.commits.index(change["commit"]["commit"]), change["suspects"])
+                for change in self.demo.changes()]
+
+
+def test_each_environment_is_bisected(server):
+    guilty = {"a": 3, "b": 12}
+    fleet = Fleet(server, lambda n, name: (2000 if n >= guilty[name] else 1000, "same"),
+                  lambda details: ["a", "b"])
+    assert fleet.backfill() == [(12, 1), (3, 1)]
+
+
+def test_a_commit_that_another_environment_declined_is_sought_again(server):
+    fleet = Fleet(server, lambda n, name: (2000 if n >= 5 else 1000, "same"),
+                  lambda details: ["other" if "environment" in details else "a"])
+    assert fleet.backfill() == [(15, 15)]
+    assert jobs(server, "commit") == 2 + 8
+
+    fleet.takers = lambda details: ["a"]
+    assert fleet.backfill(count=1) == [(5, 1)]
+
+
+@pytest.mark.parametrize("guilty", [3, 13])
+def test_a_step_beside_a_redefinition_is_found(server, guilty):
+    def count(n, _):
+        return (2000 if n >= guilty else 1000) * (7 if n >= 9 else 1), str(n >= 9)
+
+    fleet = Fleet(server, count, lambda details: ["a"])
+    assert fleet.backfill() == [(guilty, 1)]
+    assert {sha(8), sha(9)} <= set(points(fleet.demo, "spin [a]"))
 
 
 @pytest.mark.slow

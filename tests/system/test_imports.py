@@ -242,6 +242,61 @@ def test_an_upload_for_a_review_is_a_finished_revision_outside_the_history(serve
                                         head_revision=mended["revision"]).problem(404)
 
 
+def test_uploads_for_a_review_stand_apart_by_their_base(demo):
+    demo.upload_series([800, 100, 100])
+    old = demo.upload(2, {"parse": 800}, review="7", base=sha(0))
+    new = demo.upload(2, {"parse": 900}, review="7", base=sha(1))
+    demo.upload(2, {"parse": 700}, history="false")
+
+    assert (old["verdict"], new["verdict"]) == ("unchanged", "regressed")
+    assert (demo.values(), demo.compare(1, 2)["verdict"]) == ([800, 100, 100], "unchanged")
+    between = time_row(demo.get("compare", base_revision=old["revision"],
+                                head_revision=new["revision"]))
+    assert (between["base"], between["head"]) == (800, 900)
+
+    demo.upload("lower", {"parse": 200}, review="8", base=sha(2))
+    assert demo.upload("upper", {"parse": 300}, review="9", base=sha("lower"))["verdict"] == (
+        "regressed")
+    demo.upload("lower", {"parse": 101})
+    assert demo.values() == [800, 100, 100, 101]
+
+
+def test_a_stated_direction_overrules_a_guess_but_not_an_administrator(demo):
+    def verdict(commit, query=None, **said):
+        demo.send(commit, run_of({"parse": 50}, "hits", **said), **(query or {})).expect(201)
+        return demo.compare(0, commit)["verdict"]
+
+    demo.send(0, run_of({"parse": 100}, "hits")).expect(201)
+    review = {"review": "7", "base": sha(0)}
+    assert verdict(1, review, better="higher") == verdict(2) == "regressed"
+    assert verdict(3, better="higher") == verdict(4, review, better="lower") == "regressed"
+    assert verdict(5, better="lower") == "improved"
+
+    demo.call("PATCH", "series", {"better": "higher"}, benchmark="parse").expect(200)
+    assert verdict(6, better="lower") == "regressed"
+
+
+def test_a_failure_goes_with_the_upload_that_reported_it(demo):
+    def failed(body, format="tare", **query):
+        demo.send(1, body, format, **query).expect(201)
+        return sorted(demo.get("results", commit=sha(1))["failed"])
+
+    good = ["pkg: a", "BenchmarkX 9 1000 ns/op"]
+    assert failed(go("FAIL\tb [build failed]", "FAIL\tc [build failed]", *good), "go") == ["b", "c"]
+    assert failed(run_of({"parse": 1}), replace="true") == ["b", "c"]
+    assert failed(go("pkg: b", "BenchmarkY 9 1000 ns/op"), "go") == ["c"]
+    assert failed(go(*good), "go") == ["c"]
+    assert failed(go(*good), "go", replace="true") == []
+    assert "nothing succeeded" in demo.send(2, b'{"rows": [], "failed": ["lex"]}').problem(422)
+
+
+def test_the_geometric_mean_is_of_the_worst_rows_metric(demo):
+    for commit, times, counts in [(1, [100, 100], [10, 10, 10]), (2, [150, 100], [10, 80, 10])]:
+        demo.upload(commit, dict(zip("ab", times)))
+        demo.send(commit, run_of(dict(zip("abc", counts)), "hits")).expect(201)
+    assert demo.compare(1, 2)["geometric_mean"] == {"metric": "hits", "percent": 100, "rows": 3}
+
+
 def test_imported_results_never_stand_in_for_measured_ones(server, demo):
     server.admin.submit()
     lease = server.admin.take()
@@ -266,7 +321,7 @@ def test_imported_results_never_stand_in_for_measured_ones(server, demo):
     assert keep("base", "lex", 50)["verdict"] == "unchanged"
 
     report = keep("base", "lex", 49)
-    assert (report["verdict"], report["geometric_mean"]) == ("regressed", None)
+    assert (report["verdict"], report["geometric_mean"]["rows"]) == ("regressed", 2)
     assert not row(keep("head", "lex", 49, resolutions={"lex": 10}), "lex")["decides"]
 
 
@@ -277,10 +332,10 @@ def lease_keeper(server):
     sides = {**SIDES, "base_commit": sha(1), "head_commit": sha(2)}
     server.admin.call("PUT", f"{lease}/sides", sides).expect(204)
 
-    def keep(side, benchmark, count, environment="here"):
+    def keep(side, benchmark, count, environment="here", **more):
         result = {"key": sha((side, benchmark, environment)), "tree": SIDES[f"{side}_tree"],
                   "environment": environment, "benchmark": benchmark, "reusable": True,
-                  "samples": {"instructions": [count] * 3}}
+                  "samples": {"instructions": [count] * 3}, **more}
         server.admin.call("PUT", f"{lease}/results/{result['key']}", result).expect(204)
 
     return keep
@@ -292,6 +347,32 @@ def test_an_upload_does_not_bring_a_reviews_counts_into_the_history(server, demo
     demo.upload_series([5, 5], start=1)
     keep("head", "parse", 2000)
     assert demo.values(metric="instructions") == []
+
+
+@pytest.mark.parametrize("said", [{"better": "higher"}, {"unit": "millions"}], ids=str)
+def test_an_earlier_upload_does_not_spoil_a_measured_series(server, demo, said):
+    demo.send(0, run_of({"parse": 5}, "instructions", **said)).expect(201)
+    keep = lease_keeper(server)
+    keep("base", "parse", 1000)
+    keep("head", "parse", 2000)
+
+    [found] = demo.compare(1, 2)["rows"]
+    assert [found[key] for key in ["metric", "unit", "better", "status"]] == [
+        "instructions", "count", "lower", "regressed"]
+
+
+def test_a_group_that_one_side_ran_decides_nothing(server, demo):
+    keep = lease_keeper(server)
+    for side in ["base", "head"]:
+        keep(side, "parse", 1000, siblings=["parse"], definition="parse")
+
+    group = {"siblings": ["parse"], "definition": "long"}
+    keep("base", "long", 1000, cases={"long/a": {"instructions": [5] * 3}}, **group)
+    for report in [demo.compare(1, 2), demo.compare(2, 1)]:
+        assert (report["verdict"], row(report, "long/a")["status"]) == ("unchanged", "incomparable")
+
+    keep("head", "long", 1000, **group)
+    assert "'long/a' is removed" in demo.compare(1, 2)["reason"]
 
 
 def test_a_comparison_has_the_variants_of_other_environments(server, demo):
@@ -351,6 +432,9 @@ def test_an_export_gives_everything_back(server, demo, tmp_path):
               environment="laptop").expect(201)
     demo.upload(3, {"parse": 4}, branch="stable")
     demo.upload(4, {"parse": 5}, review="7", base=sha(0))
+    demo.upload(4, {"parse": 6}, review="7", base=sha(1))
+    demo.upload(2, {"parse": 7}, review="8", base=sha(1))
+    demo.upload(2, {"parse": 8}, history="false")
     demo.call("PATCH", "series", {"threshold": 3}, benchmark="parse").expect(200)
     demo.call("POST", "renames", {"name": "parse", "former": "read"}).expect(200)
 
@@ -364,7 +448,8 @@ def test_an_export_gives_everything_back(server, demo, tmp_path):
     assert "truncated" in restore("".join(exported.splitlines(True)[:-1])).stderr
     assert Project(server.admin, "copy").get("commits", branch="*")["commits"] == []
 
-    assert restore("\ufeff" + exported.replace("\n", "\r\n")).stdout == "Imported 6 runs.\n"
+    assert restore("\ufeff" + exported.replace("\n", "\r\n")).stdout == "Imported 9 runs.\n"
     again = server.tare("export", "--project", "copy").stdout
+    assert "BenchmarkY" in exported
     assert sorted(again.splitlines()) == sorted(exported.splitlines())
     assert Project(server.admin, "copy").values(environment="imported") == [1.25, 2.25, 0.25]
