@@ -41,7 +41,8 @@ static unsigned long stat_file(const char *path, int flags)
 /* In a way that the order of the names has no part in. */
 static unsigned long list_folder(const char *path)
 {
-    DIR *names = fdopendir(openat(folder, path, O_RDONLY | O_DIRECTORY));
+    int listed = openat(folder, path, O_RDONLY | O_DIRECTORY);
+    DIR *names = listed < 0 ? NULL : fdopendir(listed);
     unsigned long sum = 0;
     for (struct dirent *entry; names && (entry = readdir(names));)
         sum += hash(entry->d_name, 1) * (entry->d_type + 1);

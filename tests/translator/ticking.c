@@ -16,7 +16,7 @@ __attribute__((noinline)) static uint64_t mix(uint64_t value)
 }
 
 /* Inlined into the trace, which it now and then leaves in mid-function. */
-__attribute__((noipa)) static uint64_t stir(uint64_t value)
+__attribute__((noinline)) static uint64_t stir(uint64_t value)
 {
     static volatile uint64_t rare;
 
