@@ -51,6 +51,7 @@ def submit(server, review, patch):
 
 
 def measure_history(server):
+    eventually(lambda: server.admin.get("/projects/words/commits")["commits"], 600)
     server.admin.call("POST", "/projects/words/backfill", {"count": 20}).expect(202)
 
     def is_settled():
