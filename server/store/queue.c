@@ -102,10 +102,3 @@ void queue_refuse(Transaction *transaction, gint64 revision_id, const char *reas
     if (cancel_jobs(transaction, SQL(CANCEL("revision_id = $1"), INTEGER(revision_id))))
         store_end_revision(transaction, revision_id, &(Outcome){ "refused", .error = reason });
 }
-
-void queue_cancel_key(Transaction *transaction, gint64 project_id, const char *kind,
-                      const char *key)
-{
-    cancel_jobs(transaction, SQL(CANCEL("project_id = $1 AND kind = $2 AND key = $3"),
-                                 INTEGER(project_id), TEXT(kind), TEXT(key)));
-}

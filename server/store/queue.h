@@ -57,10 +57,6 @@ typedef struct {
 /* Returns its id, or 0 if the project has a job of that kind and key which has not ended. */
 gint64 queue_add(Transaction *transaction, const NewJob *job);
 
-/* Cancels the project's job of that kind and key, if it has one. */
-void queue_cancel_key(Transaction *transaction, gint64 project_id, const char *kind,
-                      const char *key);
-
 json_t *queue_details(Transaction *transaction, Job job);
 Priority queue_priority(Transaction *transaction, Job job);
 
