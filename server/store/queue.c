@@ -77,13 +77,12 @@ json_t *queue_revision_details(Transaction *transaction, gint64 revision_id)
     return json_incref(json_object_get(row, "details"));
 }
 
-#define CANCEL(which)                                             \
-    "UPDATE jobs SET state = 'canceled', key = NULL WHERE " which \
-    " AND state IN ('held', 'queued', 'running') RETURNING id"
-
 /* Returns whether there was any. */
-static bool cancel_jobs(Transaction *transaction, Query query)
+static bool cancel_jobs(Transaction *transaction, gint64 revision_id)
 {
+    Query query = SQL("UPDATE jobs SET state = 'canceled', key = NULL WHERE revision_id = $1 AND "
+                      "state IN ('held', 'queued', 'running') RETURNING id",
+                      INTEGER(revision_id));
     g_autoptr(json_t) rows = query_rows(transaction, query);
     for (size_t i = 0; i < json_array_size(rows); i++)
         transaction_announce(transaction, TOPIC_JOB, job_of_row(json_array_get(rows, i)).id);
@@ -92,13 +91,12 @@ static bool cancel_jobs(Transaction *transaction, Query query)
 
 void queue_cancel(Transaction *transaction, gint64 revision_id, const char *reason)
 {
-    if (revision_id &&
-        cancel_jobs(transaction, SQL(CANCEL("revision_id = $1"), INTEGER(revision_id))))
+    if (revision_id && cancel_jobs(transaction, revision_id))
         store_end_revision(transaction, revision_id, &(Outcome){ "canceled", .error = reason });
 }
 
 void queue_refuse(Transaction *transaction, gint64 revision_id, const char *reason)
 {
-    if (cancel_jobs(transaction, SQL(CANCEL("revision_id = $1"), INTEGER(revision_id))))
+    if (cancel_jobs(transaction, revision_id))
         store_end_revision(transaction, revision_id, &(Outcome){ "refused", .error = reason });
 }
