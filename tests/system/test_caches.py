@@ -91,7 +91,7 @@ def test_a_new_header_that_hides_an_old_one_is_compiled(project):
     assert compare(project)["verdict"] == "regressed"
 
 
-@pytest.mark.parametrize("directive", [".include ", ".incbin\\t"])
+@pytest.mark.parametrize("directive", [".include ", ".incbin\\t", '.inc" "bin '])
 def test_a_file_that_the_assembler_reads_is_read_again(project, directive):
     header = f'__asm__(".data; size: {directive}\\"size\\"; .byte 0; .text");\n'
     header += "extern char size[];\n#define TURNS atol(size)\n"

@@ -7,10 +7,10 @@ $(BUILD)/programs/tare-runner: $(wildcard worker/sandbox/runner/*.[ch] worker/tr
 	@mkdir -p $(@D)
 	@$(CC) $(LANGUAGE) $(WARNINGS) -O2 -s -pthread -static -o $@ $(filter %.c,$^)
 
-$(BUILD)/programs/tare-vet: worker/sandbox/vet/main.c
+$(BUILD)/programs/tare-vet: $(wildcard worker/sandbox/vet/*.[ch])
 	@echo "  CC  $@"
 	@mkdir -p $(@D)
-	@$(CC) $(LANGUAGE) $(WARNINGS) -O2 -s -static -o $@ $<
+	@$(CC) $(LANGUAGE) $(WARNINGS) -O2 -s -static -o $@ $(filter %.c,$^)
 
 $(BUILD)/worker/sandbox/world.o: worker/sandbox/cached-rustc $(BUILD)/programs/tare-vet
 $(BUILD)/worker/sandbox/orders.o: $(BUILD)/programs/tare-runner

@@ -5,6 +5,8 @@
  *
  * If either fails, ccache stands aside.
  */
+#include "worker/sandbox/vet/directives.h"
+
 #include <ctype.h>
 #include <fcntl.h>
 #include <fnmatch.h>
@@ -82,27 +84,6 @@ static bool vet_compiler(const char *compiler)
     snprintf(arguments, sizeof arguments, "/proc/%d/cmdline", getppid());
     return !matches(own_compilers, compiler) && !getenv("COMPILER_PATH") &&
            !getenv("GCC_EXEC_PREFIX") && has_plain_arguments(arguments, 0) && puts(compiler) >= 0;
-}
-
-/* A directive stands apart, unlike the members in `options.include` and `{ .include = 1 }`. */
-static bool is_directive(const char *text, const char *at, const char *end, const char *name)
-{
-    size_t length = strlen(name);
-    if ((size_t)(end - at) < length + 2 || strncasecmp(at, name, length) != 0)
-        return false;
-
-    bool follows_escape = at - text >= 2 && at[-2] == '\\';
-    bool follows_name = at > text && (isalnum((unsigned char)at[-1]) || at[-1] == '_');
-    return (follows_escape || !follows_name) && strchr(" \t\\\"", at[length]) &&
-           at[length + 1] != '=';
-}
-
-static bool makes_assembler_read(const char *text, const char *end)
-{
-    for (const char *at = text; (at = memchr(at, '.', end - at)); at++)
-        if (is_directive(text, at, end, ".include") || is_directive(text, at, end, ".incbin"))
-            return true;
-    return false;
 }
 
 static bool succeeds(char **command)
