@@ -1,6 +1,6 @@
 #include "cli/checkout.h"
 
-#include "worker/files.h"
+#include "worker/disk/files.h"
 #include "worker/source/lineage.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 /* cli.h - the subcommands, and what they share. */
 #pragma once
 
-#include "core/report.h"
+#include "core/render/report.h"
 
 #include <stdio.h>
 

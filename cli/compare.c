@@ -2,9 +2,9 @@
 #include "cli/cli.h"
 
 #include "core/labels.h"
-#include "core/patch.h"
+#include "core/patch/patch.h"
 #include "worker/local.h"
-#include "worker/toolchains.h"
+#include "worker/workshop/toolchains.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -2,7 +2,7 @@
 #include "cli/cli.h"
 
 #include "core/text.h"
-#include "server/secrets.h"
+#include "server/support/secrets.h"
 #include "worker/client/api.h"
 
 #include <stdio.h>

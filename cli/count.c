@@ -4,7 +4,7 @@
 #include "cli/count_events.h"
 #include "core/text.h"
 #include "core/units.h"
-#include "core/verdict.h"
+#include "core/verdict/verdict.h"
 #include "worker/engines/perf.h"
 #include "worker/explain/callgrind_file.h"
 

@@ -1,7 +1,7 @@
 #include "cli/count_events.h"
 
 #include "core/units.h"
-#include "core/verdict.h"
+#include "core/verdict/verdict.h"
 #include "worker/engines/perf.h"
 #include "worker/engines/simulator.h"
 #include "worker/explain/steps.h"

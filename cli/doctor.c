@@ -2,8 +2,8 @@
 #include "cli/cli.h"
 
 #include "core/text.h"
-#include "worker/checkup.h"
-#include "worker/toolchains.h"
+#include "worker/workshop/checkup.h"
+#include "worker/workshop/toolchains.h"
 
 #include <stdio.h>
 

@@ -1,10 +1,10 @@
 /* init.c - `tare init`: write a tare.yml for the repository. */
 #include "cli/cli.h"
 
-#include "core/recipe.h"
+#include "core/recipe/recipe.h"
 #include "core/text.h"
 #include "worker/scout/scout.h"
-#include "worker/toolchains.h"
+#include "worker/workshop/toolchains.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 /* mca.c - `tare mca`: compare two assembly or object files through llvm-mca. */
 #include "cli/cli.h"
 
-#include "core/verdict.h"
+#include "core/verdict/verdict.h"
 #include "worker/explain/throughput/study.h"
 
 #include <errno.h>

@@ -3,6 +3,7 @@
 #include "cli/ci.h"
 #include "cli/find_project.h"
 #include "core/protocol.h"
+#include "core/verdict/verdict.h"
 
 #define POLL_SECONDS 25
 #define POLL_PAUSE (20 * G_TIME_SPAN_MILLISECOND)

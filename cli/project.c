@@ -1,7 +1,7 @@
 /* project.c - tare project add. */
 #include "cli/cli.h"
 
-#include "core/recipe.h"
+#include "core/recipe/recipe.h"
 #include "worker/client/api.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "cli/replay.h"
 
-#include "worker/files.h"
+#include "worker/disk/files.h"
 
 #include <errno.h>
 #include <fcntl.h>

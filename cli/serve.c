@@ -7,8 +7,8 @@
 #include "core/labels.h"
 #include "core/url.h"
 #include "server/server.h"
-#include "worker/files.h"
-#include "worker/pause.h"
+#include "worker/client/pause.h"
+#include "worker/disk/files.h"
 #include "worker/worker.h"
 
 #include <stdio.h>

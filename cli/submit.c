@@ -2,7 +2,7 @@
 #include "cli/ci_rerun.h"
 #include "cli/find_project.h"
 #include "cli/outcome.h"
-#include "core/patch.h"
+#include "core/patch/patch.h"
 
 #include <stdio.h>
 

@@ -2,8 +2,8 @@
  */
 #pragma once
 
-#include "server/secrets.h"
 #include "server/store/database.h"
+#include "server/support/secrets.h"
 
 #define DATABASE_VARIABLE "TARE_DATABASE"
 #define DATABASE_FILE "tare.db"

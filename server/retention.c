@@ -1,7 +1,7 @@
 #include "server/retention.h"
 
 #include "core/moment.h"
-#include "core/verdict.h"
+#include "core/verdict/verdict.h"
 #include "server/store/expiry.h"
 #include "server/store/revisions.h"
 

@@ -1,4 +1,4 @@
-# The dashboard, for server/pages.c and core/render/html.c to embed. Building, linting and the
+# The dashboard, for server/api/pages.c and core/render/html.c to embed. Building, linting and the
 # browser tests each have their own packages, so that a plain build installs few.
 WEB_SOURCES := $(shell find web/src -type f) web/build.js web/tsconfig.json
 WEB_FILES := $(addprefix $(BUILD)/web/,app.js app.css icon.svg index.html report.html)
@@ -16,7 +16,7 @@ $(WEB_FILES) &: $(WEB_SOURCES) web/node_modules/.installed
 	@echo "  WEB $(BUILD)/web"
 	@node web/build.js $(BUILD)/web
 
-$(BUILD)/server/pages.o $(BUILD)/core/render/html.o: $(WEB_FILES)
+$(BUILD)/server/api/pages.o $(BUILD)/core/render/html.o: $(WEB_FILES)
 
 test bench: tests/browser/node_modules/.installed
 

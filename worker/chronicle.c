@@ -1,7 +1,7 @@
 #include "worker/chronicle.h"
 
 #include "core/labels.h"
-#include "core/recipe.h"
+#include "core/recipe/recipe.h"
 #include "worker/leased.h"
 #include "worker/parts.h"
 #include "worker/source/lineage.h"

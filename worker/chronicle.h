@@ -2,7 +2,7 @@
 #pragma once
 
 #include "worker/lease.h"
-#include "worker/workshop.h"
+#include "worker/workshop/workshop.h"
 
 json_t *follow_leased(Workshop *workshop, Lease *lease, GError **error);
 json_t *measure_leased(Workshop *workshop, Lease *lease, GError **error);

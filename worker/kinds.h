@@ -2,7 +2,7 @@
 #pragma once
 
 #include "worker/lease.h"
-#include "worker/workshop.h"
+#include "worker/workshop/workshop.h"
 
 /* Returns the outcome, for the same kind in server/jobs/kinds.c. An error is a refusal,
  * ERROR_CANCELED, or the machine's fault. */

@@ -1,7 +1,7 @@
 #include "worker/lease.h"
 
 #include "core/labels.h"
-#include "worker/pause.h"
+#include "worker/client/pause.h"
 
 /* Under the minute for which proxies commonly let a request be. */
 #define POLL_SECONDS 25

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "worker/lease.h"
-#include "worker/transcript.h"
+#include "worker/workshop/transcript.h"
 
 typedef struct {
     Transcript *transcript;

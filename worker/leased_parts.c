@@ -1,7 +1,7 @@
 #include "worker/leased_parts.h"
 
 #include "core/labels.h"
-#include "core/plan.h"
+#include "core/parts/plan.h"
 #include "worker/parts.h"
 
 static json_t *outcome_of(json_t *report)

@@ -1,6 +1,6 @@
 #include "worker/local.h"
 
-#include "worker/cache.h"
+#include "worker/disk/cache.h"
 
 #include <string.h>
 

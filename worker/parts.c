@@ -1,9 +1,10 @@
 #include "worker/parts.h"
 
 #include "core/labels.h"
-#include "core/merge.h"
-#include "core/plan.h"
-#include "core/report.h"
+#include "core/parts/merge.h"
+#include "core/parts/plan.h"
+#include "core/render/report.h"
+#include "core/verdict/verdict.h"
 #include "worker/steps/recipes.h"
 
 static void reading_clear(Job *job)

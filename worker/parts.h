@@ -1,4 +1,4 @@
-/* parts.h - plan a revision's parts (core/plan.h), and weigh them all on this machine. */
+/* parts.h - plan a revision's parts (core/parts/plan.h), and weigh them all on this machine. */
 #pragma once
 
 #include "worker/weigh.h"

@@ -1,7 +1,6 @@
 #include "worker/weigh.h"
 
 #include "core/digest.h"
-#include "worker/environment.h"
 #include "worker/steps/build.h"
 #include "worker/steps/manifests.h"
 #include "worker/steps/match.h"
@@ -10,6 +9,7 @@
 #include "worker/steps/submodules.h"
 #include "worker/steps/throughput.h"
 #include "worker/steps/turns.h"
+#include "worker/workshop/environment.h"
 
 #define MAX_ATTEMPTS 3
 

@@ -1,8 +1,8 @@
 #include "worker/worker.h"
 
 #include "core/journal.h"
+#include "worker/client/pause.h"
 #include "worker/kinds.h"
-#include "worker/pause.h"
 
 #include <malloc.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "worker/lease.h"
-#include "worker/workshop.h"
+#include "worker/workshop/workshop.h"
 
 /* Works until the shift ends. It outlasts a server that is away, and fails only if the server
  * refuses it. Sandboxes die with the thread that calls this. */

@@ -7,7 +7,7 @@
 #include "core/history/change_points.h"
 
 #include "core/history/noise.h"
-#include "core/statistics.h"
+#include "core/verdict/statistics.h"
 
 #include <math.h>
 #include <stdlib.h>

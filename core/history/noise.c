@@ -1,6 +1,6 @@
 #include "core/history/noise.h"
 
-#include "core/statistics.h"
+#include "core/verdict/statistics.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 /* noise.h - how much an imported series wavers, and what two of its values say given that. */
 #pragma once
 
-#include "core/difference.h"
 #include "core/history/cell.h"
+#include "core/verdict/difference.h"
 
 /* How many earlier points tell a series' noise. Among too few, real changes would pass for it. */
 #define RECENT_POINTS 30

@@ -1,6 +1,6 @@
 /* html.c - a report as one file that needs no server: the dashboard's script, then the JSON. */
 #include "core/embed.h"
-#include "core/report.h"
+#include "core/render/report.h"
 
 EMBED(report_page, BUILD_FOLDER "/web/report.html");
 

@@ -1,7 +1,7 @@
 /* loops.c - what llvm-mca says of the loops that changed: a short table, and the worst in full. */
 #include "core/render/sections.h"
 
-#include "core/report.h"
+#include "core/render/report.h"
 #include "core/units.h"
 
 #include <math.h>

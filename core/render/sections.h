@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/render/page.h"
-#include "core/report.h"
+#include "core/render/report.h"
 
 typedef void (*Section)(Page *page, const json_t *report);
 

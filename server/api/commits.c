@@ -1,5 +1,5 @@
 /* commits.c - a project's branches and their commits, and measuring some of the past ones. */
-#include "server/api/fields.h"
+#include "core/fields.h"
 #include "server/api/handlers.h"
 #include "server/api/lookups.h"
 #include "server/api/paging.h"

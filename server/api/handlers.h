@@ -3,7 +3,7 @@
 
 #include "server/http/routes.h"
 
-/* ../pages.c */
+/* pages.c */
 Handler page_show, asset_show;
 
 /* health.c */

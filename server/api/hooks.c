@@ -1,6 +1,6 @@
 /* hooks.c - add, list and remove outgoing webhooks. */
 #include "server/store/hooks.h"
-#include "server/api/fields.h"
+#include "core/fields.h"
 #include "server/api/handlers.h"
 #include "server/api/paging.h"
 

@@ -3,9 +3,9 @@
  * The server has no copy of the repository. Whether the commits exist and the patch applies is for
  * the worker to say.
  */
+#include "core/fields.h"
 #include "core/labels.h"
-#include "core/patch.h"
-#include "server/api/fields.h"
+#include "core/patch/patch.h"
 #include "server/api/handlers.h"
 #include "server/store/queue.h"
 #include "server/store/review_systems.h"

@@ -3,9 +3,9 @@
  * The worker makes up the lease's name, so that every request here can be sent twice: even the one
  * that takes a job, if its reply was lost.
  */
+#include "core/fields.h"
 #include "core/labels.h"
 #include "core/text.h"
-#include "server/api/fields.h"
 #include "server/api/handlers.h"
 #include "server/history/follow.h"
 #include "server/reviews/reviews.h"

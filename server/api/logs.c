@@ -1,7 +1,7 @@
 /* logs.c - take a revision's log from its workers, and give it to readers as it grows. */
 #include "server/store/logs.h"
+#include "core/fields.h"
 #include "core/text.h"
-#include "server/api/fields.h"
 #include "server/api/handlers.h"
 #include "server/store/queue.h"
 

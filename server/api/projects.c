@@ -1,7 +1,7 @@
 /* projects.c - add, show and change projects. */
-#include "core/recipe.h"
+#include "core/fields.h"
+#include "core/recipe/recipe.h"
 #include "core/url.h"
-#include "server/api/fields.h"
 #include "server/api/handlers.h"
 #include "server/api/paging.h"
 #include "server/history/follow.h"

@@ -1,7 +1,7 @@
 /* reports.h - answer with a report, in the format that the request asks for. */
 #pragma once
 
-#include "core/report.h"
+#include "core/render/report.h"
 #include "server/http/request.h"
 
 /* Reads the parameter `format`; JSON by default. */

@@ -1,7 +1,7 @@
 /* review_systems.c - connect a project to its review system, show that, and end it. */
 #include "server/store/review_systems.h"
+#include "core/fields.h"
 #include "core/url.h"
-#include "server/api/fields.h"
 #include "server/api/handlers.h"
 #include "server/reviews/github_app.h"
 #include "server/reviews/reviews.h"

@@ -1,6 +1,6 @@
 /* revisions.c - read reviews and revisions; wait for, cancel, rerun or accept a revision. */
+#include "core/fields.h"
 #include "core/protocol.h"
-#include "server/api/fields.h"
 #include "server/api/handlers.h"
 #include "server/api/paging.h"
 #include "server/store/approval.h"

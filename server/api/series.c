@@ -1,7 +1,7 @@
 /* series.c - search a project's series, set how they are judged, and give them former names. */
+#include "core/fields.h"
 #include "core/history/noise.h"
 #include "core/json_writer.h"
-#include "server/api/fields.h"
 #include "server/api/handlers.h"
 #include "server/api/lookups.h"
 #include "server/api/paging.h"

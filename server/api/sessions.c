@@ -1,6 +1,6 @@
 /* sessions.c - sign a browser in and out. */
 #include "server/store/sessions.h"
-#include "server/api/fields.h"
+#include "core/fields.h"
 #include "server/api/handlers.h"
 #include "server/http/cookie.h"
 

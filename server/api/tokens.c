@@ -1,7 +1,7 @@
 #include "server/api/tokens.h"
 
+#include "core/fields.h"
 #include "core/moment.h"
-#include "server/api/fields.h"
 #include "server/api/handlers.h"
 #include "server/api/paging.h"
 

@@ -1,6 +1,6 @@
 /* uploads.c - take another tool's result file, for a branch's history or for a review. */
+#include "core/fields.h"
 #include "core/moment.h"
-#include "server/api/fields.h"
 #include "server/api/handlers.h"
 #include "server/api/lookups.h"
 #include "server/history/comparison.h"

@@ -1,8 +1,8 @@
 #include "server/history/comparison.h"
 
 #include "core/json_writer.h"
-#include "core/mean.h"
-#include "core/report.h"
+#include "core/render/report.h"
+#include "core/verdict/mean.h"
 #include "server/history/plot.h"
 #include "server/history/stored_rows.h"
 

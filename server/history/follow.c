@@ -1,7 +1,7 @@
 #include "server/history/follow.h"
 
+#include "core/fields.h"
 #include "core/text.h"
-#include "server/api/fields.h"
 #include "server/history/measuring.h"
 #include "server/history/rules.h"
 #include "server/store/branches.h"

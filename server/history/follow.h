@@ -1,7 +1,7 @@
 /* follow.h - the job that fetches a project's branches, since the server holds no repository. */
 #pragma once
 
-#include "server/jobs/kinds.h"
+#include "server/store/job_kind.h"
 
 #define KIND_FOLLOW "follow"
 

@@ -1,7 +1,7 @@
 #include "server/history/measuring.h"
 
 #include "core/labels.h"
-#include "core/matrix.h"
+#include "core/recipe/matrix.h"
 #include "core/text.h"
 #include "server/store/changes.h"
 #include "server/store/commits.h"

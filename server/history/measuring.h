@@ -1,7 +1,7 @@
 /* measuring.h - the job that measures one commit. Its results come in as any job's do. */
 #pragma once
 
-#include "server/jobs/kinds.h"
+#include "server/store/job_kind.h"
 #include "server/store/tracks.h"
 
 #define KIND_COMMIT "commit"

@@ -1,7 +1,7 @@
 #include "server/history/news.h"
 
 #include "core/json_writer.h"
-#include "core/verdict.h"
+#include "core/verdict/verdict.h"
 #include "server/history/rules.h"
 #include "server/store/branches.h"
 

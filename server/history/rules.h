@@ -1,9 +1,9 @@
 /* rules.h - thresholds and what decides, for results that are compared where no tree is at hand. */
 #pragma once
 
-#include "core/difference.h"
 #include "core/history/cell.h"
-#include "core/recipe.h"
+#include "core/recipe/recipe.h"
+#include "core/verdict/difference.h"
 #include "server/store/series.h"
 
 /* The default branch's tare.yml as last fetched, else the project's; NULL if there is neither. */

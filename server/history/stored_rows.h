@@ -1,7 +1,7 @@
 /* stored_rows.h - the rows of a report on two snapshots of one environment. */
 #pragma once
 
-#include "core/verdict.h"
+#include "core/verdict/verdict.h"
 #include "server/store/window.h"
 
 typedef struct {

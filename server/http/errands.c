@@ -1,6 +1,6 @@
 #include "server/http/errands.h"
 
-#include "server/pool.h"
+#include "server/support/pool.h"
 
 #define LONGEST_QUEUING (15 * G_TIME_SPAN_SECOND)
 

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "server/http/reply.h"
-#include "server/secrets.h"
 #include "server/store/projects.h"
 #include "server/store/tokens.h"
+#include "server/support/secrets.h"
 
 typedef struct Meter Meter;
 

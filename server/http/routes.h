@@ -37,7 +37,7 @@ struct Route {
     Guard guard;
 };
 
-/* Ends with a route that has no method. */
+/* From server/api/routes.c. Ends with a route that has no method. */
 extern const Route routes[];
 
 /* Sets the request's route and captures, or fails with 404 or 405. */

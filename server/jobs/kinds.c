@@ -1,4 +1,5 @@
-#include "server/jobs/kinds.h"
+/* kinds.c - the table of the kinds of job. */
+#include "server/store/job_kind.h"
 
 #include "server/history/follow.h"
 #include "server/history/measuring.h"

@@ -1,10 +1,10 @@
 #include "server/jobs/parts.h"
 
+#include "core/fields.h"
 #include "core/labels.h"
-#include "core/merge.h"
-#include "core/plan.h"
-#include "core/report.h"
-#include "server/api/fields.h"
+#include "core/parts/merge.h"
+#include "core/parts/plan.h"
+#include "core/verdict/verdict.h"
 #include "server/jobs/revision.h"
 #include "server/store/fleet.h"
 

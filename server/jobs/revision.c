@@ -1,7 +1,7 @@
 #include "server/jobs/revision.h"
 
-#include "core/report.h"
-#include "server/api/fields.h"
+#include "core/fields.h"
+#include "core/verdict/verdict.h"
 #include "server/jobs/parts.h"
 
 static bool check_report(const json_t *value, GError **error)

@@ -1,7 +1,7 @@
 /* revision.h - the job that weighs a revision. */
 #pragma once
 
-#include "server/jobs/kinds.h"
+#include "server/store/job_kind.h"
 
 JobFinish revision_job_finish;
 JobGiveUp revision_job_give_up;

@@ -2,7 +2,7 @@
 
 #include "core/moment.h"
 #include "core/protocol.h"
-#include "core/report.h"
+#include "core/render/report.h"
 #include "server/store/hooks.h"
 #include "server/store/revisions.h"
 

@@ -3,8 +3,8 @@
 
 #include "core/moment.h"
 #include "core/text.h"
-#include "server/pool.h"
 #include "server/store/outbox.h"
+#include "server/support/pool.h"
 
 #define MAX_COURIERS 8
 #define MAX_ATTEMPTS 36 /* They take about a day. */

@@ -22,7 +22,7 @@ typedef struct {
  * any other error it is tried again, for about a day. */
 typedef bool Courier(Delivery *delivery, GError **error);
 
-/* From kinds.c. NULL for an unknown kind. */
+/* From server/couriers.c. NULL for an unknown kind. */
 Courier *courier_of_kind(const char *kind);
 
 /* Whether the answer is a success. If not, the error's kind says whether to try again, and a rate

@@ -1,7 +1,7 @@
 #include "server/reviews/commands.h"
 
+#include "core/fields.h"
 #include "core/protocol.h"
-#include "server/api/fields.h"
 #include "server/reviews/events.h"
 #include "server/reviews/marks.h"
 #include "server/store/approval.h"

@@ -1,6 +1,6 @@
 #include "server/reviews/story.h"
 
-#include "server/api/fields.h"
+#include "core/fields.h"
 #include "server/store/review_systems.h"
 #include "server/store/reviews.h"
 #include "server/store/revisions.h"

@@ -4,8 +4,8 @@
  * that was `seen`. A command counts only for code that was known before the command was: otherwise
  * a push could slip in under a maintainer's approval.
  */
+#include "core/fields.h"
 #include "core/protocol.h"
-#include "server/api/fields.h"
 #include "server/history/follow.h"
 #include "server/reviews/commands.h"
 #include "server/reviews/landing.h"

@@ -16,7 +16,7 @@
 
 typedef struct {
     gint64 project_id;
-    const char *kind;    /* A row of server/outbox/kinds.c. */
+    const char *kind;    /* A row of server/couriers.c. */
     const char *lane;    /* One for each receiver. */
     const char *subject; /* For people who read the list of deliveries. */
     const json_t *payload;

@@ -1,7 +1,7 @@
 #include "server/store/projects.h"
 
-#include "server/secrets.h"
 #include "server/store/query.h"
+#include "server/support/secrets.h"
 
 #define COLUMNS                                                                            \
     "id, name, repository, public, trusted_branches, followed_branches, has_credentials, " \

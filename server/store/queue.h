@@ -6,7 +6,7 @@
  *
  * A running job goes back to the queue when its worker gives it up or its lease expires. That
  * lease then names no job, so a late worker can write nothing. What a job means is up to its kind:
- * see server/jobs/kinds.h.
+ * see server/store/job_kind.h.
  */
 #pragma once
 

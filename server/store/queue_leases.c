@@ -1,5 +1,5 @@
 /* queue_leases.c - a job while a worker holds it. */
-#include "server/jobs/kinds.h"
+#include "server/store/job_kind.h"
 #include "server/store/queue_rows.h"
 
 Job queue_find(Transaction *transaction, const Token *token, const char *lease)

@@ -1,7 +1,7 @@
 #include "server/store/queue_rows.h"
 
 #include "core/labels.h"
-#include "server/jobs/kinds.h"
+#include "server/store/job_kind.h"
 
 Job job_of_row(const json_t *row)
 {

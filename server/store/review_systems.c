@@ -1,8 +1,8 @@
 #include "server/store/review_systems.h"
 
-#include "server/secrets.h"
 #include "server/store/outbox.h"
 #include "server/store/query.h"
+#include "server/support/secrets.h"
 
 #define LANE "review system %" G_GINT64_FORMAT
 #define KEY_PATTERN "\\AD?[1-9][0-9]{0,14}\\z"

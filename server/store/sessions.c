@@ -1,7 +1,7 @@
 #include "server/store/sessions.h"
 
-#include "server/secrets.h"
 #include "server/store/query.h"
+#include "server/support/secrets.h"
 
 #define LINK_SECONDS (60 * 60)
 

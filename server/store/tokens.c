@@ -1,8 +1,8 @@
 #include "server/store/tokens.h"
 
 #include "core/moment.h"
-#include "server/secrets.h"
 #include "server/store/query.h"
+#include "server/support/secrets.h"
 
 #define SELECT_RIGHTS "SELECT id, role, project_id, expires_at, revoked_at FROM tokens"
 

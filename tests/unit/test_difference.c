@@ -1,7 +1,7 @@
 #include "tests/unit/unit.h"
 
-#include "core/difference.h"
-#include "core/statistics.h"
+#include "core/verdict/difference.h"
+#include "core/verdict/statistics.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 #include "tests/unit/unit.h"
 
 #include "core/event.h"
-#include "core/report.h"
-#include "core/verdict.h"
+#include "core/render/report.h"
+#include "core/verdict/verdict.h"
 
 static Status status_of(double base, double head)
 {

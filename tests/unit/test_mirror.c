@@ -1,6 +1,6 @@
 #include "tests/unit/origin.h"
 
-#include "worker/files.h"
+#include "worker/disk/files.h"
 
 #include <netinet/in.h>
 

@@ -1,6 +1,6 @@
 #include "tests/unit/unit.h"
 
-#include "core/patch.h"
+#include "core/patch/patch.h"
 
 #define DIFF "--- a/f\n+++ b/f\n@@ -1 +1 @@\n-a\n+b\n"
 #define GIT_DIFF "diff --git a/f b/f\n" DIFF

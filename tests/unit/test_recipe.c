@@ -1,6 +1,6 @@
 #include "tests/unit/unit.h"
 
-#include "core/recipe.h"
+#include "core/recipe/recipe.h"
 
 #define ONE_BENCHMARK "benchmarks:\n  - name: parse\n    run: ./bench\n"
 

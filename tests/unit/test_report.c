@@ -1,9 +1,9 @@
 #include "tests/unit/unit.h"
 
 #include "core/log.h"
-#include "core/report.h"
+#include "core/render/report.h"
 #include "core/units.h"
-#include "core/verdict.h"
+#include "core/verdict/verdict.h"
 
 static void add_row(json_t *report, const char *benchmark, Difference difference, bool decides)
 {

@@ -3,8 +3,8 @@
 #include "core/protocol.h"
 #include "core/text.h"
 #include "core/url.h"
+#include "worker/client/pause.h"
 #include "worker/client/transfer.h"
-#include "worker/pause.h"
 
 #include <string.h>
 

@@ -5,8 +5,8 @@
 #pragma once
 
 #include "core/event.h"
+#include "worker/disk/looks.h"
 #include "worker/engines/profile.h"
-#include "worker/looks.h"
 #include "worker/sandbox/launcher.h"
 
 typedef struct {

@@ -8,7 +8,7 @@
 #include <sys/auxv.h>
 
 #include "core/embed.h"
-#include "worker/files.h"
+#include "worker/disk/files.h"
 #include "worker/translator/results.h"
 
 #define HWCAP2_FSGSBASE 2

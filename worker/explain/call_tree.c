@@ -1,6 +1,6 @@
 #include "worker/explain/call_tree.h"
 
-#include "core/verdict.h"
+#include "core/verdict/verdict.h"
 #include "worker/explain/renames.h"
 
 #include <math.h>

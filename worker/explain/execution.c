@@ -1,6 +1,6 @@
 #include "worker/explain/execution.h"
 
-#include "worker/files.h"
+#include "worker/disk/files.h"
 
 static void image_free(void *data)
 {

@@ -1,5 +1,5 @@
 /* direct.c - the launcher of `tare count`: the user's own command, outside any sandbox. */
-#include "worker/files.h"
+#include "worker/disk/files.h"
 #include "worker/sandbox/orders.h"
 
 #include <errno.h>

@@ -1,6 +1,6 @@
 #include "worker/sandbox/disk_watch.h"
 
-#include "worker/files.h"
+#include "worker/disk/files.h"
 
 #include <sys/statvfs.h>
 

@@ -1,6 +1,6 @@
 #include "worker/sandbox/image.h"
 
-#include "worker/files.h"
+#include "worker/disk/files.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 
 #include "core/embed.h"
 #include "core/units.h"
-#include "worker/files.h"
+#include "worker/disk/files.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -1,6 +1,6 @@
 #include "worker/sandbox/sandbox.h"
 
-#include "worker/files.h"
+#include "worker/disk/files.h"
 #include "worker/sandbox/account.h"
 
 #include <fcntl.h>

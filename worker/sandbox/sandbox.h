@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "worker/looks.h"
+#include "worker/disk/looks.h"
 #include "worker/sandbox/launcher.h"
 #include "worker/sandbox/limits.h"
 

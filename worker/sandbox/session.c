@@ -1,6 +1,6 @@
 /* session.c - the sandbox's launcher: start bubblewrap, keep the end of its output, and watch the
  * limits that can only be seen from outside. The runner watches the others. */
-#include "worker/files.h"
+#include "worker/disk/files.h"
 #include "worker/sandbox/account.h"
 #include "worker/sandbox/disk_watch.h"
 #include "worker/sandbox/image.h"

@@ -1,7 +1,7 @@
 #include "worker/sandbox/world.h"
 
 #include "core/embed.h"
-#include "worker/files.h"
+#include "worker/disk/files.h"
 #include "worker/sandbox/account.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 /* world_system.c - the system that a command sees: this machine's, or an image's. */
-#include "worker/files.h"
+#include "worker/disk/files.h"
 #include "worker/sandbox/account.h"
 #include "worker/sandbox/image.h"
 #include "worker/sandbox/world.h"

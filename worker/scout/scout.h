@@ -5,8 +5,8 @@
  */
 #pragma once
 
-#include "core/draft.h"
-#include "worker/workshop.h"
+#include "core/recipe/draft.h"
+#include "worker/workshop/workshop.h"
 
 typedef struct {
     const char *repository;

@@ -1,7 +1,7 @@
 #include "worker/scout/site.h"
 
 #include "core/log.h"
-#include "worker/files.h"
+#include "worker/disk/files.h"
 
 #include <string.h>
 

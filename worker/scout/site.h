@@ -1,10 +1,10 @@
 /* site.h - the copy of the work tree that a scout tries things in. */
 #pragma once
 
-#include "core/draft.h"
 #include "core/json.h"
-#include "worker/cache.h"
-#include "worker/workshop.h"
+#include "core/recipe/draft.h"
+#include "worker/disk/cache.h"
+#include "worker/workshop/workshop.h"
 
 /* Folders that hold other people's code, or a test's data. */
 #define FOREIGN_FOLDER                                                                             \

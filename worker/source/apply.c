@@ -5,7 +5,7 @@
  */
 #include "worker/source/apply.h"
 
-#include "worker/files.h"
+#include "worker/disk/files.h"
 #include "worker/source/tree_edit.h"
 
 /* Each round starts a process. */

@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "core/patch.h"
+#include "core/patch/patch.h"
 #include "worker/source/git.h"
 #include "worker/source/repository.h"
 

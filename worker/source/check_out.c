@@ -3,7 +3,7 @@
  * Every file is created anew, by one name within an open folder, so no tree can write through a
  * symbolic link or outside. A first walk adds up the sizes, so a refused tree writes nothing.
  */
-#include "worker/files.h"
+#include "worker/disk/files.h"
 #include "worker/source/scribes.h"
 #include "worker/source/tree_edit.h"
 #include "worker/source/tree_pair.h"

@@ -1,7 +1,7 @@
 /* gitmodules.c - git reads the file, since libgit2 would follow its includes to this machine's. */
 #include "worker/source/gitmodules.h"
 
-#include "worker/files.h"
+#include "worker/disk/files.h"
 #include "worker/source/git.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 /* local.c - a view of the user's repository that writes nothing to it, not even a file's time. */
-#include "worker/files.h"
+#include "worker/disk/files.h"
 #include "worker/source/repository.h"
 
 #include <git2/sys/repository.h>

@@ -3,7 +3,7 @@
  * Whoever fetches holds a lock beside the folder. Readers need none, since objects never change.
  * The objects of a patched tree stay in memory, so reviews leave nothing behind.
  */
-#include "worker/files.h"
+#include "worker/disk/files.h"
 #include "worker/source/fetch.h"
 #include "worker/source/git.h"
 #include "worker/source/watchdog.h"

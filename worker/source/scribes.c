@@ -1,6 +1,6 @@
 #include "worker/source/scribes.h"
 
-#include "worker/files.h"
+#include "worker/disk/files.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -7,7 +7,7 @@
 
 #include "core/diff.h"
 #include "core/json.h"
-#include "worker/contrast.h"
+#include "worker/disk/contrast.h"
 
 #include <stdatomic.h>
 

@@ -1,7 +1,7 @@
 #include "worker/steps/archive.h"
 
 #include "core/digest.h"
-#include "worker/files.h"
+#include "worker/disk/files.h"
 
 #include <string.h>
 

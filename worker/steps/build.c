@@ -1,7 +1,7 @@
 #include "worker/steps/build.h"
 
 #include "core/digest.h"
-#include "worker/files.h"
+#include "worker/disk/files.h"
 #include "worker/steps/dependencies.h"
 #include "worker/steps/ground.h"
 #include "worker/steps/objects.h"

@@ -1,7 +1,7 @@
 #include "worker/steps/dependencies.h"
 
 #include "core/digest.h"
-#include "worker/files.h"
+#include "worker/disk/files.h"
 #include "worker/source/paths.h"
 #include "worker/steps/ground.h"
 #include "worker/steps/submodules.h"

@@ -1,10 +1,10 @@
 /* explain.c - all that a report draws from profiles. */
-#include "core/report.h"
+#include "core/render/report.h"
+#include "worker/disk/files.h"
 #include "worker/explain/blame/blame.h"
 #include "worker/explain/blame/listing.h"
 #include "worker/explain/likeness.h"
 #include "worker/explain/sizes.h"
-#include "worker/files.h"
 #include "worker/steps/match.h"
 #include "worker/steps/throughput.h"
 

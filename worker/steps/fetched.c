@@ -2,8 +2,8 @@
 #include "worker/steps/fetched.h"
 
 #include "core/digest.h"
+#include "worker/disk/files.h"
 #include "worker/explain/blame/source_text.h"
-#include "worker/files.h"
 #include "worker/sandbox/sandbox.h"
 #include "worker/source/paths.h"
 

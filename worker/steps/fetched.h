@@ -5,8 +5,8 @@
  */
 #pragma once
 
-#include "worker/cache.h"
-#include "worker/looks.h"
+#include "worker/disk/cache.h"
+#include "worker/disk/looks.h"
 #include "worker/source/source.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
 
 #include "core/digest.h"
 #include "core/log.h"
-#include "core/plan.h"
+#include "core/parts/plan.h"
 
 /* What a benchmark prints is often its data. */
 #define BUILD_LOG_SIZE (1 << 20)

@@ -1,13 +1,13 @@
 /* job.h - one revision being weighed: what all the steps share. */
 #pragma once
 
-#include "core/recipe.h"
-#include "core/verdict.h"
-#include "worker/cache.h"
+#include "core/recipe/recipe.h"
+#include "core/verdict/verdict.h"
+#include "worker/disk/cache.h"
 #include "worker/explain/blame/changes.h"
 #include "worker/source/submodules.h"
 #include "worker/steps/fetched.h"
-#include "worker/weigh.h"
+#include "worker/steps/weighing.h"
 
 typedef struct {
     const char *name; /* "base" or "head". */

@@ -1,6 +1,6 @@
 #include "worker/steps/narrow.h"
 
-#include "core/plan.h"
+#include "core/parts/plan.h"
 
 #include <string.h>
 

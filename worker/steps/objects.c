@@ -1,7 +1,7 @@
 #include "worker/steps/objects.h"
 
 #include "core/digest.h"
-#include "worker/files.h"
+#include "worker/disk/files.h"
 #include "worker/steps/hazards.h"
 
 /* A layer's note: the one tree that has written it, or this. */

@@ -1,8 +1,8 @@
 #include "worker/steps/reading.h"
 
-#include "core/statistics.h"
 #include "core/text.h"
-#include "worker/files.h"
+#include "core/verdict/statistics.h"
+#include "worker/disk/files.h"
 
 #include <string.h>
 

@@ -1,13 +1,13 @@
 /* reading.h - what one run of a benchmark showed, the timers inside its program included. */
 #pragma once
 
-#include "core/recipe.h"
-#include "core/samples.h"
+#include "core/recipe/recipe.h"
+#include "core/verdict/samples.h"
 #include "worker/explain/execution.h"
 #include "worker/sandbox/sandbox.h"
 
 typedef struct {
-    json_t *run;         /* As in core/samples.h. */
+    json_t *run;         /* As in core/verdict/samples.h. */
     json_t *resolutions; /* From a case to the step between the values that its harness prints. */
     guint64 instructions;
     double seconds; /* That it took to count. */

@@ -1,9 +1,9 @@
 #include "worker/steps/series.h"
 
 #include "core/digest.h"
-#include "core/statistics.h"
-#include "worker/environment.h"
+#include "core/verdict/statistics.h"
 #include "worker/steps/errands.h"
+#include "worker/workshop/environment.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 #include "worker/steps/trial.h"
 
 #include "core/log.h"
-#include "worker/files.h"
+#include "worker/disk/files.h"
 #include "worker/steps/archive.h"
 #include "worker/steps/turns.h"
 

@@ -1,4 +1,4 @@
-/* Picks the page for the address, and draws the bar above it. server/http/routes.c serves these paths. */
+/* Picks the page for the address, and draws the bar above it. server/api/routes.c serves these paths. */
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 

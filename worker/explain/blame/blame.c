@@ -1,7 +1,7 @@
 #include "worker/explain/blame/blame.h"
 
-#include "core/report.h"
-#include "core/verdict.h"
+#include "core/render/report.h"
+#include "core/verdict/verdict.h"
 #include "worker/explain/functions.h"
 
 #include <math.h>

@@ -1,8 +1,8 @@
 #include "worker/explain/blame/changes.h"
 
+#include "worker/disk/files.h"
 #include "worker/explain/blame/definitions.h"
 #include "worker/explain/blame/source_text.h"
-#include "worker/files.h"
 #include "worker/sandbox/sandbox.h"
 
 #include <string.h>

@@ -6,7 +6,7 @@
 
 #include "core/diff.h"
 #include "core/json.h"
-#include "worker/stack.h"
+#include "worker/disk/stack.h"
 
 typedef enum {
     SIDE_BASE,

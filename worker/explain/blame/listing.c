@@ -1,7 +1,7 @@
 #include "worker/explain/blame/listing.h"
 
 #include "core/text.h"
-#include "core/verdict.h"
+#include "core/verdict/verdict.h"
 #include "worker/explain/blame/source_text.h"
 
 /* Past this many lines, files are listed without theirs. */

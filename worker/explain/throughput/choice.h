@@ -1,7 +1,7 @@
 /* choice.h - which pieces of two files to compare, and which with which. */
 #pragma once
 
-#include "core/subject.h"
+#include "core/recipe/subject.h"
 #include "worker/explain/throughput/pieces.h"
 
 /* One of the two may be NULL. */

@@ -1,6 +1,6 @@
 #include "worker/explain/throughput/entry.h"
 
-#include "core/verdict.h"
+#include "core/verdict/verdict.h"
 #include "worker/explain/throughput/analysis.h"
 #include "worker/explain/throughput/cpus.h"
 

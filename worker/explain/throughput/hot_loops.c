@@ -1,6 +1,6 @@
 #include "worker/explain/throughput/hot_loops.h"
 
-#include "core/verdict.h"
+#include "core/verdict/verdict.h"
 #include "worker/explain/throughput/bottleneck.h"
 #include "worker/explain/throughput/cpus.h"
 #include "worker/explain/throughput/entry.h"

@@ -2,8 +2,8 @@
 
 #include "core/digest.h"
 #include "core/text.h"
+#include "worker/disk/files.h"
 #include "worker/engines/engine.h"
-#include "worker/files.h"
 
 #include <glob.h>
 #include <signal.h>

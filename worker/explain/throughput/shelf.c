@@ -1,8 +1,8 @@
 #include "worker/explain/throughput/shelf.h"
 
 #include "core/digest.h"
-#include "worker/cache.h"
-#include "worker/files.h"
+#include "worker/disk/cache.h"
+#include "worker/disk/files.h"
 
 #include <string.h>
 

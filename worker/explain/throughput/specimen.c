@@ -1,6 +1,6 @@
 #include "worker/explain/throughput/specimen.h"
 
-#include "worker/files.h"
+#include "worker/disk/files.h"
 
 #include <elf.h>
 #include <string.h>

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "core/subject.h"
+#include "core/recipe/subject.h"
 #include "worker/explain/throughput/specimen.h"
 
 typedef struct {

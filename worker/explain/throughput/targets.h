@@ -1,7 +1,7 @@
 /* targets.h - the triple and the CPUs that a subject's files are analysed for. */
 #pragma once
 
-#include "core/subject.h"
+#include "core/recipe/subject.h"
 #include "worker/explain/throughput/specimen.h"
 
 /* Of Target, one for each CPU; they borrow from the arguments. What the subject leaves out comes

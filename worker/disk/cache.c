@@ -1,0 +1,220 @@
+#include "worker/disk/cache.h"
+
+#include "core/digest.h"
+#include "worker/disk/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+
+#define SCRATCH_PREFIX "scratch-"
+
+static char *scratch_path(const char *cache)
+{
+    g_autofree char *id = g_uuid_string_random();
+    return g_strconcat(cache, "/entries/" SCRATCH_PREFIX, id, NULL);
+}
+
+static bool is_same_file(int descriptor, const char *path)
+{
+    struct stat held, named;
+    return fstat(descriptor, &held) == 0 && stat(path, &named) == 0 && held.st_ino == named.st_ino;
+}
+
+/* Returns -1 with errno set: EWOULDBLOCK if it is held, ENOENT if it was removed meanwhile. */
+static int take_lock(const char *folder, int operation)
+{
+    g_autofree char *path = g_build_filename(folder, "lock", NULL);
+    int lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    if (lock < 0)
+        return -1;
+
+    int cause = flock(lock, operation) != 0 ? errno : is_same_file(lock, path) ? 0 : ENOENT;
+    if (cause == 0)
+        return lock;
+
+    close(lock);
+    errno = cause;
+    return -1;
+}
+
+static CacheEntry *hold_folder(const char *cache, const char *folder, int operation, GError **error)
+{
+    int lock;
+    do {
+        if (!files_make_folder(folder, error))
+            return NULL;
+        lock = take_lock(folder, operation);
+    } while (lock < 0 && (errno == ENOENT || errno == EINTR));
+
+    if (lock < 0 && errno == EWOULDBLOCK)
+        return cache_scratch(cache, error);
+    if (lock < 0) {
+        error_set_errno(error, "locking %s", folder);
+        return NULL;
+    }
+
+    futimens(lock, NULL);
+    CacheEntry *entry = g_new(CacheEntry, 1);
+    *entry = (CacheEntry){ g_strdup(folder), g_build_filename(folder, "content", NULL), lock,
+                           strstr(strrchr(folder, '/'), SCRATCH_PREFIX) != NULL };
+    return entry;
+}
+
+CacheEntry *cache_hold(const char *cache, const char *key, Hold hold, GError **error)
+{
+    g_autofree char *folder = g_build_filename(cache, "entries", key, NULL);
+    return hold_folder(cache, folder, hold == HOLD_SHARED ? LOCK_SH : LOCK_EX | LOCK_NB, error);
+}
+
+CacheEntry *cache_hold_until_reboot(const char *cache, const char *key, GError **error)
+{
+    g_autofree char *boot = NULL;
+    g_file_get_contents("/proc/sys/kernel/random/boot_id", &boot, NULL, NULL);
+
+    g_autofree char *own_key = digest_texts(key, boot, NULL);
+    return cache_hold(cache, own_key, HOLD_SHARED, error);
+}
+
+bool cache_entry_fill(const CacheEntry *entry, const CacheEntry *draft)
+{
+    if (rename(draft->content, entry->content) != 0)
+        return false;
+
+    cache_entry_measure(entry);
+    return true;
+}
+
+bool cache_entry_is_filled(const CacheEntry *entry)
+{
+    return g_file_test(entry->content, G_FILE_TEST_IS_DIR);
+}
+
+CacheEntry *cache_scratch(const char *cache, GError **error)
+{
+    g_autofree char *folder = scratch_path(cache);
+    return hold_folder(cache, folder, LOCK_EX, error);
+}
+
+static char *read_note(const char *folder, const char *name)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    char *text = NULL;
+    g_file_get_contents(path, &text, NULL, NULL);
+    return text;
+}
+
+char *cache_entry_read_note(const CacheEntry *entry, const char *name)
+{
+    return read_note(entry->folder, name);
+}
+
+bool cache_entry_write_note(const CacheEntry *entry, const char *name, const char *text,
+                            GError **error)
+{
+    g_autofree char *path = g_build_filename(entry->folder, name, NULL);
+    return g_file_set_contents(path, text, -1, error);
+}
+
+/* Writing over a file would wait for the disk, and a lost size is no harm. */
+static void write_size(const CacheEntry *entry, guint64 size)
+{
+    g_autofree char *path = g_build_filename(entry->folder, "size", NULL);
+    g_autofree char *text = g_strdup_printf("%" G_GUINT64_FORMAT, size);
+    unlink(path);
+    files_replace(path, text, strlen(text));
+}
+
+guint64 cache_entry_measure(const CacheEntry *entry)
+{
+    guint64 size = files_size(entry->folder);
+    write_size(entry, size);
+    return size;
+}
+
+void cache_entry_grow(const CacheEntry *entry, guint64 bytes)
+{
+    g_autofree char *size = read_note(entry->folder, "size");
+    if (size)
+        write_size(entry, g_ascii_strtoull(size, NULL, 10) + bytes);
+    else
+        cache_entry_measure(entry);
+}
+
+void cache_entry_release(CacheEntry *entry)
+{
+    if (entry->is_scratch)
+        files_remove(entry->folder);
+
+    /* A child that another thread has just forked holds the descriptor too. */
+    flock(entry->lock, LOCK_UN);
+    close(entry->lock);
+    g_free(entry->folder);
+    g_free(entry->content);
+    g_free(entry);
+}
+
+/* It takes a scratch name first, so that nobody finds half of it. */
+static bool evict(const char *cache, const char *folder)
+{
+    g_auto(Descriptor) lock = take_lock(folder, LOCK_EX | LOCK_NB);
+    g_autofree char *doomed = scratch_path(cache);
+    if (lock < 0 || rename(folder, doomed) != 0)
+        return false;
+
+    files_remove(doomed);
+    return true;
+}
+
+typedef struct {
+    char *folder;
+    guint64 size;
+    gint64 used;
+} Candidate;
+
+static Candidate examine(const char *folder)
+{
+    g_autofree char *size = read_note(folder, "size");
+    g_autofree char *lock = g_build_filename(folder, "lock", NULL);
+
+    struct stat status = { 0 };
+    stat(lock, &status);
+    return (Candidate){ g_strdup(folder), size ? g_ascii_strtoull(size, NULL, 10) : 8192,
+                        status.st_mtim.tv_sec * 1000000000 + status.st_mtim.tv_nsec };
+}
+
+static int compare_use(const void *left, const void *right)
+{
+    const Candidate *a = left, *b = right;
+    return (a->used > b->used) - (a->used < b->used);
+}
+
+void cache_trim(const char *cache, guint64 limit)
+{
+    g_autofree char *entries = g_build_filename(cache, "entries", NULL);
+    g_autoptr(GDir) names = g_dir_open(entries, 0, NULL);
+    g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
+    guint64 total = 0;
+
+    for (const char *name; names && (name = g_dir_read_name(names));) {
+        g_autofree char *folder = g_build_filename(entries, name, NULL);
+        if (g_str_has_prefix(name, SCRATCH_PREFIX)) {
+            evict(cache, folder);
+        } else {
+            Candidate candidate = examine(folder);
+            g_array_append_val(candidates, candidate);
+            total += candidate.size;
+        }
+    }
+
+    g_array_sort(candidates, compare_use);
+    for (guint i = 0; i < candidates->len; i++) {
+        Candidate *candidate = &g_array_index(candidates, Candidate, i);
+        if (total > limit && evict(cache, candidate->folder))
+            total -= candidate->size;
+        g_free(candidate->folder);
+    }
+}

@@ -1,0 +1,93 @@
+#include "worker/workshop/workshop.h"
+
+#include "core/digest.h"
+#include "worker/disk/cache.h"
+#include "worker/disk/files.h"
+#include "worker/workshop/furnish.h"
+
+void workshop_options_clear(WorkshopOptions *options)
+{
+    g_free(options->cache);
+    g_free(options->engine);
+    g_strfreev(options->mounts);
+    g_free(options->root);
+    g_strfreev(options->variables);
+    g_strfreev(options->fetch_variables);
+    g_strfreev(options->allowed_submodules);
+    g_strfreev(options->limits);
+}
+
+void workshop_add_options(GOptionContext *context, WorkshopOptions *options)
+{
+    const GOptionEntry entries[] = {
+        { "cache", 0, 0, G_OPTION_ARG_FILENAME, &options->cache,
+          "Keep builds and compiler caches here", "DIR" },
+        { "engine", 0, 0, G_OPTION_ARG_STRING, &options->engine,
+          "auto (the default), translator, perf or valgrind", "NAME" },
+        { "mount", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->mounts,
+          "Show this folder in the sandbox, with its bin/ in PATH", "DIR" },
+        { "root", 0, 0, G_OPTION_ARG_FILENAME, &options->root,
+          "Show this unpacked image in the sandbox, instead of this machine's system", "DIR" },
+        { "env", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->variables,
+          "Set a variable for every command; a patch can read it", "NAME=VALUE" },
+        { "fetch-env", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->fetch_variables,
+          "Set a variable for the fetch step alone", "NAME=VALUE" },
+        { "allow-submodule", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->allowed_submodules,
+          "Fetch a patch's new submodules from under this address", "URL" },
+        { "limit", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->limits,
+          "Set build-time, run-time, memory, processes, disk, output or cache, as in memory=8G",
+          "NAME=VALUE" },
+        G_OPTION_ENTRY_NULL,
+    };
+    g_option_context_add_main_entries(context, entries, NULL);
+}
+
+static bool open_cache(Workshop *workshop, const char *named, GError **error)
+{
+    g_autofree char *usual = g_build_filename(g_get_user_cache_dir(), "tare", NULL);
+    const char *folder = named ? named : usual;
+    if (!files_make_folder(folder, error))
+        return false;
+
+    workshop->cache = realpath(folder, NULL);
+    return workshop->cache || fail_errno(error, "opening %s", folder);
+}
+
+Workshop *workshop_open(const WorkshopOptions *options, GError **error)
+{
+    g_autoptr(Workshop) workshop = g_new0(Workshop, 1);
+
+    if (!limits_parse(options->limits, &workshop->sandbox.limits, error) ||
+        !(workshop->engine = engine_find(options->engine, error)) ||
+        !open_cache(workshop, options->cache, error) || !furnish_sandbox(workshop, options, error))
+        return NULL;
+    workshop->allowed_submodules = g_strdupv(options->allowed_submodules);
+
+    g_autoptr(CacheEntry) scratch = cache_scratch(workshop->cache, error);
+    if (!scratch || !sandbox_probe(&workshop->sandbox, scratch->folder, error))
+        return NULL;
+    return g_steal_pointer(&workshop);
+}
+
+void workshop_free(Workshop *workshop)
+{
+    g_strfreev(workshop->sandbox.mounts);
+    g_free(workshop->sandbox.root);
+    g_strfreev(workshop->sandbox.variables);
+    g_strfreev(workshop->sandbox.fetch_variables);
+    g_strfreev(workshop->allowed_submodules);
+    g_free(workshop->cache);
+    g_free(workshop);
+}
+
+char *workshop_mirror_folder(const Workshop *workshop, const char *project)
+{
+    g_autofree char *name = digest_texts(project, NULL);
+    return g_build_filename(workshop->cache, "mirrors", name, NULL);
+}
+
+char *workshop_submodule_folder(const Workshop *workshop, const char *project)
+{
+    g_autofree char *mirror = workshop_mirror_folder(workshop, project);
+    return g_strconcat(mirror, ".submodules", NULL);
+}
