@@ -1,6 +1,6 @@
 #include "worker/explain/focus.h"
 
-#include "worker/explain/blame/source_text.h"
+#include "worker/explain/source_text.h"
 
 #include <math.h>
 

@@ -3,7 +3,7 @@
 
 #include "core/digest.h"
 #include "worker/disk/files.h"
-#include "worker/explain/blame/source_text.h"
+#include "worker/explain/source_text.h"
 #include "worker/sandbox/sandbox.h"
 #include "worker/source/paths.h"
 

@@ -1,7 +1,7 @@
 #include "worker/steps/hazards.h"
 
 #include "worker/disk/files.h"
-#include "worker/explain/blame/source_text.h"
+#include "worker/explain/source_text.h"
 #include "worker/sandbox/sandbox.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "worker/explain/blame/charges.h"
 
-#include "worker/explain/blame/source_text.h"
+#include "worker/explain/source_text.h"
 
 double cost_change(const Cost *cost)
 {

@@ -1,6 +1,6 @@
 #include "worker/explain/blame/definitions.h"
 
-#include "worker/explain/blame/source_text.h"
+#include "worker/explain/source_text.h"
 #include "worker/sandbox/sandbox.h"
 
 #include <string.h>

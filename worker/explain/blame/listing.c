@@ -2,7 +2,7 @@
 
 #include "core/text.h"
 #include "core/verdict/verdict.h"
-#include "worker/explain/blame/source_text.h"
+#include "worker/explain/source_text.h"
 
 /* Past this many lines, files are listed without theirs. */
 #define MAX_LINES 30000

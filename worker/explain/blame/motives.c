@@ -1,7 +1,7 @@
 /* motives.c - choose a cause for a cost that no chain of calls ties to the patch. */
 #include "worker/explain/blame/dossiers.h"
 
-#include "worker/explain/blame/source_text.h"
+#include "worker/explain/source_text.h"
 #include "worker/sandbox/sandbox.h"
 
 #include <math.h>

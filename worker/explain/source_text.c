@@ -1,4 +1,4 @@
-#include "worker/explain/blame/source_text.h"
+#include "worker/explain/source_text.h"
 
 #include <string.h>
 
