@@ -79,8 +79,10 @@ FILES ?= $(shell find cli core include server worker tests -name '*.[ch]' -o -na
 lint:
 	@scripts/install-packages test lint
 	@clang-format-19 --dry-run --Werror $(FILES)
-	@$(PYTHON) -m flake8 tests
+	@scripts/check-layers
+	@$(PYTHON) -m flake8 tests scripts/check-layers
 	@$(PYTHON) -m mypy --strict --cache-dir=$(BUILD)/mypy -p tests.bench
+	@$(PYTHON) -m mypy --strict --cache-dir=$(BUILD)/mypy scripts/check-layers
 	@$(MAKE) --keep-going $(addprefix tidy/,$(filter %.c,$(FILES)))
 
 tidy/%:
