@@ -16,17 +16,29 @@ GOptionContext *cli_options(const char *usage, const char *summary, const GOptio
     return context;
 }
 
+bool cli_parse_options(GOptionContext *context, int *argc, char **argv, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    return g_option_context_parse(context, argc, &argv, &cause) ||
+           fail(error, ERROR_INVALID, "%c%s; see %s --help", g_ascii_tolower(cause->message[0]),
+                cause->message + 1, g_get_prgname());
+}
+
 bool cli_parse(GOptionContext *context, int argc, char **argv, int operands, GError **error)
 {
-    if (!g_option_context_parse(context, &argc, &argv, error))
+    if (!cli_parse_options(context, &argc, argv, error))
         return false;
 
     if (argc - 1 > operands)
         return fail(error, ERROR_INVALID, "unexpected argument '%s'; see %s --help",
                     argv[operands + 1], g_get_prgname());
-    if (argc - 1 < operands)
-        return fail(error, ERROR_INVALID, "an argument is missing; see %s --help", g_get_prgname());
-    return true;
+    if (argc - 1 == operands)
+        return true;
+
+    g_autofree char *help = g_option_context_get_help(context, TRUE, NULL);
+    const char *usage = strstr(help, g_get_prgname());
+    return fail(error, ERROR_INVALID, "an argument is missing: %.*s", (int)strcspn(usage, "\n"),
+                usage);
 }
 
 static bool is_terminal(int descriptor)

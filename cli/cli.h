@@ -40,6 +40,9 @@ int list_command(int argc, char **argv, GError **error);
 /* `usage` follows the command's name in --help, and `summary` stands under it. */
 GOptionContext *cli_options(const char *usage, const char *summary, const GOptionEntry *entries);
 
+/* Takes the options out of the arguments. */
+bool cli_parse_options(GOptionContext *context, int *argc, char **argv, GError **error);
+
 /* Parses the options, and refuses anything but exactly `operands` other arguments. They are left
  * in argv, from argv[1] on. */
 bool cli_parse(GOptionContext *context, int argc, char **argv, int operands, GError **error);

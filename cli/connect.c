@@ -40,7 +40,7 @@ static bool parse(Options *options, int argc, char **argv, GError **error)
         { "url", 0, 0, G_OPTION_ARG_STRING, &options->url,
           "That server's address (default: from the project's repository)", "URL" },
         { "repository", 0, 0, G_OPTION_ARG_STRING, &options->repository,
-          "The repository's name there (default: likewise)", "OWNER/NAME" },
+          "The repository's name there (default: from the project's repository)", "OWNER/NAME" },
         { "token-file", 0, 0, G_OPTION_ARG_FILENAME, &options->token_file,
           "Holds the token to post with; - is stdin (default: the stored one)", "FILE" },
         { "username", 0, 0, G_OPTION_ARG_STRING, &options->username,
@@ -56,9 +56,10 @@ static bool parse(Options *options, int argc, char **argv, GError **error)
         { "poll", 0, 0, G_OPTION_ARG_INT, &options->poll_seconds,
           "How often to ask for changes (default: 60)", "SECONDS" },
         { "run-for", 0, 0, G_OPTION_ARG_STRING, &options->run_for,
-          "Whose revisions need no approval: writers (default), everyone or nobody", "WHO" },
+          "Whose revisions need no approval: writers, everyone or nobody (default: writers)",
+          "WHO" },
         { "writer", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->writers,
-          "Count this user as having write access; may be repeated", "NAME" },
+          "Count this user as having write access; repeatable", "NAME" },
         { "label", 0, 0, G_OPTION_ARG_STRING, &options->label,
           "The status's name (default: tare), or Gerrit's label (default: Verified)", "NAME" },
         { "quiet", 0, 0, G_OPTION_ARG_NONE, &options->is_quiet, "Comment only when something moved",
@@ -68,7 +69,8 @@ static bool parse(Options *options, int argc, char **argv, GError **error)
     g_autoptr(GOptionContext) context = cli_options(
         "NAME --kind KIND --token-file FILE",
         "Connects a project to its review system, checks the token's rights and creates "
-        "the webhook.",
+        "the webhook.\n"
+        "It asks the server at TARE_SERVER, with the admin token in TARE_TOKEN.",
         entries);
     return cli_parse(context, argc, argv, 1, error);
 }

@@ -37,13 +37,13 @@ static char **parse(Options *options, int argc, char **argv, GError **error)
 {
     const GOptionEntry entries[] = {
         { "engine", 0, 0, G_OPTION_ARG_STRING, &options->engine,
-          "auto (the default), translator, perf or valgrind", "NAME" },
+          "auto, translator, perf or valgrind (default: auto)", "NAME" },
         { "events", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->event_lists,
-          "Also count these, such as l1d-cache-load-misses,branches", "A,B" },
+          "Also count these, such as l1d-cache-load-misses,branches; repeatable", "A,B" },
         { "seed", 0, 0, G_OPTION_ARG_INT, &options->seed,
           "Pin another world: other random bytes, clock and addresses", "N" },
         { "cpu", 0, 0, G_OPTION_ARG_STRING, &options->cpu,
-          "The CPU that the program sees: x86-64-v3 (the default) or native", "NAME" },
+          "The CPU that the program sees: x86-64-v3 or native (default: x86-64-v3)", "NAME" },
         { "json", 0, 0, G_OPTION_ARG_FILENAME, &options->json, "Write the result as JSON", "FILE" },
         { "profile", 0, 0, G_OPTION_ARG_FILENAME, &options->profile,
           "Write a profile in Callgrind's format", "FILE" },
@@ -57,7 +57,7 @@ static char **parse(Options *options, int argc, char **argv, GError **error)
         entries);
 
     g_option_context_set_strict_posix(context, TRUE);
-    if (!g_option_context_parse(context, &argc, &argv, error))
+    if (!cli_parse_options(context, &argc, argv, error))
         return NULL;
 
     char **command = argv + (g_strcmp0(argv[1], "--") == 0 ? 2 : 1);

@@ -27,23 +27,26 @@ int doctor_command(int argc, char **argv, GError **error)
     g_auto(WorkshopOptions) options = { 0 };
     const GOptionEntry entries[] = {
         { "repo", 0, 0, G_OPTION_ARG_FILENAME, &repository,
-          "The repository, if not the one that you are in", "DIR" },
+          "The repository (default: the one that you are in)", "DIR" },
         G_OPTION_ENTRY_NULL,
     };
     g_autoptr(GOptionContext) context =
         cli_options(NULL,
                     "Checks the sandbox, the engines, llvm-mca and tare.yml, and says how to fix "
                     "each problem.\n"
-                    "Exit status: 0 if tare can make reports here, else 3.",
+                    "Exit status: 0 if tare can make reports here, 3 if not, 2 for bad usage.",
                     entries);
     workshop_add_options(context, &options);
     if (!cli_parse(context, argc, argv, 0, error))
         return EXIT_REFUSED;
+    if (repository && !g_file_test(repository, G_FILE_TEST_IS_DIR))
+        return fail(error, ERROR_INVALID, "--repo %s is not a folder", repository);
 
     toolchains_mount(&options, repository ? repository : ".");
     g_autofree char *root = project_root(repository ? repository : ".");
 
     bool is_broken = false;
-    checkup(&options, root, &(Chart){ print_finding, &is_broken });
+    if (!checkup(&options, root, &(Chart){ print_finding, &is_broken }, error))
+        return EXIT_REFUSED;
     return is_broken ? EXIT_INCONCLUSIVE : EXIT_PASSED;
 }

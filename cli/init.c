@@ -27,7 +27,7 @@ static bool parse(Options *options, int argc, char **argv, GError **error)
 {
     const GOptionEntry entries[] = {
         { "repo", 0, 0, G_OPTION_ARG_FILENAME, &options->repository,
-          "The repository, if not the one that you are in", "DIR" },
+          "The repository (default: the one that you are in)", "DIR" },
         { "kind", 0, 0, G_OPTION_ARG_STRING, &options->kind,
           "make, cmake, meson, cargo, go or python, where it has several", "NAME" },
         { "force", 0, 0, G_OPTION_ARG_NONE, &options->force, "Replace its " RECIPE_FILE, NULL },

@@ -35,11 +35,11 @@ static bool parse(Options *options, int argc, char **argv, GError **error)
         { "features", 0, 0, G_OPTION_ARG_STRING, &options->features,
           "Add to the CPU's features or take from them, as in +sve,-crc", "LIST" },
         { "function", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->functions,
-          "Compare this function and its innermost loops; may be repeated", "NAME" },
+          "Compare this function and its innermost loops; repeatable", "NAME" },
         { "region", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->regions,
-          "Compare this LLVM-MCA-BEGIN region; may be repeated", "NAME" },
+          "Compare this LLVM-MCA-BEGIN region; repeatable", "NAME" },
         { "format", 0, 0, G_OPTION_ARG_STRING, &options->format,
-          "text (the default), json or markdown", "NAME" },
+          "text, json or markdown (default: text)", "FORMAT" },
         G_OPTION_ENTRY_NULL,
     };
     g_autoptr(GOptionContext) context = cli_options(

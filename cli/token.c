@@ -11,7 +11,9 @@
 #include "server/data.h"
 #include "worker/client/api.h"
 
+#include <errno.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #define WHERE                                                                              \
     "\n\nWith TARE_SERVER and TARE_TOKEN set, and no --data or --database, it asks that\n" \
@@ -40,14 +42,42 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Errand, errand_clear)
 
 typedef json_t *Ask(Api *api, const Errand *errand, GError **error);
 
+static bool is_set(const char *variable)
+{
+    const char *value = g_getenv(variable);
+    return value && *value;
+}
+
+/* An empty database is seldom the one that was meant: the server may keep its data elsewhere. */
+static bool check_folder(const Errand *errand, GError **error)
+{
+    g_autofree char *folder = data_find_folder(&errand->data);
+    g_autofree char *file = g_build_filename(folder, DATABASE_FILE, NULL);
+    if (errand->data.database || is_set(DATABASE_VARIABLE) || access(file, F_OK) == 0)
+        return true;
+
+    if (errno == EACCES)
+        return fail_errno(error, "run this as the server's user; cannot open %s", folder);
+    if (!errand->order)
+        return fail(error, ERROR_INVALID, "%s holds no server's data; name its folder with --data",
+                    folder);
+    if (!errand->data.folder)
+        fprintf(stderr, "tare: starting a new database in %s; --data names another folder\n",
+                folder);
+    return true;
+}
+
 static bool run(Errand *errand, Work work, Ask *ask, GError **error)
 {
-    Endpoint endpoint;
-    if (!errand->data.folder && !errand->data.database &&
-        endpoint_from_environment(&endpoint, NULL)) {
-        g_autoptr(Api) api = api_new(&endpoint, NULL, error);
+    if (!errand->data.folder && !errand->data.database && is_set("TARE_SERVER") &&
+        is_set("TARE_TOKEN")) {
+        Endpoint endpoint;
+        g_autoptr(Api) api =
+            endpoint_from_environment(&endpoint, error) ? api_new(&endpoint, NULL, error) : NULL;
         return api && (errand->answer = ask(api, errand, error));
     }
+    if (!check_folder(errand, error))
+        return false;
 
     g_autoptr(Database) database = data_open_database(&errand->data, error);
     return database && database_transact(database, TO_WRITE, work, errand, error);

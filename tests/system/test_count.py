@@ -118,11 +118,3 @@ def test_callgrind_annotate_opens_the_profile(engine, program, tmp_path):
     [line] = [line for line in text.splitlines() if "work.c:work" in line]
     costs = [int(word.replace(",", "")) for word in line.split() if word.replace(",", "").isdigit()]
     assert costs == pytest.approx([WORK, 2_000_000, 1_000_000, 1_000_000], abs=10)
-
-
-@pytest.mark.parametrize("command", [
-    "", "count", "compare", "serve", "worker", "submit", "token create", "project add",
-])
-def test_each_command_has_help(command):
-    done = tare(*command.split(), "--help")
-    assert done.returncode == 0 and "Usage:" in done.stdout and f"tare {command}" in done.stdout

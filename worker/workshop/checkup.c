@@ -170,17 +170,20 @@ static void check_recipe(const Checkup *checkup, const char *root)
         check_commands(checkup, recipe);
 }
 
-void checkup(const WorkshopOptions *options, const char *root, const Chart *chart)
+bool checkup(const WorkshopOptions *options, const char *root, const Chart *chart, GError **error)
 {
-    g_autoptr(GError) error = NULL;
-    g_autoptr(Workshop) workshop = workshop_open(options, &error);
-    g_autoptr(CacheEntry) scratch = workshop ? cache_scratch(workshop->cache, &error) : NULL;
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(Workshop) workshop = workshop_open(options, &cause);
+    if (!workshop && error_is_refusal(cause))
+        return fail(error, ERROR_INVALID, "%s", cause->message);
+
+    g_autoptr(CacheEntry) scratch = workshop ? cache_scratch(workshop->cache, &cause) : NULL;
     Checkup state = { chart, scratch ? workshop : NULL, scratch };
 
     if (scratch)
         say(&state, HEALTH_GOOD, "sandbox", "starts; the cache is %s", workshop->cache);
     else
-        say(&state, HEALTH_BROKEN, "sandbox", "%s", error->message);
+        say(&state, HEALTH_BROKEN, "sandbox", "%s", cause->message);
     for (GStrv mount = scratch ? workshop->sandbox.mounts : NULL; mount && *mount; mount++)
         say(&state, HEALTH_GOOD, "mount", "%s", *mount);
 
@@ -189,4 +192,5 @@ void checkup(const WorkshopOptions *options, const char *root, const Chart *char
     check_engine(&state, "valgrind");
     check_helpers(&state);
     check_recipe(&state, root);
+    return true;
 }

@@ -15,5 +15,5 @@ typedef struct {
     void *data;
 } Chart;
 
-/* `root` is a project's folder, which need not have a tare.yml. */
-void checkup(const WorkshopOptions *options, const char *root, const Chart *chart);
+/* `root` is a project's folder, which need not have a tare.yml. Fails if an option is wrong. */
+bool checkup(const WorkshopOptions *options, const char *root, const Chart *chart, GError **error);
