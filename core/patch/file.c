@@ -67,7 +67,7 @@ static void read_git_names(Span line, PatchFile *file)
 {
     g_auto(GStrv) same =
         span_match(line, GIT_HEADER "((\"?)(?:[^/ ]*/)?(.+)) (\\2(?:[^/ ]*/)?\\3)$");
-    g_auto(GStrv) other = span_match(line, GIT_HEADER "(" QUOTED "|\\S+) (" QUOTED "|\\S+)$");
+    g_auto(GStrv) other = span_match(line, GIT_HEADER "(" QUOTED "|[^ \t]+) (" QUOTED "|[^ \t]+)$");
     if (same || other) {
         set_name(&file->old_name, same ? same[1] : other[1]);
         set_name(&file->new_name, same ? same[4] : other[2]);

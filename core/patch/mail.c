@@ -88,10 +88,12 @@ static char *boundary_of(const Headers *headers)
 static bool read_part(Span text, Envelope envelope, GPtrArray *messages, GError **error);
 
 /* The line break before a boundary belongs to the boundary. */
-static Span part_between(const char *start, const char *boundary)
+static Span part_between(const char *start, Span boundary)
 {
-    Span part = { start, boundary };
+    Span part = { start, boundary.at };
     if (!span_is_empty(part) && part.end[-1] == '\n')
+        part.end--;
+    if (!span_is_empty(part) && part.end[-1] == '\r' && span_contains(boundary, "\r"))
         part.end--;
     return part;
 }
@@ -108,7 +110,7 @@ static bool read_parts(Span body, const char *boundary, Envelope envelope, GPtrA
         if (!g_str_equal(line, between) && !g_str_equal(line, last))
             continue;
 
-        if (!read_part(part_between(start, here), envelope, messages, error))
+        if (!read_part(part_between(start, (Span){ here, body.at }), envelope, messages, error))
             return false;
         if (g_str_equal(line, last))
             return patch_read_messages(body, envelope, messages, error);

@@ -105,7 +105,7 @@ static void read_trailer(Message *message, Span line)
         return;
 
     g_auto(GStrv) revision =
-        span_match(line, "(?i) {0,4}Differential Revision:\\s*<?(?:\\S*/)?D(\\d{1,12})/?>?$");
+        span_match(line, "(?i) {0,4}Differential Revision:\\s*<?(?:[^ ]*/)?D(\\d{1,12})/?>?$");
     g_auto(GStrv) change = span_match(line, "(?i) {0,4}Change-Id:\\s*([0-9a-z._-]{1,100})$");
     g_auto(GStrv) base = span_match(line, "(?i)base-commit:\\s*([0-9a-f]{4,64})$");
 

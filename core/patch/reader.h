@@ -30,7 +30,8 @@ char *span_peek_text(Span rest);
 Span span_take_piece(Span *rest, bool (*begins_piece)(Span rest));
 
 /* Matches the next line against a constant regular expression, as bytes. Gives the whole match and
- * its groups, or NULL. Groups at the end that took no part are left out. */
+ * its groups, or NULL. Groups at the end that took no part are left out. To \s, the bytes 0x85 and
+ * 0xA0 within a UTF-8 letter are spaces, so \S is not for names. */
 GStrv span_match(Span rest, const char *pattern);
 bool span_matches(Span rest, const char *pattern);
 

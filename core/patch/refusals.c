@@ -29,7 +29,7 @@ static const struct {
     { "Deleted: svn:", "Deleted: svn:(executable|special)", "changes a file's mode; use git diff" },
     { "Index: ", "Index: .* \\((added|deleted)\\)$", "has no content; use git diff" },
     { "@@ -", "@@ -\\d", "begins a hunk that belongs to no file; the lines above it are damaged" },
-    { "+++ ", "\\+\\+\\+ \\S*/", "has no '---' line above it, or no hunk below it" },
+    { "+++ ", "\\+\\+\\+ [^ \t]*/", "has no '---' line above it, or no hunk below it" },
     { "GIT binary patch", "", "belongs to no file; the lines above it are damaged" },
     { "Content-Transfer-Encoding: ", ".*: (?i)(quoted-printable|base64)",
       "is not among a mail's headers; remove the text above them" },
@@ -65,6 +65,14 @@ static bool is_bare_index(Span below)
     return span_is_empty(below) || span_starts(below, "Index: ");
 }
 
+/* A mail may quote a hunk, but one this close below a '---' line was meant to apply. */
+static bool leads_to_hunk(Span below)
+{
+    Span further = below;
+    span_take_line(&further);
+    return patch_begins_hunk(below) || patch_begins_hunk(further);
+}
+
 bool patch_check_is_prose(Span rest, GError **error)
 {
     Span next = rest;
@@ -82,6 +90,9 @@ bool patch_check_is_prose(Span rest, GError **error)
     if (g_ascii_isdigit(*line.at) && (span_starts(next, "< ") || span_starts(next, "> ")) &&
         span_matches(line, "[\\d,]+[acd][\\d,]+$"))
         return fail(error, ERROR_INVALID, "the patch is in diff's normal format; " NOT_UNIFIED);
+
+    if (span_starts(line, "--- ") && leads_to_hunk(next))
+        return fail_at_line(line, "has no '+++' line below it; the patch is damaged", error);
 
     if (span_starts(line, "Index: ") && is_bare_index(next))
         return fail_at_line(

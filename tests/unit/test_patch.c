@@ -2,7 +2,8 @@
 
 #include "core/patch/patch.h"
 
-#define DIFF "--- a/f\n+++ b/f\n@@ -1 +1 @@\n-a\n+b\n"
+#define DIFF_UNENDED "--- a/f\n+++ b/f\n@@ -1 +1 @@\n-a\n+b"
+#define DIFF DIFF_UNENDED "\n"
 #define GIT_DIFF "diff --git a/f b/f\n" DIFF
 #define ID "0123456789abcdef0123456789abcdef01234567"
 #define MAIL(subject) "From " ID " Mon Sep 17 00:00:00 2001\nSubject: " subject "\n\n"
@@ -78,6 +79,9 @@ TEST(no_part_of_a_change_is_dropped)
         { DIFF " x\n\n-c\n", "is longer" },
         { DIFF "wrapped\n@@ -5 +5 @@\n-c\n+d\n", "belongs to no file" },
         { "@@ -5 +5 @@\n-c\n+d\n" DIFF, "belongs to no file" },
+        { MAIL("T") "--- a/g\n@@ -5 +5 @@\n-c\n+d\n" DIFF, "has no '+++' line" },
+        { MAIL("T") "--- a/g\n+ b/g\n@@ -5 +5 @@\n-c\n+d\n" DIFF, "has no '+++' line" },
+        { MAIL("T") "+++ voilà/g\n@@ -5 +5 @@\n-c\n+d\n" DIFF, "has no '---' line" },
         { DIFF "*** a/g\n--- b/g\n***************\n*** 1 ****\n", "context format" },
         { DIFF "diff a/g b/g\n1c1\n< a\n---\n> b\n", "normal format" },
         { DIFF "diff --git a/g b/g\nindex 1111111..2222222 100644\n",
@@ -99,6 +103,29 @@ TEST(no_part_of_a_change_is_dropped)
         assert_contains(error->message, cases[i][1]);
         assert_int_equal(error->code, ERROR_INVALID);
     }
+}
+
+TEST(a_name_may_have_any_letter)
+{
+    g_autoptr(Patch) patch =
+        parse("diff --git a/voilà b/Åre\nold mode 100644\nnew mode 100755\n", NULL);
+    assert_non_null(patch);
+
+    const PatchFile *file = ((PatchStep *)patch->steps->pdata[0])->files->pdata[0];
+    assert_true(g_str_has_suffix(file->old_name, "voilà"));
+    assert_true(g_str_has_suffix(file->new_name, "Åre"));
+}
+
+TEST(a_crlf_before_a_boundary_is_no_part_of_the_attachment)
+{
+    g_autoptr(Patch) patch =
+        parse("Content-Type: multipart/mixed; boundary=b\r\n\r\n--b\r\n"
+              "Content-Type: text/x-patch\r\n\r\n" DIFF_UNENDED "\r\n--b--\r\n",
+              NULL);
+    assert_non_null(patch);
+
+    const PatchFile *file = ((PatchStep *)patch->steps->pdata[0])->files->pdata[0];
+    assert_string_equal(((PatchHunk *)file->hunks->pdata[0])->lines->str, "-a\n+b\n");
 }
 
 TEST(what_is_no_patch_is_named)
@@ -182,5 +209,7 @@ TEST(a_damaged_patch_is_read_or_refused_in_valid_text)
 
 RUN_TESTS(cmocka_unit_test(titles_reviews_and_bases_come_from_the_message),
           cmocka_unit_test(no_part_of_a_change_is_dropped),
+          cmocka_unit_test(a_name_may_have_any_letter),
+          cmocka_unit_test(a_crlf_before_a_boundary_is_no_part_of_the_attachment),
           cmocka_unit_test(what_is_no_patch_is_named), cmocka_unit_test(limits_are_stated),
           cmocka_unit_test(a_damaged_patch_is_read_or_refused_in_valid_text))
