@@ -10,6 +10,14 @@ static bool reorders_text(gunichar character)
            (character >= 0x2066 && character <= 0x2069);
 }
 
+/* XML and YAML refuse the two non-characters, and YAML ends a line at the two separators. */
+static gunichar plain_form(gunichar character)
+{
+    if (character == 0x2028 || character == 0x2029)
+        return ' ';
+    return character == 0xFFFE || character == 0xFFFF ? 0xFFFD : character;
+}
+
 char *text_printable(const char *bytes)
 {
     g_autofree char *text = g_utf8_make_valid(bytes, -1);
@@ -32,7 +40,7 @@ char *text_printable(const char *bytes)
         gunichar character = g_utf8_get_char(at);
         bool is_layout = character == '\n' || character == '\t';
         if (is_layout || !(g_unichar_iscntrl(character) || reorders_text(character)))
-            g_string_append_unichar(printable, character);
+            g_string_append_unichar(printable, plain_form(character));
     }
     return g_string_free(printable, FALSE);
 }
@@ -54,10 +62,7 @@ char *text_shorten(const char *text, size_t limit)
 char *text_for_xml(const char *bytes)
 {
     g_autofree char *printable = text_printable(bytes ? bytes : "");
-    g_autoptr(GString) legal = g_string_new(printable);
-    g_string_replace(legal, "\xEF\xBF\xBE", "\uFFFD", 0);
-    g_string_replace(legal, "\xEF\xBF\xBF", "\uFFFD", 0);
-    return g_markup_escape_text(legal->str, -1);
+    return g_markup_escape_text(printable, -1);
 }
 
 /* Actions obeys "::" after any indentation, and "##[" anywhere; others put a word before the [.

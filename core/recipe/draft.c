@@ -1,6 +1,5 @@
 #include "core/recipe/draft.h"
 
-#include "core/json.h"
 #include "core/text.h"
 
 #define MAX_NAME 45 /* In characters, of up to four bytes each. */
@@ -100,15 +99,35 @@ static bool is_one_line(const char *text)
     return g_str_equal(line, text);
 }
 
-/* A JSON string is YAML too. Plain text must not look like a number, a flag or a mapping. */
+static void print_quoted(GString *text, const char *value)
+{
+    g_autofree char *valid = g_utf8_make_valid(value, -1);
+
+    g_string_append_c(text, '"');
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        gunichar character = g_utf8_get_char(at);
+        if (character == '"' || character == '\\')
+            g_string_append_c(text, '\\');
+
+        if (g_unichar_isgraph(character) || character == ' ')
+            g_string_append_unichar(text, character);
+        else
+            g_string_append_printf(text, "\\U%08X", character);
+    }
+    g_string_append_c(text, '"');
+}
+
+/* Plain text must not look like a number, a flag or a mapping. */
 static void print_value(GString *text, const char *lead, const char *key, const char *value)
 {
     bool is_plain =
         is_one_line(value) && g_regex_match_simple("^([A-Za-z_/(]|\\./)", value, 0, 0) &&
         !g_regex_match_simple("(?i): | #|[: ]$|^(null|true|false|yes|no|on|off)$", value, 0, 0);
-    g_autoptr(json_t) string = json_text(value);
-    g_autofree char *quoted = json_print(string);
-    g_string_append_printf(text, "%s%s%s\n", lead, key, is_plain ? value : quoted);
+
+    g_string_append_printf(text, "%s%s%s", lead, key, is_plain ? value : "");
+    if (!is_plain)
+        print_quoted(text, value);
+    g_string_append_c(text, '\n');
 }
 
 static void print_commands(GString *text, const char *lead, const char *key,

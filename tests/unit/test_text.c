@@ -14,6 +14,12 @@ TEST(bad_bytes_are_replaced)
     assert_string_equal(text, "caf\uFFFD bar");
 }
 
+TEST(nothing_is_left_that_yaml_or_xml_takes_amiss)
+{
+    g_autofree char *text = text_one_line("a\u2028b\u2029c\uFFFE\uFFFF");
+    assert_string_equal(text, "a b c\uFFFD\uFFFD");
+}
+
 TEST(shortening_counts_characters)
 {
     g_autofree char *whole = text_shorten("größe", 5);
@@ -23,4 +29,6 @@ TEST(shortening_counts_characters)
 }
 
 RUN_TESTS(cmocka_unit_test(escape_sequences_and_controls_are_dropped),
-          cmocka_unit_test(bad_bytes_are_replaced), cmocka_unit_test(shortening_counts_characters))
+          cmocka_unit_test(bad_bytes_are_replaced),
+          cmocka_unit_test(nothing_is_left_that_yaml_or_xml_takes_amiss),
+          cmocka_unit_test(shortening_counts_characters))

@@ -35,8 +35,7 @@ static void add_build(Draft *draft, const json_t *package, const json_t *target,
     size_t index;
     json_t *feature;
     json_array_foreach(json_object_get(target, "required-features"), index, feature)
-        g_string_append_printf(features, "%s%s", index ? "," : " --features ",
-                               json_string_value(feature));
+        add_word(features, index ? "," : " --features ", json_string_value(feature));
 
     g_autofree char *name = shell_word(json_get_text(target, "name")), *word = shell_word(file);
     g_autofree char *manifest =
@@ -74,6 +73,12 @@ static void add_bench(const Site *site, Draft *draft, const json_t *package, con
         g_ptr_array_insert(draft->build, 0, g_strdup(BOOTSTRAP));
 }
 
+static bool is_bench(const json_t *package, const json_t *target)
+{
+    return g_strcmp0(first_of(target, "kind"), "bench") == 0 && json_get_text(target, "name") &&
+           json_get_text(target, "src_path") && json_get_text(package, "manifest_path");
+}
+
 bool draft_cargo(Site *site, Draft *draft)
 {
     g_autoptr(json_t) workspace =
@@ -86,7 +91,7 @@ bool draft_cargo(Site *site, Draft *draft)
     json_t *package, *target;
     json_array_foreach(json_object_get(workspace, "packages"), i, package) {
         json_array_foreach(json_object_get(package, "targets"), j, target)
-            if (g_strcmp0(first_of(target, "kind"), "bench") == 0)
+            if (is_bench(package, target))
                 add_bench(site, draft, package, target);
     }
 

@@ -7,12 +7,12 @@
 #define MAX_SUGGESTIONS 5
 
 /* In what `make -p` prints: a rule's line, unless make calls it no target. */
-#define RULE "(?<!# Not a target:\\n)^([^\\s#.%:=][^\\s%:=]*::?(?: [^=\\n]*)?)$"
+#define RULE "(?<!# Not a target:\\n)^([^\\s#.%:=][^ \t\n%:=]*::?(?: [^=\\n]*)?)$"
 #define NOT_A_PROGRAM "(?i)\\.\\w{1,4}$|clean|install|doc|plot|compare"
 
 /* A line of a recipe that starts one of the project's own programs. */
 #define RUNS_A_PROGRAM \
-    "^\\s*(?:time )?((?:cd \\S+ && )?(?:\\w+=\\S* )*(?:\\./|\\w[\\w.-]*/)\\S+.*)$"
+    "^\\s*(?:time )?((?:cd [^ \n]+ && )?(?:\\w+=[^ \n]* )*(?:\\./|\\w[\\w.-]*/)\\S+.*)$"
 #define COMPILES " -o \\S"
 
 #define LIST_PROGRAMS                                                                        \

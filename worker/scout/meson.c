@@ -59,7 +59,7 @@ static void add_declared(const Site *site, Draft *draft, const json_t *benchmark
     size_t index;
     json_t *value;
     json_object_foreach(json_object_get(benchmark, "env"), name, value) {
-        g_string_append_printf(run, " %s", name);
+        add_word(run, " ", name);
         add_word(run, "=", json_string_value(value));
     }
     json_array_foreach(json_object_get(benchmark, "cmd"), index, value)
@@ -117,7 +117,8 @@ bool draft_meson(Site *site, Draft *draft)
     const json_t *targets = json_object_get(answer, "targets");
 
     for (size_t i = 0; i < json_array_size(benchmarks); i++)
-        add_declared(site, draft, json_array_get(benchmarks, i));
+        if (json_get_text(json_array_get(benchmarks, i), "name"))
+            add_declared(site, draft, json_array_get(benchmarks, i));
     for (size_t i = 0; i < json_array_size(targets); i++)
         add_target(site, draft, json_array_get(targets, i), benchmarks, goals);
 

@@ -115,7 +115,7 @@ const char *site_build_folder(const Site *site)
 
 void add_word(GString *line, const char *before, const char *text)
 {
-    g_autofree char *word = shell_word(text);
+    g_autofree char *word = shell_word(text ? text : "");
     g_string_append_printf(line, "%s%s", before, word);
 }
 
