@@ -7,8 +7,8 @@
 bool url_is_site(const char *url)
 {
     return url && strlen(url) <= MAX_SITE_LENGTH &&
-           g_regex_match_simple("\\Ahttps?://([\\w.-]+|\\[[0-9a-f:.]+\\])(:\\d{1,5})?"
-                                "(/[\\w.~%/-]*)?\\z",
+           g_regex_match_simple("\\Ahttps?://([a-z0-9_.-]+|\\[[0-9a-f:.]+\\])(:\\d{1,5})?"
+                                "(/[a-z0-9_.~%/-]*)?\\z",
                                 url, G_REGEX_CASELESS | G_REGEX_RAW, 0);
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/url.h"
 #include "server/reviews/system.h"
+#include "worker/source/address.h"
 
 TEST(finds_the_api_of_each_github)
 {
@@ -28,4 +29,18 @@ TEST(tells_origins_apart)
     assert_false(url_has_same_origin(site, "/srv/b.git"));
 }
 
-RUN_TESTS(cmocka_unit_test(finds_the_api_of_each_github), cmocka_unit_test(tells_origins_apart))
+TEST(a_site_is_ascii)
+{
+    assert_true(url_is_site("https://Git_1.example.invalid/~a"));
+    assert_false(url_is_site("https://git.example.invalid/\xFF"));
+    assert_false(url_is_site("https://\u00EA.example.invalid"));
+}
+
+TEST(a_scheme_in_the_path_does_not_move_the_host)
+{
+    assert_true(address_shares_origin("git@a.invalid:x/ssh://b.invalid/y", "git@a.invalid:z"));
+}
+
+RUN_TESTS(cmocka_unit_test(a_site_is_ascii),
+          cmocka_unit_test(a_scheme_in_the_path_does_not_move_the_host),
+          cmocka_unit_test(finds_the_api_of_each_github), cmocka_unit_test(tells_origins_apart))

@@ -20,7 +20,7 @@ static size_t origin_length(const char *address)
     const char *slashes = strstr(address, "://");
     if (*address == '/')
         return 0;
-    if (slashes)
+    if (slashes && slashes == strchr(address, ':'))
         return slashes + 3 - address + strcspn(slashes + 3, "/");
     return strcspn(address, ":") + (strchr(address, ':') != NULL);
 }

@@ -188,7 +188,7 @@ Transcript *transcript_new(TranscriptSender *send, void *data, const char *const
         .send = send,
         .data = data,
         .secrets = g_strdupv((char **)secrets),
-        .url_credentials = g_regex_new("://[^\\s/]+@", G_REGEX_RAW, 0, NULL),
+        .url_credentials = g_regex_new("://[^ \t\r\n/]+@", G_REGEX_RAW, 0, NULL),
         .is_heard = true,
     };
     g_mutex_init(&transcript->lock);
