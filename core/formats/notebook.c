@@ -174,7 +174,7 @@ void notebook_add(Notebook *notebook, Entry entry)
     }
 
     g_array_append_val(measurement->samples, entry.number.value);
-    measurement->resolution = fmax(measurement->resolution, entry.number.step);
+    measurement->resolution = fmin(fmax(measurement->resolution, entry.number.step), G_MAXDOUBLE);
     if (entry.iterations > 0 && entry.iterations < (double)G_MAXINT64)
         measurement->iterations += (guint64)entry.iterations;
 }
@@ -187,7 +187,7 @@ void notebook_sum(Notebook *notebook, Entry entry)
     Measurement *measurement = measurement_for(notebook, entry);
     double *sum = &g_array_index(g_array_set_size(measurement->samples, 1), double, 0);
     *sum = CLAMP(*sum + entry.number.value, -G_MAXDOUBLE, G_MAXDOUBLE);
-    measurement->resolution += entry.number.step;
+    measurement->resolution = fmin(measurement->resolution + entry.number.step, G_MAXDOUBLE);
 }
 
 bool notebook_is_empty(const Notebook *notebook)

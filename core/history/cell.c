@@ -113,6 +113,10 @@ void block_unpack(Block *block, int number, GBytes *cells, GBytes *samples)
         else
             g_array_append_val(values, cell.value);
 
+        /* Packed again, a cell whose samples are lost must not claim the next one's. */
+        cell.count = values->len;
+        g_clear_pointer(&block->samples[cell.series % BLOCK_SIZE], g_array_unref);
+
         block->cells[cell.series % BLOCK_SIZE] = cell;
         block->samples[cell.series % BLOCK_SIZE] = values;
     }

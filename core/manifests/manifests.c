@@ -56,7 +56,7 @@ static bool read_side(const Manifest *manifest, GBytes *content, Packages *packa
 
     g_autofree char *text = g_utf8_make_valid(g_bytes_get_data(content, NULL), (gssize)size);
     size_t mark = g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
-    return manifest->read(text + mark, packages, error);
+    return !text[mark] || manifest->read(text + mark, packages, error);
 }
 
 static int compare_versions(const void *a, const void *b)

@@ -199,6 +199,9 @@ const json_t *bottleneck_instruction(const json_t *analysis)
 void bottleneck_describe(json_t *analysis, const Dialect *dialect, const char *text,
                          const char *region)
 {
+    if (json_array_size(json_object_get(analysis, "instructions")) == 0)
+        return;
+
     g_autofree char *section = section_of(text, region);
     g_autoptr(GString) sentence = g_string_new(NULL);
 
