@@ -2,6 +2,7 @@
 #include "core/protocol.h"
 #include "server/api/handlers.h"
 #include "server/history/follow.h"
+#include "server/reviews/events.h"
 #include "server/reviews/system.h"
 #include "server/store/approval.h"
 #include "server/store/review_systems.h"
@@ -10,24 +11,7 @@
 
 #include <string.h>
 
-#define FORM_START "payload="
 #define MAX_BUILDS_OF_DIFF 8
-
-/* A hook that was set up by hand on GitHub sends a form, unless it is told not to. */
-static json_t *parse_event(GBytes *body)
-{
-    size_t size;
-    const char *text = g_bytes_get_data(body, &size);
-    g_autofree char *field = NULL;
-
-    if (size > strlen(FORM_START) && memcmp(text, FORM_START, strlen(FORM_START)) == 0) {
-        g_autoptr(GHashTable) form =
-            g_uri_parse_params(text, size, "&", G_URI_PARAMS_WWW_FORM, NULL);
-        text = field = g_strdup(form ? g_hash_table_lookup(form, "payload") : "");
-        size = strlen(text);
-    }
-    return size ? json_loadb(text, size, JSON_ALLOW_NUL, NULL) : NULL;
-}
 
 /* Returns how many builds had asked about the diff before, or -1 if this one had. */
 static int add_build(const Request *request, Hint hint)
@@ -131,7 +115,7 @@ Reply *webhook_take(Request *request, GError **error)
         return fail_null(error, ERROR_UNAUTHORIZED,
                          "the signature is wrong, or the project is unknown or has no secret");
 
-    g_autoptr(json_t) event = parse_event(request->body);
+    g_autoptr(json_t) event = event_parse(request->body);
     arrival.hint = site->system->read_event(request, event, site->repository, site->strings);
 
     bool is_noted = arrival.hint.review || arrival.hint.is_push;

@@ -5,6 +5,7 @@
 #include <sodium.h>
 #include <string.h>
 
+#define FORM_START "payload="
 #define BASIC "Basic "
 #define STANDARD_PREFIX "whsec_"
 
@@ -73,6 +74,22 @@ bool event_has_standard_signature(const Request *request, const char *secret)
         if (event_has_secret(*signature, right))
             return true;
     return false;
+}
+
+/* A hook that was set up by hand on GitHub sends a form, unless it is told not to. */
+json_t *event_parse(GBytes *body)
+{
+    size_t size;
+    const char *text = g_bytes_get_data(body, &size);
+    g_autofree char *field = NULL;
+
+    if (size > strlen(FORM_START) && memcmp(text, FORM_START, strlen(FORM_START)) == 0) {
+        g_autoptr(GHashTable) form =
+            g_uri_parse_params(text, size, "&", G_URI_PARAMS_WWW_FORM, NULL);
+        text = field = g_strdup(form ? g_hash_table_lookup(form, "payload") : "");
+        size = strlen(text);
+    }
+    return size ? json_loadb(text, size, JSON_ALLOW_NUL, NULL) : NULL;
 }
 
 const char *event_key(GStringChunk *strings, const char *prefix, const json_t *number)

@@ -15,6 +15,9 @@ bool event_carries_secret(const Request *request, const char *secret);
 /* Whether it is signed as the Standard Webhooks specification has it. */
 bool event_has_standard_signature(const Request *request, const char *secret);
 
+/* The JSON in a webhook's body, or NULL. */
+json_t *event_parse(GBytes *body);
+
 /* A review's key from its number, or NULL if that is none. */
 const char *event_key(GStringChunk *strings, const char *prefix, const json_t *number);
 

@@ -81,20 +81,24 @@ static bool list_settings(Source *source, GBytes *text, GitRun *run, GError **er
                 line ? strtol(line + strlen("line "), NULL, 10) : 1);
 }
 
+GPtrArray *gitmodules_of_settings(const char *settings)
+{
+    GPtrArray *modules = g_ptr_array_new_with_free_func(module_free);
+    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
+
+    for (const char *record = settings; *record; record += strlen(record) + 1)
+        read_setting(record, modules, by_name);
+    return modules;
+}
+
 GPtrArray *gitmodules_read(Source *source, const git_tree *tree, GError **error)
 {
-    g_autoptr(GPtrArray) modules = g_ptr_array_new_with_free_func(module_free);
     if (!git_tree_entry_byname(tree, GITMODULES))
-        return g_steal_pointer(&modules);
+        return gitmodules_of_settings("");
 
     g_autofree char *id = id_to_text(git_tree_id(tree));
     g_autoptr(GBytes) text = source_read_file(source, id, GITMODULES, MAX_SIZE, error);
     g_auto(GitRun) run = { 0 };
-    if (!text || !list_settings(source, text, &run, error))
-        return NULL;
-
-    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
-    for (const char *record = run.output; *record; record += strlen(record) + 1)
-        read_setting(record, modules, by_name);
-    return g_steal_pointer(&modules);
+    return text && list_settings(source, text, &run, error) ? gitmodules_of_settings(run.output)
+                                                            : NULL;
 }

@@ -10,3 +10,6 @@ typedef struct {
 
 /* Of Module; empty if the tree has no such file. */
 GPtrArray *gitmodules_read(Source *source, const git_tree *tree, GError **error);
+
+/* The same, from what `git config --list -z` prints. */
+GPtrArray *gitmodules_of_settings(const char *settings);

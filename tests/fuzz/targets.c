@@ -1,0 +1,57 @@
+/* targets.c - each parser that tare wrote. A target's seeds are in seeds/, under its name. */
+#include "tests/fuzz/targets.h"
+
+const FuzzTarget fuzz_targets[] = {
+    { "patch", try_patch, NULL },
+    { "recipe", try_recipe, NULL },
+    { "gitmodules", try_gitmodules, NULL },
+    { "source-text", try_source_text, NULL },
+    { "cargo-lock", try_manifest, "Cargo.lock" },
+    { "go-mod", try_manifest, "go.mod" },
+    { "package-lock", try_manifest, "package-lock.json" },
+
+    { "bencher", try_results, "bencher" },
+    { "callgrind", try_results, "callgrind" },
+    { "cargo", try_results, "cargo" },
+    { "go", try_results, "go" },
+    { "google-benchmark", try_results, "google-benchmark" },
+    { "hyperfine", try_results, "hyperfine" },
+    { "llvm", try_results, "llvm" },
+    { "lnt", try_results, "lnt" },
+    { "perf-stat", try_results, "perf-stat" },
+    { "pytest-benchmark", try_results, "pytest-benchmark" },
+    { "tare", try_results, "tare" },
+
+    { "words", try_words, NULL },
+    { "address", try_address, NULL },
+    { "log", try_log, NULL },
+    { "cells", try_cells, NULL },
+    { "json", try_json, NULL },
+    { "report", try_report, NULL },
+    { "merge", try_merge, NULL },
+
+    { "request", try_request, NULL },
+    { "webhook", try_webhook, NULL },
+    { "command", try_command, NULL },
+    { "gerrit", try_review_system, "gerrit" },
+    { "gitea", try_review_system, "gitea" },
+    { "github", try_review_system, "github" },
+    { "gitlab", try_review_system, "gitlab" },
+    { "phabricator", try_review_system, "phabricator" },
+
+    { "profile", try_profile, NULL },
+    { "callgrind-output", try_callgrind_output, NULL },
+    { "trail", try_trail, NULL },
+    { "timers", try_timers, NULL },
+    { "mca", try_mca, NULL },
+    { "assembly", try_assembly, NULL },
+    { "object", try_object, NULL },
+
+    { "scout-cargo", try_scout, "cargo" },
+    { "scout-cmake", try_scout, "cmake" },
+    { "scout-go", try_scout, "go" },
+    { "scout-make", try_scout, "make" },
+    { "scout-meson", try_scout, "meson" },
+    { "scout-python", try_scout, "python" },
+    { 0 },
+};
