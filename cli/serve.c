@@ -19,6 +19,7 @@
 #define MAX_LEASE_SECONDS 3600
 #define DEFAULT_KEEP_DAYS 90
 #define MAX_KEEP_DAYS 10000
+#define MAX_RATE 1000000
 #define MAX_LABEL_SECONDS (7 * 24 * 3600)
 #define TICK (100 * G_TIME_SPAN_MILLISECOND)
 
@@ -29,7 +30,7 @@ typedef struct {
     GStrv label_lists;
     json_t *labels;
     int workers, label_seconds, lease_seconds;
-    int keep_days;
+    int keep_days, rate;
     gboolean logs_requests;
 } Options;
 
@@ -68,6 +69,10 @@ static bool parse(Options *options, int argc, char **argv, GError **error)
           "How long logs and profiles stay; 0 is for ever (default: " G_STRINGIFY(
               DEFAULT_KEEP_DAYS) ")",
           "N" },
+        { "rate", 0, 0, G_OPTION_ARG_INT, &options->rate,
+          "Requests a second for an address without a token; 0 is no limit (default: " G_STRINGIFY(
+              DEFAULT_RATE) ")",
+          "N" },
         { "log-requests", 0, 0, G_OPTION_ARG_NONE, &options->logs_requests,
           "Log reads and workers' requests too", NULL },
         { 0 },
@@ -84,6 +89,8 @@ static bool parse(Options *options, int argc, char **argv, GError **error)
         return fail(error, ERROR_INVALID, "--url " URL_SITE_RULE);
     if (options->keep_days < 0 || options->keep_days > MAX_KEEP_DAYS)
         return fail(error, ERROR_INVALID, "--keep-days must be from 0 to %d", MAX_KEEP_DAYS);
+    if (options->rate < 0 || options->rate > MAX_RATE)
+        return fail(error, ERROR_INVALID, "--rate must be from 0 to %d", MAX_RATE);
     if (options->workers < 0 || options->workers > MAX_WORKERS)
         return fail(error, ERROR_INVALID, "--workers must be from 0 to %d", MAX_WORKERS);
     if (options->lease_seconds < MIN_LEASE_SECONDS || options->lease_seconds > MAX_LEASE_SECONDS)
@@ -204,7 +211,8 @@ int serve_command(int argc, char **argv, GError **error)
     g_auto(Options) options = { .workers = 1,
                                 .label_seconds = DEFAULT_LABEL_SECONDS,
                                 .lease_seconds = DEFAULT_LEASE_SECONDS,
-                                .keep_days = DEFAULT_KEEP_DAYS };
+                                .keep_days = DEFAULT_KEEP_DAYS,
+                                .rate = DEFAULT_RATE };
     if (!parse(&options, argc, argv, error))
         return EXIT_REFUSED;
 
@@ -221,6 +229,7 @@ int serve_command(int argc, char **argv, GError **error)
 
     server_wait_for_labels(server, options.label_seconds);
     server_keep_for(server, options.keep_days);
+    server_limit_rate(server, options.rate);
     if (options.logs_requests)
         server_log_requests(server);
     announce(server, &options);

@@ -5,6 +5,7 @@
 #include "server/http/http.h"
 #include "server/http/listener.h"
 #include "server/http/meter.h"
+#include "server/http/throttle.h"
 #include "server/jobs/upkeep.h"
 #include "server/outbox/outbox.h"
 #include "server/resident.h"
@@ -164,6 +165,7 @@ Server *server_start(const DataOptions *data, const char *listen, const char *ur
     server->service.lease_seconds = lease_seconds;
     server->label_seconds = DEFAULT_LABEL_SECONDS;
     server->service.meter = meter_new();
+    server->service.throttle = throttle_new(DEFAULT_RATE);
 
     if (!open_data(server, data, error))
         return NULL;
@@ -195,6 +197,7 @@ void server_free(Server *server)
         close(server->seat_lock);
 
     g_free(server->service.meter);
+    g_free(server->service.throttle);
     g_free(server->service.url);
     g_free(server->folder);
     g_free(server->seat);
@@ -236,6 +239,11 @@ void server_keep_for(Server *server, int days)
 void server_wait_for_labels(Server *server, int seconds)
 {
     server->label_seconds = seconds;
+}
+
+void server_limit_rate(Server *server, int rate)
+{
+    throttle_set_rate(server->service.throttle, rate);
 }
 
 void server_log_requests(Server *server)

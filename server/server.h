@@ -6,6 +6,7 @@
 #define DEFAULT_LISTEN "127.0.0.1:8273"
 #define DEFAULT_LEASE_SECONDS 30
 #define DEFAULT_LABEL_SECONDS 900
+#define DEFAULT_RATE 100
 
 typedef struct Server Server;
 
@@ -19,6 +20,9 @@ void server_free(Server *server);
 
 /* After how many days logs and profiles expire. Until this is called, or with 0, they stay. */
 void server_keep_for(Server *server, int days);
+
+/* Requests a second for an address without a token; 0 is no limit. */
+void server_limit_rate(Server *server, int rate);
 
 /* Logs every request, not only changes, refused tokens and faults. */
 void server_log_requests(Server *server);

@@ -6,6 +6,7 @@
 #include "core/fields.h"
 #include "core/labels.h"
 #include "core/patch/patch.h"
+#include "server/api/backlog.h"
 #include "server/api/handlers.h"
 #include "server/store/queue.h"
 #include "server/store/review_systems.h"
@@ -74,7 +75,7 @@ static bool looks_like_json(GBytes *body)
 Reply *revision_submit(Request *request, GError **error)
 {
     g_autoptr(json_t) given = gather_fields(request, error);
-    if (!given)
+    if (!given || !backlog_admit(request, error))
         return NULL;
 
     const char *review = json_get_text(given, "review"), *head = json_get_text(given, "head");

@@ -1,6 +1,7 @@
 /* review_systems.c - connect a project to its review system, show that, and end it. */
 #include "server/store/review_systems.h"
 #include "core/fields.h"
+#include "core/transport.h"
 #include "core/url.h"
 #include "server/api/handlers.h"
 #include "server/reviews/github_app.h"
@@ -22,7 +23,13 @@ static bool check_kind(const json_t *value, GError **error)
 
 static bool check_url(const json_t *value, GError **error)
 {
-    return url_is_site(json_string_value(value)) || fail(error, ERROR_INVALID, URL_SITE_RULE);
+    if (!url_is_site(json_string_value(value)))
+        return fail(error, ERROR_INVALID, URL_SITE_RULE);
+    if (transport_check_secret(json_string_value(value), "the token", error))
+        return true;
+
+    g_prefix_error(error, "is refused by tare's server: ");
+    return false;
 }
 
 static bool check_repository(const json_t *value, GError **error)

@@ -2,6 +2,7 @@
 
 #include "server/http/cookie.h"
 #include "server/http/routes.h"
+#include "server/http/throttle.h"
 
 #include <string.h>
 
@@ -69,10 +70,11 @@ bool access_admit(Request *request, GError **error)
     const char *name = request_capture(request, "project");
     if (request->route->guard == GUARD_IN_HANDLER) {
         request->project_id = name ? store_find_project(request->transaction, name).id : 0;
-        return true;
+        return throttle_admit(request, error);
     }
 
-    if (!authenticate(request, error) || !check_role(request, error))
+    if (!authenticate(request, error) || !throttle_admit(request, error) ||
+        !check_role(request, error))
         return false;
     if (name)
         return enter(request, store_find_project(request->transaction, name), "project", name,

@@ -9,6 +9,9 @@
 /* A route that takes no body ignores a small one, such as {}. */
 #define MAX_IGNORED_BODY 1024
 
+/* On a route that takes larger bodies of another kind. Parsed, JSON takes many times its size. */
+#define MAX_JSON_IF_SAID ((size_t)64 << 10)
+
 /* A misspelt `base` that was ignored would weigh the patch against another commit. */
 static bool check_parameters(const Request *request, GError **error)
 {
@@ -67,15 +70,20 @@ bool dispatch_admit(Request *request, GError **error)
     return database_transact(request->service->database, TO_READ, admit, request, error);
 }
 
+static bool check_size(guint64 size, size_t limit, GError **error)
+{
+    if (size <= limit)
+        return true;
+
+    g_autofree char *shown = g_format_size_full(limit, G_FORMAT_SIZE_IEC_UNITS);
+    return fail(error, ERROR_TOO_LARGE, "the body is larger than the limit of %s", shown);
+}
+
 bool dispatch_check_size(const Request *request, guint64 size, GError **error)
 {
-    if (size <= MAX(request->route->max_body, MAX_IGNORED_BODY))
-        return true;
     if (request->route->body == BODY_NONE)
-        return fail(error, ERROR_TOO_LARGE, "this route takes no body");
-
-    g_autofree char *limit = g_format_size_full(request->route->max_body, G_FORMAT_SIZE_IEC_UNITS);
-    return fail(error, ERROR_TOO_LARGE, "the body is larger than the limit of %s", limit);
+        return size <= MAX_IGNORED_BODY || fail(error, ERROR_TOO_LARGE, "this route takes no body");
+    return check_size(size, request->route->max_body, error);
 }
 
 static bool has_json_body(const Request *request)
@@ -90,6 +98,10 @@ static bool has_json_body(const Request *request)
 
 static bool parse_body(Request *request, GError **error)
 {
+    if (request->route->body == BODY_JSON_IF_SAID &&
+        !check_size(g_bytes_get_size(request->body), MAX_JSON_IF_SAID, error))
+        return false;
+
     g_autoptr(GError) cause = NULL;
     request->json = json_parse_bytes(request->body, &cause);
 

@@ -10,6 +10,7 @@
 #include "server/http/meter.h"
 #include "server/http/representation.h"
 #include "server/http/routes.h"
+#include "server/http/throttle.h"
 
 #include <string.h>
 
@@ -91,15 +92,21 @@ static Reply *explain_to_stranger(const GError *refusal)
     return reply_problem(brief);
 }
 
-static enum MHD_Result send_refusal(const Exchange *exchange)
+static enum MHD_Result send_refusal(Exchange *exchange)
 {
-    const Request *request = &exchange->request;
+    Request *request = &exchange->request;
+    throttle_note_refusal(request, &exchange->refusal);
+
     g_autoptr(Reply) reply = request->token.id ? reply_problem(exchange->refusal)
                                                : explain_to_stranger(exchange->refusal);
 
     if (reply->status == 405) {
         g_autofree char *methods = route_list_methods(request->path);
         reply_with(reply, "Allow", methods);
+    }
+    if (reply->status == 429) {
+        g_autofree char *seconds = g_strdup_printf("%d", request->retry_after);
+        reply_with(reply, "Retry-After", seconds);
     }
     return send_reply(exchange, reply);
 }
@@ -206,13 +213,17 @@ static enum MHD_Result take_piece(Exchange *exchange, const char *piece, size_t 
     return exchange->received <= MAX_DROPPED_BODY ? MHD_YES : MHD_NO;
 }
 
-/* Workers may always wait, or a crowd of readers would stop the work that it waits for. */
+/* Workers may always wait, or a crowd of readers would stop the work that it waits for. Likewise,
+ * strangers leave room for those with a token. */
 static bool check_room_to_wait(const Exchange *exchange, GError **error)
 {
-    return exchange->was_parked || exchange->request.token.role == ROLE_WORKER ||
-           parking_count(exchange->shared->parking) < exchange->shared->max_waiters ||
+    const Token *token = &exchange->request.token;
+    guint room = exchange->shared->max_waiters / (token->id ? 1 : 2);
+
+    return exchange->was_parked || token->role == ROLE_WORKER ||
+           parking_count(exchange->shared->parking) < room ||
            fail(error, ERROR_UNAVAILABLE, "%u clients are waiting already; ask again shortly",
-                exchange->shared->max_waiters);
+                room);
 }
 
 static Errands *choose_errands(const Exchange *exchange)
@@ -258,6 +269,15 @@ static enum MHD_Result answer(Exchange *exchange)
     return send_refusal(exchange);
 }
 
+/* Some proxies add a header of their own after the client's. */
+static enum MHD_Result note_forwarding(void *request, enum MHD_ValueKind kind G_GNUC_UNUSED,
+                                       const char *name, const char *value)
+{
+    if (g_ascii_strcasecmp(name, "X-Forwarded-For") == 0)
+        ((Request *)request)->forwarded_for = value;
+    return MHD_YES;
+}
+
 static Exchange *exchange_new(Exchanges *shared, struct MHD_Connection *connection,
                               const char *method, const char *path)
 {
@@ -268,6 +288,9 @@ static Exchange *exchange_new(Exchanges *shared, struct MHD_Connection *connecti
     exchange->resumed = g_get_monotonic_time();
     request_init(&exchange->request, shared->service, method, path);
     exchange->request.headers = (Headers){ find_header, connection };
+    exchange->request.peer =
+        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS)->client_addr;
+    MHD_get_connection_values(connection, MHD_HEADER_KIND, note_forwarding, &exchange->request);
 
     shared->begun++;
     return exchange;

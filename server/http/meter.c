@@ -20,12 +20,12 @@ Meter *meter_new(void)
     return meter;
 }
 
-/* Reads and the workers' routine would drown the rest. */
+/* Reads, floods and the workers' routine would drown the rest. */
 static bool is_notable(const Request *request, unsigned status)
 {
     if (status >= 500 || status == 401 || status == 403)
         return true;
-    return request->route && !g_str_equal(request->route->method, "GET") &&
+    return status != 429 && request->route && !g_str_equal(request->route->method, "GET") &&
            !request_capture(request, "lease");
 }
 

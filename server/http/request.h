@@ -6,13 +6,17 @@
 #include "server/store/tokens.h"
 #include "server/support/secrets.h"
 
+#include <sys/socket.h>
+
 typedef struct Meter Meter;
+typedef struct Throttle Throttle;
 
 /* What lasts from one request to the next. */
 typedef struct {
     Database *database;
     Vault *vault;
     Meter *meter;
+    Throttle *throttle;
     int lease_seconds;
     char *url; /* By which people and review systems reach it, with no final slash. */
 } Service;
@@ -30,6 +34,8 @@ typedef struct {
     /* As it was sent. */
     const char *method, *path;
     Headers headers;
+    const struct sockaddr *peer;
+    const char *forwarded_for; /* The last X-Forwarded-For header, or NULL. */
     GString *query_text;
     GBytes *body;
 
@@ -39,6 +45,9 @@ typedef struct {
     const Route *route;
     json_t *json; /* The body, an object, if the route takes it as JSON. */
     gint64 wait_seconds;
+
+    bool is_counted; /* By the throttle, */
+    int retry_after; /* which sets this when it refuses. */
 
     /* Set for the handler, once the request has been admitted. */
     Transaction *transaction;

@@ -1,5 +1,8 @@
 #include "server/outbox/outgoing.h"
 
+#include "core/transport.h"
+#include "core/url.h"
+
 #include <curl/curl.h>
 #include <string.h>
 
@@ -67,6 +70,11 @@ static void set_request(CURL *easy, const Outgoing *outgoing, Answer *answer)
     curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT, CONNECT_SECONDS);
     curl_easy_setopt(easy, CURLOPT_TIMEOUT, CALL_SECONDS);
+    if (transport_ca_file())
+        curl_easy_setopt(easy, CURLOPT_CAINFO, transport_ca_file());
+
+    /* A token for this machine must not cross the network to a proxy. */
+    curl_easy_setopt(easy, CURLOPT_NOPROXY, url_is_loopback(outgoing->url) ? "*" : NULL);
 
     curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, collect_body);
     curl_easy_setopt(easy, CURLOPT_WRITEDATA, answer);
@@ -100,7 +108,8 @@ Answer *outgoing_call(const Outgoing *outgoing, GError **error)
     if (result == CURLE_ABORTED_BY_CALLBACK)
         return fail_null(error, ERROR_CANCELED, "the server stopped");
     if (result != CURLE_OK)
-        return fail_null(error, ERROR_UNAVAILABLE, "no answer: %s", curl_easy_strerror(result));
+        return fail_null(error, ERROR_UNAVAILABLE, "no answer: %s%s", curl_easy_strerror(result),
+                         result == CURLE_PEER_FAILED_VERIFICATION ? CA_ADVICE : "");
     return g_steal_pointer(&answer);
 }
 

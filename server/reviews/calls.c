@@ -2,6 +2,7 @@
 #include "server/reviews/site.h"
 
 #include "core/text.h"
+#include "core/transport.h"
 
 #include <string.h>
 
@@ -65,7 +66,8 @@ const json_t *site_send(Site *site, Outgoing outgoing, const char *type, GError 
     outgoing.stop = site->delivery->stop;
 
     g_clear_pointer(&site->answer, answer_free);
-    site->answer = outgoing_call(&outgoing, error);
+    if (transport_check_secret(outgoing.url, "the token", error))
+        site->answer = outgoing_call(&outgoing, error);
     if (site->answer && !site->clock)
         site->clock = answer_time(site->answer);
 

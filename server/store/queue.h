@@ -63,6 +63,9 @@ Priority queue_priority(Transaction *transaction, Job job);
 /* Adds a revision with its job, and cancels the review's older one. Returns the revision's id. */
 gint64 queue_submit(Transaction *transaction, const Submission *submission);
 
+/* How many jobs of the project's reviews wait for a worker. */
+gint64 queue_count_waiting(Transaction *transaction, gint64 project_id);
+
 /* Lets a held revision run. Returns whether it was held. */
 bool queue_release(Transaction *transaction, gint64 revision_id);
 

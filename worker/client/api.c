@@ -2,17 +2,21 @@
 
 #include "core/protocol.h"
 #include "core/text.h"
+#include "core/transport.h"
 #include "core/url.h"
 #include "worker/client/pause.h"
 #include "worker/client/transfer.h"
 
+#include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 #define SILENT_SECONDS 30
 #define MAX_PAGE 1000
 #define GRACE (3 * G_TIME_SPAN_SECOND)
 #define FIRST_PAUSE (50 * G_TIME_SPAN_MILLISECOND)
 #define LONGEST_PAUSE G_TIME_SPAN_SECOND
+#define LEAST_PATIENCE_WITH_LIMITS 10
 
 struct Api {
     char *server; /* With no slash at its end. */
@@ -41,17 +45,20 @@ bool endpoint_from_environment(Endpoint *endpoint, GError **error)
                  "TARE_TOKEN is not set; 'tare token create' on the server makes a token"));
 }
 
-static bool check_token(const char *token, bool travels_in_the_clear, GError **error)
+static bool check_token(const char *token, const Endpoint *endpoint, GError **error)
 {
     if (!g_regex_match_simple("^[!-~]+\\z", token, G_REGEX_RAW, 0))
         return fail(error, ERROR_INVALID,
                     "TARE_TOKEN must be one word, as 'tare token create' printed it");
 
-    return !travels_in_the_clear || g_strcmp0(g_getenv("TARE_ALLOW_HTTP"), "1") == 0 ||
-           fail(
-               error, ERROR_INVALID,
-               "plain HTTP would show the token to the network; give TARE_SERVER an https address, "
-               "or set TARE_ALLOW_HTTP=1 if you trust that network");
+    return endpoint->is_local || transport_check_secret(endpoint->server, "the token", error);
+}
+
+static bool check_ca_file(GError **error)
+{
+    const char *path = transport_ca_file();
+    return !path || access(path, R_OK) == 0 ||
+           fail(error, ERROR_INVALID, "cannot read TARE_CA_FILE, %s: %s", path, g_strerror(errno));
 }
 
 Api *api_new(const Endpoint *endpoint, const atomic_bool *stop, GError **error)
@@ -64,9 +71,8 @@ Api *api_new(const Endpoint *endpoint, const atomic_bool *stop, GError **error)
                          "TARE_SERVER must be a URL such as http://HOST:PORT or https://HOST");
 
     bool is_local = endpoint->is_local || url_is_loopback(endpoint->server);
-    bool is_plain = g_str_has_prefix(endpoint->server, "http:");
     g_autofree char *token = endpoint->token ? g_strstrip(g_strdup(endpoint->token)) : NULL;
-    if (token && !check_token(token, is_plain && !is_local, error))
+    if ((token && !check_token(token, endpoint, error)) || !check_ca_file(error))
         return NULL;
 
     g_autofree char *server = url_without_slash(endpoint->server);
@@ -122,14 +128,15 @@ void api_add_parameter(GString *path, const char *name, const char *value)
     g_string_append_uri_escaped(path, value, NULL, FALSE);
 }
 
-static GBytes *try_once(Api *api, const Transfer *transfer, GError **error)
+static GBytes *try_once(Api *api, const Transfer *transfer, Heading *heading, GError **error)
 {
-    long status;
-    g_autoptr(GBytes) reply = link_transfer(api->link, transfer, &status, error);
+    g_autoptr(GBytes) reply = link_transfer(api->link, transfer, heading, error);
     if (!reply) {
         g_prefix_error(error, "cannot reach the server at %s: ", api->server);
         return NULL;
     }
+
+    long status = heading->status;
     if (status / 100 == 2)
         return g_steal_pointer(&reply);
 
@@ -150,13 +157,18 @@ static GBytes *try_patiently(Api *api, const Transfer *transfer, int patience, G
 
     for (GTimeSpan pause = FIRST_PAUSE;; pause = MIN(2 * pause, LONGEST_PAUSE)) {
         g_autoptr(GError) cause = NULL;
-        GBytes *reply = try_once(api, transfer, &cause);
+        Heading heading = { 0 };
+        GBytes *reply = try_once(api, transfer, &heading, &cause);
         if (reply)
             return reply;
 
+        /* Even a call with no patience waits for its turn, if that is near. */
+        GTimeSpan asked = heading.status == 429 ? MAX(heading.retry_after, LONGEST_PAUSE) : 0;
+        int seconds = asked ? MAX(patience, LEAST_PATIENCE_WITH_LIMITS) : patience;
+
         gint64 now = g_get_monotonic_time();
         if (error_kind(cause) != ERROR_UNAVAILABLE ||
-            (first_failure ? now - first_failure : 0) >= patience * G_TIME_SPAN_SECOND) {
+            (first_failure ? now - first_failure : 0) + asked >= seconds * G_TIME_SPAN_SECOND) {
             g_propagate_error(error, g_steal_pointer(&cause));
             return NULL;
         }
@@ -165,10 +177,10 @@ static GBytes *try_patiently(Api *api, const Transfer *transfer, int patience, G
         if (!first_failure && patience == FOR_EVER)
             g_message("%s; trying until it works", cause->message);
         else if (!first_failure && api->patience)
-            g_printerr("tare: %s; trying for %d seconds\n", shown, patience);
+            g_printerr("tare: %s; trying for %d seconds\n", shown, seconds);
         first_failure = first_failure ? first_failure : now;
 
-        if (!pause_unless(api->stop, pause))
+        if (!pause_unless(api->stop, MAX(pause, asked)))
             return fail_null(error, ERROR_CANCELED, "stopped");
     }
 }

@@ -1,9 +1,12 @@
 #include "worker/client/transfer.h"
 
+#include "core/transport.h"
+
 #include <curl/curl.h>
 
 #define CONNECT_SECONDS 10L
 #define STOP_CHECK_MILLISECONDS 100
+#define MAX_RETRY_SECONDS 600
 #define MAX_REPLY_SIZE (256 << 20)
 
 /* The multi interface, because it alone can be stopped promptly while nothing arrives. */
@@ -41,6 +44,8 @@ Link *link_new(const char *token, bool is_local)
     curl_easy_setopt(link->easy, CURLOPT_WRITEFUNCTION, collect);
     curl_easy_setopt(link->easy, CURLOPT_NOPROXY, is_local ? "*" : NULL);
     curl_easy_setopt(link->easy, CURLOPT_ACCEPT_ENCODING, is_local ? NULL : "gzip");
+    if (transport_ca_file())
+        curl_easy_setopt(link->easy, CURLOPT_CAINFO, transport_ca_file());
     return link;
 }
 
@@ -89,7 +94,7 @@ static CURLcode perform(Link *link, const Transfer *transfer)
     return CURLE_FAILED_INIT;
 }
 
-GBytes *link_transfer(Link *link, const Transfer *transfer, long *status, GError **error)
+GBytes *link_transfer(Link *link, const Transfer *transfer, Heading *heading, GError **error)
 {
     g_autoptr(GByteArray) reply = g_byte_array_new();
     g_autoptr(Headers) headers = NULL;
@@ -107,9 +112,13 @@ GBytes *link_transfer(Link *link, const Transfer *transfer, long *status, GError
     if (result == CURLE_ABORTED_BY_CALLBACK)
         return fail_null(error, ERROR_CANCELED, "stopped");
     if (result != CURLE_OK)
-        return fail_null(error, ERROR_UNAVAILABLE, "%s",
-                         *link->cause ? link->cause : curl_easy_strerror(result));
+        return fail_null(error, ERROR_UNAVAILABLE, "%s%s",
+                         *link->cause ? link->cause : curl_easy_strerror(result),
+                         result == CURLE_PEER_FAILED_VERIFICATION ? CA_ADVICE : "");
 
-    curl_easy_getinfo(link->easy, CURLINFO_RESPONSE_CODE, status);
+    curl_off_t seconds = 0;
+    curl_easy_getinfo(link->easy, CURLINFO_RESPONSE_CODE, &heading->status);
+    curl_easy_getinfo(link->easy, CURLINFO_RETRY_AFTER, &seconds);
+    heading->retry_after = CLAMP(seconds, 0, MAX_RETRY_SECONDS) * G_TIME_SPAN_SECOND;
     return g_byte_array_free_to_bytes(g_steal_pointer(&reply));
 }

@@ -20,6 +20,11 @@ typedef struct {
     GTimeSpan grace;            /* How long the transfer may go on once `stop` is set. */
 } Transfer;
 
+typedef struct {
+    long status;
+    GTimeSpan retry_after; /* 0 if the server did not say. */
+} Heading;
+
 /* Returns the reply's body, whatever its status. The error is ERROR_UNAVAILABLE or ERROR_CANCELED.
  */
-GBytes *link_transfer(Link *link, const Transfer *transfer, long *status, GError **error);
+GBytes *link_transfer(Link *link, const Transfer *transfer, Heading *heading, GError **error);

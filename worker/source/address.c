@@ -1,6 +1,11 @@
 #include "worker/source/address.h"
 
+#include "worker/disk/files.h"
+
+#include <stdlib.h>
 #include <string.h>
+
+#define MAX_LENGTH 2048
 
 static bool matches(const char *pattern, const char *text)
 {
@@ -40,6 +45,25 @@ bool address_is_under(const char *address, const char *prefix)
     return !*rest || *rest == '/' || strchr("/:", rest[-1]) || g_str_equal(rest, ".git");
 }
 
+/* Follows symlinks, where the path exists. */
+static char *real_path(const char *address)
+{
+    g_autofree char *path =
+        *address == '/' ? g_strdup(address) : g_filename_from_uri(address, NULL, NULL);
+    char *real = path ? realpath(path, NULL) : NULL;
+    return real ? real : g_steal_pointer(&path);
+}
+
+bool address_is_beside(const char *address, const char *other)
+{
+    if (address_kind(address) != ADDRESS_LOCAL || address_kind(other) != ADDRESS_LOCAL)
+        return false;
+
+    g_autofree char *path = real_path(address), *others = real_path(other);
+    g_autofree char *folder = others ? g_path_get_dirname(others) : NULL;
+    return path && folder && files_is_within(path, folder);
+}
+
 static char *follow(const char *parent, const char *relative)
 {
     size_t origin = origin_length(parent);
@@ -68,10 +92,18 @@ static char *prefer_https(const char *parent, const char *address)
     return g_strdup(https && address_shares_origin(https, parent) ? https : address);
 }
 
+/* The path becomes a quoted word of a command on the host, and libgit2 escapes nothing. */
+static bool is_safe_for_ssh(const char *address)
+{
+    return !matches("['%]|[:@]-|^ssh://-", address);
+}
+
 char *address_resolve(const char *parent, const char *given, GError **error)
 {
     if (!g_utf8_validate(given, -1, NULL))
         return fail_null(error, ERROR_INVALID, "its url is not UTF-8");
+    if (strlen(given) > MAX_LENGTH)
+        return fail_null(error, ERROR_INVALID, "its url is longer than %d bytes", MAX_LENGTH);
 
     g_autofree char *address =
         matches("^\\.\\.?/", given) ? follow(parent, given) : prefer_https(parent, given);
@@ -79,8 +111,9 @@ char *address_resolve(const char *parent, const char *given, GError **error)
         return fail_null(error, ERROR_INVALID, "its url leads above its parent's host");
 
     /* A server would undo these after we had compared the address. */
-    if (matches("(?i)[/:]\\.\\.?(/|;|$)|%(2e|2f|5c|25)|[\\\\?#\\x00-\\x1f]", address) ||
-        !matches("^(/|(https?|git|ssh|file)://|\\w[\\w.@-]*:(?!//|:))", address))
+    if (matches("(?i)[/:]\\.\\.?(/|;|$)|%(2e|2f|5c|25|[01])|[\\\\?#\\x00-\\x1f]", address) ||
+        !matches("^(/|(https?|git|ssh|file)://|\\w[\\w.@-]*:(?!//|:))", address) ||
+        (address_kind(address) == ADDRESS_SSH && !is_safe_for_ssh(address)))
         return fail_null(error, ERROR_INVALID, "its url is no plain address of a repository");
     return g_steal_pointer(&address);
 }

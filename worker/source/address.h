@@ -20,3 +20,6 @@ bool address_shares_origin(const char *address, const char *other);
 
 /* Whether it is `prefix`, or lies under it. */
 bool address_is_under(const char *address, const char *prefix);
+
+/* Whether both are on this machine, and the first is within the folder that holds the other. */
+bool address_is_beside(const char *address, const char *other);

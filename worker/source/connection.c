@@ -1,6 +1,8 @@
 #include "worker/source/connection.h"
 
 #include "core/text.h"
+#include "core/transport.h"
+#include "core/url.h"
 #include "worker/source/watchdog.h"
 
 #include <string.h>
@@ -83,6 +85,8 @@ static char *explain(const Connection *connection, const char *cause, int kind)
         return g_strdup("it is no folder, and no http, https, ssh or git address");
     if (strstr(cause, "ssh hostkey"))
         return g_strdup("its host key is not in the worker's ~/.ssh/known_hosts");
+    if (strstr(cause, "certificate"))
+        return g_strconcat(cause, CA_ADVICE, NULL);
     if (kind == GIT_ERROR_ODB)
         return g_strdup_printf("%s; if it is a shallow clone, run 'git fetch --unshallow' in it",
                                cause);
@@ -116,7 +120,10 @@ static void set_options(Connection *connection)
     options->callbacks.transfer_progress = on_objects;
     options->callbacks.payload = connection;
     options->download_tags = GIT_REMOTE_DOWNLOAD_TAGS_NONE;
-    options->proxy_opts.type = GIT_PROXY_AUTO;
+
+    /* A password for this machine must not cross the network to a proxy. */
+    options->proxy_opts.type =
+        url_is_loopback(connection->remote->url) ? GIT_PROXY_NONE : GIT_PROXY_AUTO;
 
     /* A password must not follow a redirection to another host. */
     options->follow_redirects =
@@ -125,6 +132,12 @@ static void set_options(Connection *connection)
 
 Connection *connection_open(Source *source, GError **error)
 {
+    if (source->remote->password &&
+        !transport_check_secret(source->remote->url, "the repository's password", error)) {
+        g_prefix_error(error, "the worker will not fetch: ");
+        return NULL;
+    }
+
     g_autoptr(Connection) connection = g_new0(Connection, 1);
     connection->remote = source->remote;
     set_options(connection);

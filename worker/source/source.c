@@ -1,5 +1,6 @@
 /* source.c - what a mirror and a local repository have in common. */
 #include "core/text.h"
+#include "core/transport.h"
 #include "worker/source/repository.h"
 
 #include <git2/sys/odb_backend.h>
@@ -25,6 +26,9 @@ static void *set_up_libgit2(void *unused G_GNUC_UNUSED)
 
     /* zlib's checksum finds damage already, and hashing would double the cost of a checkout. */
     git_libgit2_opts(GIT_OPT_ENABLE_STRICT_HASH_VERIFICATION, 0);
+
+    if (transport_ca_file())
+        git_libgit2_opts(GIT_OPT_SET_SSL_CERT_LOCATIONS, transport_ca_file(), SYSTEM_CA_FOLDER);
 
     const char *harmless[] = { "worktreeconfig", "partialclone", "preciousobjects" };
     git_libgit2_opts(GIT_OPT_SET_EXTENSIONS, harmless, G_N_ELEMENTS(harmless));

@@ -61,14 +61,15 @@ void graft_free(Graft *graft)
 }
 
 /* A worker's files and ssh key reach every project, so even a trusted tree gets those only where
- * its parent came the same way. */
+ * its parent came the same way: from the same host, or from the same folder. */
 static bool may_be_trusted(const Level *level, const char *address)
 {
-    return level->is_trusted &&
-           (!level->grafter->source->remote || address_kind(address) == ADDRESS_OPEN ||
-            address_shares_origin(address, level->store->address) ||
-            (address_kind(address) == ADDRESS_LOCAL &&
-             address_kind(level->store->address) == ADDRESS_LOCAL));
+    if (!level->is_trusted || !level->grafter->source->remote)
+        return level->is_trusted;
+    if (address_kind(address) == ADDRESS_LOCAL)
+        return address_is_beside(address, level->store->address);
+    return address_kind(address) == ADDRESS_OPEN ||
+           address_shares_origin(address, level->store->address);
 }
 
 static bool is_trusted(Grafter *grafter, const char *address)

@@ -11,6 +11,7 @@ export class Problem extends Error {
   constructor(
     readonly status: number,
     detail: string,
+    readonly retrySeconds = 0,
   ) {
     super(detail);
   }
@@ -29,7 +30,8 @@ async function call<T>(path: string, options: RequestInit): Promise<T> {
 
   // A proxy's error is not JSON.
   const body = (await response.json().catch(() => ({}))) as { detail?: string };
-  throw new Problem(response.status, body.detail ?? `the server answered ${response.status}`);
+  const detail = body.detail ?? `the server answered ${response.status}`;
+  throw new Problem(response.status, detail, Number(response.headers.get("Retry-After")) || 0);
 }
 
 export const get = <T>(path: string, signal?: AbortSignal) => call<T>(path, { signal });

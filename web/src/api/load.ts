@@ -45,7 +45,7 @@ async function read<T>(
       const problem = asProblem(fault);
       show({ value: problem.isPassing ? value : undefined, problem });
       if (!problem.isPassing) return;
-      await pause(RETRY_SECONDS);
+      await pause(Math.max(RETRY_SECONDS, problem.retrySeconds));
     }
   }
 }

@@ -2,7 +2,7 @@
 import { useEffect, useState } from "preact/hooks";
 
 import { navigate, useHash, useParameter } from "../address";
-import { asProblem, send } from "../api/client";
+import { asProblem, Problem, send } from "../api/client";
 import { Busy } from "../ui/Await";
 import { capitalised } from "../ui/format";
 import { Field, Form } from "../ui/forms";
@@ -14,11 +14,19 @@ function ownPage(wanted: string): string {
   return url?.origin === location.origin && url.pathname !== "/sign-in" ? url.href : "/";
 }
 
+/** The browser counts https and this machine as secure. */
+function sendProof(proof: object) {
+  const question = "Plain HTTP will show your token to the network. Send it all the same?";
+  return isSecureContext || confirm(question)
+    ? send("POST", "/session", proof)
+    : Promise.reject(new Problem(403, "nothing was sent; use the server's https address"));
+}
+
 export function SignInPage() {
   const [code, next] = [useHash(), useParameter("next")];
   const [refusal, setRefusal] = useState<string>();
   const signIn = (proof: object) =>
-    send("POST", "/session", proof).then(() => navigate(ownPage(next), { replace: true }));
+    sendProof(proof).then(() => navigate(ownPage(next), { replace: true }));
 
   useEffect(() => {
     if (!code) return;
