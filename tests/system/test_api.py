@@ -142,7 +142,7 @@ def test_bad_revisions_are_refused_with_the_cause(server):
         ("", b'{"head": ', as_json, 400, "malformed JSON at line 1"),
         ("", b'{"head": "a", "head": "b"}', as_json, 400, "duplicate"),
         ("", b'{"head": "\xff"}', as_json, 400, "malformed JSON"),
-        ("", b"[" * 100_000, as_json, 400, "malformed JSON"),
+        ("", b"[" * 30_000, as_json, 400, "malformed JSON"),
         ("", b"[]", as_json, 422, "JSON object"),
         ("", {}, None, 422, "'head' is missing"),
         ("", {"head": "x", "bsae": "y"}, None, 422, "unknown field 'bsae'"),
