@@ -24,6 +24,11 @@ char *text_printable(const char *bytes)
     GString *printable = g_string_sized_new(strlen(text));
 
     for (const char *at = text; *at; at = g_utf8_next_char(at)) {
+        if (g_ascii_isprint(*at)) {
+            g_string_append_c(printable, *at);
+            continue;
+        }
+
         if (strncmp(at, "\033[", 2) == 0) {
             at += 2 + strspn(at + 2, "0123456789;:?");
             if (!*at)

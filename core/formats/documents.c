@@ -21,6 +21,9 @@ static bool is_not_finite(const char *word, size_t length)
     static const char *const names[] = { "nan", "inf", "infinity" };
 
     size_t sign = *word == '-' || *word == '+';
+    if (!g_ascii_isalpha(word[sign]))
+        return false;
+
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
         if (length - sign == strlen(names[i]) &&
             g_ascii_strncasecmp(word + sign, names[i], length - sign) == 0)
@@ -41,28 +44,29 @@ static bool may_follow(char last, char next)
 /* Copies the object at *at as far as it looks like JSON. Returns whether that was to its end. */
 static bool copy_object(const char **at, GString *copy)
 {
+    const char *uncopied = *at;
     size_t depth = 0;
     char last = ':';
+    bool is_json;
 
     do {
-        size_t blanks = strspn(*at, BLANKS);
-        g_string_append_len(copy, *at, (gssize)blanks);
-        const char *token = *at += blanks;
-        if (!*token || !may_follow(last, *token))
-            return false;
+        const char *token = *at += strspn(*at, BLANKS);
+        if (!(is_json = *token && may_follow(last, *token)))
+            break;
 
         size_t length = *token == '"' ? string_length(token) : strcspn(token, BLANKS "{}[]:,\"");
-        length = MAX(length, 1);
-        if (is_not_finite(token, length))
-            g_string_append(copy, "null");
-        else
-            g_string_append_len(copy, token, (gssize)length);
+        *at += MAX(length, 1);
+        if (is_not_finite(token, *at - token)) {
+            g_string_append(g_string_append_len(copy, uncopied, token - uncopied), "null");
+            uncopied = *at;
+        }
 
         last = *token;
         depth += (last == '{' || last == '[') - (last == '}' || last == ']');
-        *at += length;
     } while (depth > 0);
-    return true;
+
+    g_string_append_len(copy, uncopied, *at - uncopied);
+    return is_json;
 }
 
 json_t *document_at(const char **at)

@@ -65,6 +65,11 @@ static char *plain_text(const char *bytes, size_t length)
     g_autoptr(GString) plain = g_string_sized_new(length);
 
     for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        if (g_ascii_isprint(*at)) {
+            g_string_append_c(plain, *at);
+            continue;
+        }
+
         gunichar character = g_utf8_get_char(at);
         if (character == BYTE_ORDER_MARK || (at[0] == '\r' && at[1] == '\n'))
             continue;

@@ -13,50 +13,50 @@
 #define FAILURE "--- FAIL: "
 
 typedef struct {
-    char *name;
-    char *unit; /* NULL for a failure. */
+    const char *name;
+    const char *unit; /* NULL for a failure. */
     Number number;
     double iterations;
 } Finding;
 
 typedef struct {
-    GArray *findings; /* Their names are not settled until all have been seen. */
-    char *package;
-    char *running;      /* The case whose numbers are still to come. */
-    bool follows_goos;  /* go test's own heading is "goos:" and then "goarch:". */
-    bool needs_closing; /* A package has started, and neither passed nor failed. */
-    bool has_failure;   /* In this package. */
+    GArray *findings;    /* Their names are not settled until all have been seen. */
+    GStringChunk *texts; /* Theirs. */
+    char *package;       /* With a dot after it. */
+    char *running;       /* The case whose numbers are still to come. */
+    bool follows_goos;   /* go test's own heading is "goos:" and then "goarch:". */
+    bool needs_closing;  /* A package has started, and neither passed nor failed. */
+    bool has_failure;    /* In this package. */
 } Run;
-
-static void finding_clear(void *data)
-{
-    Finding *finding = data;
-    g_free(finding->name);
-    g_free(finding->unit);
-}
 
 static void run_clear(Run *run)
 {
     g_array_unref(run->findings);
+    g_string_chunk_free(run->texts);
     g_free(run->package);
     g_free(run->running);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Run, run_clear)
 
-static void add_finding(Run *run, const char *name, Finding finding)
+static const char *full_name(Run *run, const char *name)
 {
-    finding.name = g_strdup_printf("%.*s%s%.*s", MAX_RESULT_NAME, run->package ? run->package : "",
-                                   run->package ? "." : "", MAX_RESULT_NAME + 1, name);
-    run->has_failure |= !finding.unit;
+    g_autofree char *full = g_strconcat(run->package ? run->package : "", name, NULL);
+    return g_string_chunk_insert_len(run->texts, full, (gssize)strnlen(full, 2 * MAX_RESULT_NAME));
+}
+
+static void add_failure(Run *run, const char *name)
+{
+    Finding finding = { .name = full_name(run, name) };
     g_array_append_val(run->findings, finding);
+    run->has_failure = true;
 }
 
 /* A case that started and gave no numbers has crashed. */
 static void give_up_running(Run *run)
 {
     if (run->running)
-        add_finding(run, run->running, (Finding){ 0 });
+        add_failure(run, run->running);
     g_clear_pointer(&run->running, g_free);
 }
 
@@ -113,11 +113,12 @@ static void read_numbers(Run *run, const Line *line, bool has_name)
         (line->is_open && is_cut_unit(line->words[line->count - 1])))
         return;
 
-    for (size_t i = first; i < line->count; i += 2)
-        add_finding(run, run->running,
-                    (Finding){ .unit = g_strdup(line->words[i + 1]),
-                               .number = word_number(line->words[i]),
-                               .iterations = word_number(iterations).value });
+    Finding finding = { full_name(run, run->running), .iterations = word_number(iterations).value };
+    for (size_t i = first; i < line->count; i += 2) {
+        finding.unit = g_string_chunk_insert(run->texts, line->words[i + 1]);
+        finding.number = word_number(line->words[i]);
+        g_array_append_val(run->findings, finding);
+    }
     g_clear_pointer(&run->running, g_free);
 }
 
@@ -131,7 +132,7 @@ static void close_package(Run *run, const Line *line)
 
     g_clear_pointer(&run->package, g_free);
     if (g_str_equal(line->words[0], "FAIL") && !run->has_failure)
-        add_finding(run, line->words[1], (Finding){ 0 });
+        add_failure(run, line->words[1]);
     run->has_failure = false;
 }
 
@@ -156,7 +157,7 @@ static void read_case(Run *run, const Line *line)
     if (failure) {
         failure += strlen(FAILURE);
         g_autofree char *failed = g_strndup(failure, strcspn(failure, " \t"));
-        add_finding(run, failed, (Finding){ 0 });
+        add_failure(run, failed);
     }
 
     if (failure || strstr(line->text, "--- SKIP: "))
@@ -170,7 +171,7 @@ static void read_line(Run *run, const Line *line)
     if (line->count == 2 && g_str_equal(line->words[0], "pkg:")) {
         give_up_running(run);
         g_free(run->package);
-        run->package = g_strdup(line->words[1]);
+        run->package = g_strdup_printf("%.*s.", MAX_RESULT_NAME, line->words[1]);
     } else if (is_closing(line)) {
         close_package(run, line);
     } else {
@@ -204,17 +205,22 @@ static char *shared_suffix(const GArray *findings)
 static void enter_findings(GArray *findings, Notebook *notebook)
 {
     g_autofree char *suffix = shared_suffix(findings);
+    g_autoptr(GString) name = g_string_new(NULL);
+    const char *last = NULL;
 
     for (guint i = 0; i < findings->len; i++) {
         Finding *finding = &g_array_index(findings, Finding, i);
-        if (suffix)
-            word_cut_suffix(finding->name, suffix);
+        if (finding->name != last) {
+            last = finding->name;
+            g_string_assign(name, last);
+            word_cut_suffix(name->str, suffix ? suffix : "");
+        }
 
         bool is_time = g_strcmp0(finding->unit, "ns/op") == 0;
         if (!finding->unit)
-            notebook_fail(notebook, finding->name, NULL);
+            notebook_fail(notebook, name->str, NULL);
         else
-            notebook_add(notebook, (Entry){ .benchmark = finding->name,
+            notebook_add(notebook, (Entry){ .benchmark = name->str,
                                             .metric = is_time ? METRIC_WALL_TIME : finding->unit,
                                             .number = finding->number,
                                             .iterations = finding->iterations });
@@ -223,8 +229,8 @@ static void enter_findings(GArray *findings, Notebook *notebook)
 
 bool parse_go(Input input, Notebook *notebook, GError **error)
 {
-    g_auto(Run) run = { .findings = g_array_new(FALSE, FALSE, sizeof(Finding)) };
-    g_array_set_clear_func(run.findings, finding_clear);
+    g_auto(Run) run = { .findings = g_array_new(FALSE, FALSE, sizeof(Finding)),
+                        .texts = g_string_chunk_new(MAX_RESULT_NAME) };
 
     g_auto(Line) line = { .rest = input.text };
     while (line_next(&line))

@@ -1,12 +1,13 @@
 #include "core/formats/notebook.h"
 
+#include <fnmatch.h>
 #include <math.h>
 #include <string.h>
 
 /* Trees and not hash tables: the names are a stranger's, and could be made to collide. */
 struct Notebook {
     Results *results;
-    GTree *by_name; /* From benchmark and metric to Measurement. */
+    GTree *by_name; /* A set of Measurement. */
     GTree *failed;  /* A set of benchmarks. */
     GTree *voided;  /* A set of benchmark and metric; the metric is empty for all. */
     GTree *names;   /* From name and origin to the name given. */
@@ -27,11 +28,24 @@ static void *look_up(GTree *tree, const char *first, const char *second)
     return g_tree_lookup(tree, key);
 }
 
+static int compare_names(const void *left, const void *right)
+{
+    const Measurement *a = left, *b = right;
+    int order = strcmp(a->benchmark, b->benchmark);
+    return order ? order : strcmp(a->metric, b->metric);
+}
+
+static Measurement *find(const Notebook *notebook, const char *benchmark, const char *metric)
+{
+    Measurement wanted = { .benchmark = (char *)benchmark, .metric = (char *)metric };
+    return g_tree_lookup(notebook->by_name, &wanted);
+}
+
 static bool matches_any(const char *metric, const char *const *patterns)
 {
     g_autofree char *name = g_ascii_strdown(metric, -1);
     for (; *patterns; patterns++)
-        if (g_pattern_match_simple(*patterns, name))
+        if (fnmatch(*patterns, name, 0) == 0)
             return true;
     return false;
 }
@@ -113,7 +127,7 @@ Notebook *notebook_new(void)
     Notebook *notebook = g_new(Notebook, 1);
     *notebook = (Notebook){
         .results = results_new(),
-        .by_name = word_tree_new(NULL),
+        .by_name = g_tree_new(compare_names),
         .failed = word_tree_new(NULL),
         .voided = word_tree_new(NULL),
         .names = word_tree_new(g_free),
@@ -137,7 +151,7 @@ void notebook_free(Notebook *notebook)
 
 static Measurement *measurement_for(Notebook *notebook, Entry entry)
 {
-    Measurement *measurement = look_up(notebook->by_name, entry.benchmark, entry.metric);
+    Measurement *measurement = find(notebook, entry.benchmark, entry.metric);
     if (measurement)
         return measurement;
 
@@ -151,7 +165,7 @@ static Measurement *measurement_for(Notebook *notebook, Entry entry)
         .samples = g_array_new(FALSE, TRUE, sizeof(double)),
     };
     g_ptr_array_add(notebook->results->measurements, measurement);
-    g_tree_insert(notebook->by_name, key_of(entry.benchmark, entry.metric), measurement);
+    g_tree_insert(notebook->by_name, measurement, measurement);
     return measurement;
 }
 
@@ -197,7 +211,7 @@ bool notebook_is_empty(const Notebook *notebook)
 
 bool notebook_has(const Notebook *notebook, const char *benchmark, const char *metric)
 {
-    return look_up(notebook->by_name, benchmark, metric) != NULL;
+    return find(notebook, benchmark, metric) != NULL;
 }
 
 void notebook_fail(Notebook *notebook, const char *benchmark, const char *metric)
@@ -225,6 +239,13 @@ const char *notebook_name_apart(Notebook *notebook, const char *name, const char
     return given;
 }
 
+static bool is_void(const Notebook *notebook, const Measurement *measurement)
+{
+    return g_tree_lookup(notebook->failed, measurement->benchmark) &&
+           (look_up(notebook->voided, measurement->benchmark, "") ||
+            look_up(notebook->voided, measurement->benchmark, measurement->metric));
+}
+
 Results *notebook_close(Notebook *notebook, GError **error)
 {
     if (notebook->has_long_name)
@@ -235,8 +256,7 @@ Results *notebook_close(Notebook *notebook, GError **error)
         (Measurement **)g_ptr_array_steal(notebook->results->measurements, &count);
 
     for (size_t i = 0; i < count; i++) {
-        if (look_up(notebook->voided, all[i]->benchmark, "") ||
-            look_up(notebook->voided, all[i]->benchmark, all[i]->metric))
+        if (is_void(notebook, all[i]))
             measurement_free(all[i]);
         else
             g_ptr_array_add(notebook->results->measurements, all[i]);

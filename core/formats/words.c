@@ -1,23 +1,22 @@
 #include "core/formats/words.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
 #define BLANKS " \t"
 #define DIGITS "0123456789"
 
+/* One block holds the list of words, and after it their text. */
 static void split_words(Line *line)
 {
-    GPtrArray *words = g_ptr_array_new();
-    for (const char *at = line->text; *(at += strspn(at, BLANKS));) {
-        size_t length = strcspn(at, BLANKS);
-        g_ptr_array_add(words, g_strndup(at, length));
-        at += length;
-    }
+    size_t size = strlen(line->text) + 1, most = size / 2 + 1;
+    line->words = g_malloc(most * sizeof *line->words + size);
+    line->count = 0;
 
-    line->count = words->len;
-    g_ptr_array_add(words, NULL);
-    line->words = (char **)g_ptr_array_free(words, FALSE);
+    char *rest = memcpy(line->words + most, line->text, size);
+    while ((line->words[line->count] = strtok_r(NULL, BLANKS, &rest)))
+        line->count++;
 }
 
 bool line_next(Line *line)
@@ -42,7 +41,7 @@ bool line_next(Line *line)
 void line_clear(Line *line)
 {
     g_clear_pointer(&line->text, g_free);
-    g_clear_pointer(&line->words, g_strfreev);
+    g_clear_pointer(&line->words, g_free);
 }
 
 const char *line_word(const Line *line, size_t index)
@@ -58,11 +57,35 @@ char *line_join(const Line *line, size_t start, size_t end)
     return g_string_free(text, FALSE);
 }
 
+/* Most numbers are a few digits. Those and their scale are exact, so one division rounds as strtod
+ * does, at a tenth of the cost. */
+static bool read_short_number(const char *word, Number *number)
+{
+    double digits = 0, scale = 1;
+    const char *at = word;
+
+    for (; g_ascii_isdigit(*at); at++)
+        digits = digits * 10 + (*at - '0');
+    for (at += *at == '.'; g_ascii_isdigit(*at); at++) {
+        digits = digits * 10 + (*at - '0');
+        scale *= 10;
+    }
+
+    *number = (Number){ digits / scale, 1 / scale };
+    return g_ascii_isdigit(*word) && !*at && at - word <= DBL_DIG;
+}
+
 Number word_number(const char *word)
 {
+    Number number;
+    if (read_short_number(word, &number))
+        return number;
+    if (word[strspn(word, DIGITS "+-.eE")])
+        return (Number){ NAN, 0 };
+
     char *end;
     double value = g_ascii_strtod(word, &end);
-    if (end == word || *end || word[strspn(word, DIGITS "+-.eE")])
+    if (end == word || *end)
         return (Number){ NAN, 0 };
 
     const char *point = strchr(word, '.'), *exponent = strpbrk(word, "eE");

@@ -11,7 +11,7 @@
 
 /* A name ends at a tab, or at a date if tabs have become spaces. */
 #define NAME_AND_STAMP                                                            \
-    "(?:---|\\+\\+\\+) ++(" QUOTED "|[^\t]*?[^\t ])"                              \
+    "(?:---|\\+\\+\\+) ++(" QUOTED "|[^\t ]++$|[^\t]*?[^\t ])"                    \
     "($| *\t.*| +\\d{4}-\\d\\d-\\d\\d \\d\\d:.*| +\\w{3} \\w{3} +\\d+ \\d\\d:.*|" \
     " +\\((?:revision \\d+|working copy|nonexistent)\\))$"
 
@@ -55,7 +55,8 @@ bool patch_begins_file(Span rest)
 static void set_name(char **name, const char *written)
 {
     size_t length = strlen(written);
-    bool is_quoted = length > 2 && span_matches((Span){ written, written + length }, QUOTED "$");
+    bool is_quoted = length > 2 && *written == '"' &&
+                     span_matches((Span){ written, written + length }, QUOTED "$");
     g_autofree char *inside = is_quoted ? g_strndup(written + 1, length - 2) : NULL;
 
     g_free(*name);
@@ -67,7 +68,8 @@ static void read_git_names(Span line, PatchFile *file)
 {
     g_auto(GStrv) same =
         span_match(line, GIT_HEADER "((\"?)(?:[^/ ]*/)?(.+)) (\\2(?:[^/ ]*/)?\\3)$");
-    g_auto(GStrv) other = span_match(line, GIT_HEADER "(" QUOTED "|[^ \t]+) (" QUOTED "|[^ \t]+)$");
+    g_auto(GStrv) other =
+        same ? NULL : span_match(line, GIT_HEADER "(" QUOTED "|[^ \t]+) (" QUOTED "|[^ \t]+)$");
     if (same || other) {
         set_name(&file->old_name, same ? same[1] : other[1]);
         set_name(&file->new_name, same ? same[4] : other[2]);
@@ -112,8 +114,9 @@ static bool read_index_line(Span line, PatchFile *file)
 static void take_git_header(Span *rest, PatchFile *file)
 {
     read_git_names(span_take_line(rest), file);
-    while (read_mode_line(*rest, file) || read_move_line(*rest, file) ||
-           read_index_line(*rest, file) || span_matches(*rest, "(dis)?similarity index "))
+    while (!begins_name_lines(*rest) &&
+           (read_index_line(*rest, file) || read_mode_line(*rest, file) ||
+            read_move_line(*rest, file) || span_matches(*rest, "(dis)?similarity index ")))
         span_take_line(rest);
 }
 
@@ -130,12 +133,15 @@ static NameLine take_name_line(Span *rest)
     if (!parts || g_str_equal(parts[1], "/dev/null"))
         return (NameLine){ .may_be_absent = parts != NULL };
 
+    set_name(&line.name, parts[1]);
+    if (!*parts[2])
+        return line;
+
     /* diff -N dates a missing file at the epoch, in local time. */
     Span stamp = { parts[2], parts[2] + strlen(parts[2]) };
     line.may_be_absent = span_matches(stamp, "\\s*(1970-01-01|1969-12-31|\\(nonexistent\\)|"
                                              "\\w+ (Jan +0?1|Dec 31) \\S+ 19(70|69))");
     line.is_from_svn = span_matches(stamp, "\\s*\\((revision \\d+|working copy|nonexistent)\\)");
-    set_name(&line.name, parts[1]);
     return line;
 }
 

@@ -2,6 +2,7 @@
 #include "tests/fuzz/targets.h"
 
 #include "core/formats/formats.h"
+#include "core/formats/words.h"
 #include "core/history/cell.h"
 #include "core/manifests/manifests.h"
 #include "core/parts/plan.h"
@@ -167,8 +168,19 @@ static bool read_output(Given given, GString *told, GError **error)
     return results;
 }
 
+/* Short numbers are read without strtod, and must come out the same. */
+static void try_numbers(const char *text)
+{
+    g_auto(Line) line = { .rest = text };
+    while (line_next(&line))
+        for (GStrv word = line.words; *word; word++)
+            expect_of(*word, !word_is_number(*word) ||
+                                 word_number(*word).value == g_ascii_strtod(*word, NULL));
+}
+
 void try_results(Given given)
 {
+    try_numbers(given.text);
     read_both_ways(read_results, given);
     tell(read_output, given);
 }
