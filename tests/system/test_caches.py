@@ -53,6 +53,7 @@ def test_a_result_taken_over_from_an_untrusted_base_is_measured_again(project):
     assert not row(compare(project))["base_reused"]
 
 
+@pytest.mark.case("another libc")
 def test_another_toolchain_is_another_environment(project, tmp_path):
     library = tmp_path / "toolchain" / "lib" / "libc.so.6"
     library.parent.mkdir(parents=True)

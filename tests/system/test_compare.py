@@ -47,6 +47,7 @@ def test_documentation_changes_nothing(project):
     assert (report["verdict"], row(report)["percent"], report["inputs"]) == ("unchanged", 0, [])
 
 
+@pytest.mark.case("true base")
 def test_the_base_is_the_merge_base_not_the_tip(project):
     fork = project.id_of("main")
     project.git("checkout", "-q", "-b", "topic")
@@ -98,15 +99,18 @@ def test_memory_decides_only_when_told_to(project, decide, verdict):
     ([{**SPIN, "name": "turn"}], "removed", "inconclusive"),
     ([SPIN, {"name": "more", "run": "./main 10"}], "unchanged", "unchanged"),
 ])
+@pytest.mark.case("edited benchmark", "no match")
 def test_a_patch_to_the_benchmarks_is_named(project, benchmarks, status, verdict):
     project.write(recipe(benchmarks=benchmarks))
     report = compare(project)
 
     assert (report["verdict"], row(report)["status"]) == (verdict, status)
+    assert status != "incomparable" or "changes its definition" in report["reason"]
     for added in [each["name"] for each in benchmarks if each["name"] != "spin"]:
         assert (row(report, added)["status"], row(report, added)["base"]) == ("added", None)
 
 
+@pytest.mark.case("edited benchmark")
 def test_smaller_input_is_named(project):
     project.commit({"size": "1000000", "unread": "1", **recipe("./main $(cat size)")})
     project.write({"size": "500000", "unread": "2"})

@@ -72,6 +72,7 @@ def count(engine, tmp_path, *command):
 @pytest.mark.parametrize("how, times", [
     ("", 1), ("thread", 2), ("fork", 2), ("vfork", 2), ("spawn", 2), ("exec", 2), ("exec fork", 3),
 ])
+@pytest.mark.case("threads and children")
 def test_all_work_counts_once(engine, program, tmp_path, how, times):
     result = count(engine, tmp_path, program, *how.split())
 

@@ -206,6 +206,7 @@ def test_backfill_bisects_past_a_broken_commit_to_the_guilty_one(serve, project)
 
 
 @pytest.mark.slow
+@pytest.mark.case("new name")
 def test_a_merged_review_joins_at_no_cost_with_its_blame_and_a_new_name(serve, project):
     server = serve()
     demo = follow(server, project)

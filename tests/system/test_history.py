@@ -119,6 +119,7 @@ def test_no_change_is_claimed_across_environments(demo):
     assert demo.get("history", benchmark="parse", environment="*")["changes"] == []
 
 
+@pytest.mark.case("new name")
 def test_a_former_name_keeps_its_history(demo):
     for commit, value in enumerate(noisy(100, 120)):
         demo.upload(commit, {"read/big" if commit < 12 else "parse/big": value, "reader": 5})

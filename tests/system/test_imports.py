@@ -83,6 +83,7 @@ def test_a_short_hash_and_the_whole_one_are_the_same_commit(demo):
             for point in demo.get("history", benchmark="parse")["points"]] == [(sha(1), 2)]
 
 
+@pytest.mark.case("mixed units")
 def test_units_are_normalised_and_never_mixed(demo):
     def timed(time, unit):
         case = {"name": "parse", "run_name": "parse", "iterations": 9, "real_time": time,
@@ -100,6 +101,7 @@ def test_units_are_normalised_and_never_mixed(demo):
         ("throughput", "removed"), ("throughput (1/s)", "added")}
 
 
+@pytest.mark.case("base of zero", "higher is better", "namesakes")
 def test_rates_zero_bases_and_packages(demo):
     demo.send(1, go("pkg: a", "BenchmarkX 9 1000 ns/op 100.00 MB/s 0 allocs/op", "pkg: b",
                     "BenchmarkX 9 5000 ns/op"), "go").expect(201)
@@ -126,6 +128,7 @@ def test_a_last_digit_is_rounding_in_a_time_but_not_in_a_count(demo):
     assert [found["status"] for found in demo.compare(1, 2)["rows"]] == ["noisy", "regressed"]
 
 
+@pytest.mark.case("no match", "two CPUs")
 def test_not_knowing_is_inconclusive(demo):
     demo.upload(1, {"parse": 100, "lex": 100})
     demo.upload("other names", {"emit": 100})
@@ -183,6 +186,7 @@ def test_a_second_sample_does_not_make_a_regression_unchanged(demo):
     assert time_row(demo.compare(1, 2))["status"] == "noisy"
 
 
+@pytest.mark.case("count of zero")
 def test_a_count_of_zero_instructions_is_inconclusive(demo):
     for commit, count in enumerate([5000, 0, 0]):
         demo.send(commit, f"{count},,instructions:u,1000,100.00,,\n".encode(),

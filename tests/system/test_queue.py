@@ -89,6 +89,7 @@ def test_a_wait_ends_at_the_next_step_if_asked(server, worker):
     assert server.admin.get(f"{revision}?wait=200&after={step}")["step"] == step + 1
 
 
+@pytest.mark.case("canceled base")
 def test_a_newer_revision_cancels_the_running_one_but_its_results_stay(server, worker):
     older = server.admin.submit("review=a")
     lease = worker.take()

@@ -34,6 +34,7 @@ def has_expired(server, revision):
     return server.admin.get(f"{revision}/log")["expired"]
 
 
+@pytest.mark.case("growing database")
 def test_after_ninety_days_only_the_numbers_stay(server):
     recent = add_old(server, 89, {"report": BULKY})
     refused = add_old(server, 91, {"refusal": "no"})

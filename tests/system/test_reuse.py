@@ -94,6 +94,7 @@ def test_a_build_that_cannot_see_it_is_skipped_and_the_patch_lies_on_top(reposit
     assert report["failures"] == [] and not row(report)["reused"]
 
 
+@pytest.mark.case("only words")
 def test_a_known_base_runs_nothing_for_a_change_of_words(project):
     project.write(turns(1_100_000))
     first = compare(project)

@@ -38,6 +38,7 @@ def test_text_from_a_patch_stays_text(forge, demo):
 
 
 @on(GitHub, Gerrit, Phorge)
+@pytest.mark.case("long comment")
 def test_a_huge_report_is_shortened_to_fit(forge, demo):
     report = regression()
     report["rows"] += [row(f"{'ü' * 200}{i}", 1) for i in range(3000)]

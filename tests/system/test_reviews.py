@@ -19,6 +19,7 @@ pytestmark = pytest.mark.sqlite_only
 
 @on()
 @pytest.mark.both_databases
+@pytest.mark.case("many comments")
 def test_a_regression_is_told_mended_and_merged(forge, demo):
     forge.push("slow")
     demo.settle()
@@ -68,6 +69,7 @@ def test_imported_results_get_a_status_and_a_comment(forge, demo):
 
 @on()
 @pytest.mark.both_databases
+@pytest.mark.case("fork")
 def test_an_outsider_waits_for_a_writers_commands(forge, demo):
     forge.push("theirs", author="bob")
     demo.settle()
@@ -291,6 +293,7 @@ def test_polling_catches_up(forge, server):
 
 
 @on(GitHub, Gerrit)
+@pytest.mark.case("many comments")
 def test_a_quiet_project_hears_only_of_what_moved(forge, server):
     demo = connect(server, forge, quiet=True, run_for="everyone")
     forge.push("harmless", author="bob")

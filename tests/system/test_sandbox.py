@@ -35,11 +35,14 @@ def test_the_world_is_fixed(project):
     assert not any("a-secret" in line for line in lines)
 
 
+@pytest.mark.case("variables and paths")
 def test_the_callers_variables_and_paths_move_no_count(project, tmp_path):
     project.write(turns(1_100_000))
     plain = compare(project, "--fresh")
     other = compare(project, "--cache", tmp_path / "a much longer name", env={"PAD": "x" * 5000})
     assert (row(plain)["base"], row(plain)["head"]) == (row(other)["base"], row(other)["head"])
+    assert plain["functions"] == other["functions"] and plain["blame"] == other["blame"]
+    assert (plain["functions"][0]["function"], plain["blame"][0]["file"]) == ("spin", "turns.h")
 
 
 def test_host_files_are_hidden_and_the_system_is_read_only(project, tmp_path):

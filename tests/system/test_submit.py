@@ -71,6 +71,7 @@ def test_a_slower_patch_regresses(service, project):
 
 
 @pytest.mark.sqlite_only
+@pytest.mark.case("true base")
 def test_a_faster_branch_is_weighed_against_its_merge_base(service, project):
     fork = project.id_of("main")
     project.git("checkout", "-q", "-b", "topic")

@@ -79,6 +79,7 @@ def commit(repository, name, source, **more):
     repository.commit({"main.c": MAIN, name: source, **recipe(build=build, **more)})
 
 
+@pytest.mark.case("wrong estimate")
 def test_a_slower_loop_shows_though_the_count_is_the_same(repository):
     commit(repository, "work.s", NESTED)
     repository.write({"work.s": NESTED.replace("add rax, rcx", "imul rax, rcx")})

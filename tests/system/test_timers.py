@@ -266,6 +266,7 @@ def test_measure_counts_only_within_the_function(repository, engine):
     assert "51000" in report["blame"][0]["text"]
 
 
+@pytest.mark.case("count of zero")
 def test_a_function_that_never_ran_is_inconclusive(repository):
     report = weigh(repository, {"main.c": MEASURED, **measuring("prase")}, "50000", "90000")
     assert report["verdict"] == "inconclusive" and "never entered prase" in report["reason"]

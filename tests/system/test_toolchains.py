@@ -62,6 +62,7 @@ def test_a_benchmark_is_counted_and_explained_in_an_image(repository, image):
     assert any("libc.so" in function["object"] for function in report["functions"])
 
 
+@pytest.mark.case("another libc")
 def test_each_is_part_of_the_environment(repository, image, tmp_path):
     repository.commit({"a": ""})
     kit = tmp_path / "kit"

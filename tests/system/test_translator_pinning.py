@@ -39,6 +39,7 @@ def test_the_seed_decides_all_luck(pinned):
 
 
 @pytest.mark.parametrize("language", LUCKY_SCRIPTS)
+@pytest.mark.case("luck")
 def test_counts_repeat_wherever_and_however_busy(language, tmp_path):
     command = LUCKY_SCRIPTS[language]
     first = translated(*command)
@@ -70,6 +71,7 @@ def test_the_count_does_not_depend_on_the_translators_own_paths(tmp_path):
     assert summaries[0] == summaries[1] != bytes(8)
 
 
+@pytest.mark.case("two CPUs")
 def test_one_model_of_processor(pinned):
     shown = translated(pinned, "machine").output
     real = translated(pinned, "machine", flags=["--cpu", "native"]).output
