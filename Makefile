@@ -1,4 +1,6 @@
 # make          build/tare
+# make install  the program, its manual and its units, under PREFIX (/usr/local); `make uninstall`
+# make deb      build/tare_VERSION_ARCH.deb; `make test-bare` tries both on a bare Debian, as root
 # make demo     a server with an example project and its reports
 # make test     every test; TESTS='-k name' picks some, SANITIZE=1 adds AddressSanitizer and UBSan
 # make bench    the figures of docs/performance.md; BENCH=name picks one
@@ -20,6 +22,10 @@ WARNINGS := -Wall -Wextra -Wshadow -Wmissing-prototypes -Wformat=2 -Wno-format-n
             $(if $(CI),-Werror)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
 
+# Under sudo, the checkout's owner does the building, so that root leaves no file in it.
+OWNER := $(filter-out root UNKNOWN,$(shell [ $$(id -u) = 0 ] && stat -c %U .))
+UNBUILT_GOALS := clean uninstall $(if $(OWNER),install)
+
 all: $(BUILD)/tare
 
 # A folder's rules.mk may add to these. PROGRAM_FOLDERS hold programs of their own, which the
@@ -32,7 +38,7 @@ OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 CLI_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard cli/*.c))
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c tests/programs/*.c))
 
-ifneq ($(MAKECMDGOALS),clean)
+ifneq ($(filter-out $(UNBUILT_GOALS),$(or $(MAKECMDGOALS),all)),)
 include $(BUILD)/libraries.mk
 -include $(shell find $(BUILD) -path $(BUILD)/sanitize -prune -o -name '*.d' -print 2>/dev/null)
 endif

@@ -5,9 +5,8 @@ WEB_FILES := $(addprefix $(BUILD)/web/,app.js app.css icon.svg index.html report
 WEB_TOOLS := web/lint/node_modules/.bin
 WEB_STYLED := web/src web/*.js web/lint/*.js $(wildcard tests/browser/*.js)
 
-# Node's own packages hold npm, and conflict with Debian's.
 %/node_modules/.installed: %/package-lock.json
-	@command -v npm >/dev/null || scripts/install-packages npm
+	@scripts/install-packages npm
 	@echo "  NPM $*"
 	@cd $* && npm ci --ignore-scripts --prefer-offline --no-audit --no-fund --loglevel=error >/dev/null
 	@touch $@

@@ -1,7 +1,7 @@
 # The translator is a static program without a C library; system.h says why. Only x86-64 has it.
 PROGRAM_FOLDERS += worker/translator
 
-ifneq ($(filter x86_64-%,$(shell $(CC) -dumpmachine)),)
+ifneq ($(filter x86_64-%,$(shell $(CC) -dumpmachine 2>/dev/null)),)
 
 TRANSLATOR := $(BUILD)/worker/translator/translator
 TRANSLATOR_OBJECTS := $(patsubst %,$(BUILD)/%.o,$(wildcard worker/translator/*.[cS] worker/trail/*.c))
