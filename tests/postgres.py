@@ -3,6 +3,7 @@
 import itertools
 import os
 import pwd
+import select
 import shutil
 import signal
 import socket
@@ -26,8 +27,8 @@ def program(name: str) -> Path:
 class Postgres:
     """Its locale does not sort by bytes, as a user's would not."""
 
-    def __init__(self, synced: bool = False) -> None:
-        self.folder = Path(tempfile.mkdtemp(prefix="tare-postgres-", dir="/var/tmp"))
+    def __init__(self, synced: bool = False, under: Path = Path("/var/tmp")) -> None:
+        self.folder = Path(tempfile.mkdtemp(prefix="tare-postgres-", dir=under))
         self.data, self.synced, self.numbers = self.folder / "data", synced, itertools.count()
         self.identity: dict[str, Any] = {"cwd": self.folder}
         if os.getuid() == 0:
@@ -73,6 +74,19 @@ class Postgres:
 
     def stop(self, crash: bool = False) -> None:
         self.process.send_signal(signal.SIGQUIT if crash else signal.SIGINT)
+        self.process.wait(120)
+
+    def kill(self) -> None:
+        """SIGKILL to each of its processes. Stopped, it starts no more and reaps none."""
+        pid = self.process.pid
+        self.process.send_signal(signal.SIGSTOP)
+        os.waitid(os.P_PID, pid, os.WSTOPPED)
+
+        for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split():
+            with open(os.pidfd_open(int(child))) as ending:
+                os.kill(int(child), signal.SIGKILL)
+                select.select([ending], [], [], 120)
+        self.process.kill()
         self.process.wait(120)
 
     def new_database(self) -> str:
