@@ -39,7 +39,7 @@ static void show_progress(void *data, const char *step)
     shelf->request->progress(step);
 }
 
-json_t *weigh_locally(Workshop *workshop, const LocalWeighing *request, GError **error)
+static json_t *weigh_request(Workshop *workshop, const LocalWeighing *request, GError **error)
 {
     g_autoptr(CacheEntry) objects = cache_scratch(workshop->cache, error);
     g_autoptr(Source) source =
@@ -63,4 +63,17 @@ json_t *weigh_locally(Workshop *workshop, const LocalWeighing *request, GError *
         .transcript = request->transcript,
     };
     return parts_weigh_all(workshop, &weighing, &request->choice, error);
+}
+
+json_t *weigh_locally(Workshop *workshop, const LocalWeighing *request, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    json_t *report = weigh_request(workshop, request, &cause);
+    if (report)
+        return report;
+    if (workshop_clear_after(workshop, cause))
+        return weigh_request(workshop, request, error);
+
+    g_propagate_error(error, g_steal_pointer(&cause));
+    return NULL;
 }

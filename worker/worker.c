@@ -11,18 +11,23 @@
 #define RETRY_WINDOW (10 * G_TIME_SPAN_SECOND)
 #define RETRY_PAUSE (500 * G_TIME_SPAN_MILLISECOND)
 
+#define ROOM_PAUSE G_TIME_SPAN_SECOND
 #define MAX_TERMS_IN_VAIN 2 /* After the first. */
 
 static json_t *run_with_retries(Workshop *workshop, Lease *lease, GError **error)
 {
     gint64 last_start = g_get_monotonic_time() + RETRY_WINDOW;
 
-    for (int tries = 1;; tries++) {
+    for (int tries = 1, clearings = 0;; tries++) {
         json_t *outcome = job_run(workshop, lease, error);
-        if (outcome || error_is_refusal(*error) || tries == MAX_TRIES ||
-            g_get_monotonic_time() > last_start ||
-            !pause_unless(lease_canceled(lease), tries * RETRY_PAUSE))
+        if (outcome || error_is_refusal(*error) || tries == MAX_TRIES)
             return outcome;
+
+        bool is_worth_it = room_is_cause(*error)
+                               ? clearings++ == 0 && workshop_clear_after(workshop, *error)
+                               : g_get_monotonic_time() <= last_start;
+        if (!is_worth_it || !pause_unless(lease_canceled(lease), tries * RETRY_PAUSE))
+            return NULL;
 
         g_clear_error(error);
     }
@@ -52,6 +57,8 @@ static json_t *reach_outcome(Workshop *workshop, Lease *lease, const Shift *shif
 
     if (outcome)
         return g_steal_pointer(&outcome);
+    if (room_is_cause(error) && workshop_make_room(workshop) != ROOM_AMPLE)
+        return NULL; /* Something else fills the disk, so another worker may do better. */
     if (error_is_refusal(error))
         return json_pack("{s:o}", "refusal", json_text(error->message));
     return failed_outcome(error);
@@ -133,13 +140,25 @@ static void take_leave(Api *api, const char *name)
     g_autoptr(GBytes) reply = api_fetch(api, &(Call){ "DELETE", .path = path }, NULL);
 }
 
+/* With a full disk it would only turn the whole queue inconclusive. */
+static bool await_room(const Workshop *workshop, const Shift *shift)
+{
+    for (bool has_said = false; workshop_make_room(workshop) != ROOM_AMPLE; has_said = true) {
+        if (!has_said)
+            g_message("the disk of %s is full; taking no job until there is room", workshop->cache);
+        if (!pause_unless(shift->drain, ROOM_PAUSE))
+            return false;
+    }
+    return true;
+}
+
 bool worker_run(Workshop *workshop, const Shift *shift, GError **error)
 {
     g_autoptr(Api) api = api_new(&shift->endpoint, shift->stop, error);
     if (!api)
         return false;
 
-    while (!*shift->drain) {
+    while (!*shift->drain && await_room(workshop, shift)) {
         g_autoptr(GError) cause = NULL;
         Lease *lease = lease_wait(api, shift, &cause);
 

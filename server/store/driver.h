@@ -7,6 +7,8 @@
 #include "core/moment.h"
 #include "server/store/query.h"
 
+#define DISK_IS_FULL "the database's disk is full"
+
 typedef struct Driver Driver;
 
 /* Each driver's connection starts with this. */

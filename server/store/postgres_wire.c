@@ -107,6 +107,9 @@ static void take_error(Transaction *transaction, const PGresult *result)
         return;
     }
 
+    if (g_str_equal(code, "53100"))
+        transaction_spoil(transaction, ERROR_UNAVAILABLE, false, "PostgreSQL: " DISK_IS_FULL);
+
     /* After a failover, this server only reads, and a new connection finds the one that writes. */
     bool is_standby = g_str_equal(code, "25006") && transaction->purpose != TO_READ;
     ((Postgres *)transaction->connection)->is_broken |= is_standby;

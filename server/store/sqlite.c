@@ -3,6 +3,7 @@
 
 #include "server/store/migrations.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 
@@ -33,8 +34,11 @@ static sqlite3 *handle_of(Connection *connection)
 void sqlite_spoil(Transaction *transaction)
 {
     sqlite3 *handle = handle_of(transaction->connection);
-    bool is_busy = sqlite3_errcode(handle) == SQLITE_BUSY;
+    int code = sqlite3_errcode(handle), cause = sqlite3_system_errno(handle);
+    bool is_busy = code == SQLITE_BUSY;
 
+    if (code == SQLITE_FULL || (code == SQLITE_IOERR && (cause == ENOSPC || cause == EDQUOT)))
+        transaction_spoil(transaction, ERROR_UNAVAILABLE, false, "SQLite: " DISK_IS_FULL);
     transaction_spoil(transaction, is_busy ? ERROR_UNAVAILABLE : ERROR_FAILED, is_busy,
                       "SQLite: %s", sqlite3_errmsg(handle));
 }

@@ -1,6 +1,7 @@
 #include "tests/unit/origin.h"
 
 #include "worker/disk/files.h"
+#include "worker/disk/seal.h"
 
 #include <netinet/in.h>
 
@@ -146,6 +147,10 @@ TEST(a_lost_file_heals_at_the_next_fetch)
     source_free(source_open_mirror("mirror", &origin, NULL));
     in_origin("cd ../mirror; mv objects/pack old; cat old/*.pack | git unpack-objects -q;"
               "rm -f objects/$(git rev-parse main:first | sed 's|..|&/|')");
+
+    /* As if the disk had lost it without a trace. */
+    g_autofree char *seal = seal_of_folders("mirror");
+    assert_true(seal_write_file("mirror/seal", seal, strlen(seal), NULL));
 
     g_autoptr(GError) error = NULL;
     g_autoptr(Source) damaged = source_open_mirror("mirror", &origin, NULL);

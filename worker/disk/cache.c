@@ -1,7 +1,8 @@
 #include "worker/disk/cache.h"
 
-#include "core/digest.h"
 #include "worker/disk/files.h"
+#include "worker/disk/room.h"
+#include "worker/disk/seal.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,6 +12,7 @@
 #include <sys/stat.h>
 
 #define SCRATCH_PREFIX "scratch-"
+#define SEAL_FILE "seal"
 
 static char *scratch_path(const char *cache)
 {
@@ -58,7 +60,7 @@ static CacheEntry *hold_folder(const char *cache, const char *folder, int operat
     }
 
     futimens(lock, NULL);
-    CacheEntry *entry = g_new(CacheEntry, 1);
+    CacheEntry *entry = g_atomic_rc_box_new(CacheEntry);
     *entry = (CacheEntry){ g_strdup(folder), g_build_filename(folder, "content", NULL), lock,
                            strstr(strrchr(folder, '/'), SCRATCH_PREFIX) != NULL };
     return entry;
@@ -70,18 +72,64 @@ CacheEntry *cache_hold(const char *cache, const char *key, Hold hold, GError **e
     return hold_folder(cache, folder, hold == HOLD_SHARED ? LOCK_SH : LOCK_EX | LOCK_NB, error);
 }
 
+CacheEntry *cache_entry_share(CacheEntry *entry)
+{
+    return g_atomic_rc_box_acquire(entry);
+}
+
+/* It takes a scratch name first, so that nobody finds half of it. */
+static bool evict(const char *cache, const char *folder)
+{
+    g_auto(Descriptor) lock = take_lock(folder, LOCK_EX | LOCK_NB);
+    g_autofree char *doomed = scratch_path(cache);
+    if (lock >= 0 && rename(folder, doomed) == 0) {
+        files_remove(doomed);
+        return true;
+    }
+
+    /* A full disk may have no room even for a lock or a name. A seal shows what is half gone. */
+    bool is_full = errno == ENOSPC || errno == EDQUOT;
+    if (is_full)
+        files_remove(folder);
+    return is_full;
+}
+
+static char *read_note(const char *folder, const char *name)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return seal_read_text(path);
+}
+
+static bool write_note(const char *folder, const char *name, const char *text, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return seal_write_file(path, text, strlen(text), error);
+}
+
+static bool is_intact(const CacheEntry *entry)
+{
+    g_autofree char *kept = read_note(entry->content, SEAL_FILE);
+    g_autofree char *seal = seal_until_reboot(entry->content);
+    return g_strcmp0(kept, seal) == 0;
+}
+
 CacheEntry *cache_hold_until_reboot(const char *cache, const char *key, GError **error)
 {
-    g_autofree char *boot = NULL;
-    g_file_get_contents("/proc/sys/kernel/random/boot_id", &boot, NULL, NULL);
+    CacheEntry *entry = cache_hold(cache, key, HOLD_SHARED, error);
+    if (!entry || !cache_entry_is_filled(entry) || is_intact(entry))
+        return entry;
 
-    g_autofree char *own_key = digest_texts(key, boot, NULL);
-    return cache_hold(cache, own_key, HOLD_SHARED, error);
+    g_autofree char *folder = g_strdup(entry->folder);
+    cache_entry_release(entry);
+    return evict(cache, folder) ? cache_hold(cache, key, HOLD_SHARED, error)
+                                : cache_scratch(cache, error);
 }
 
 bool cache_entry_fill(const CacheEntry *entry, const CacheEntry *draft)
 {
-    if (rename(draft->content, entry->content) != 0)
+    g_autofree char *seal = seal_until_reboot(draft->content);
+    if (!write_note(draft->content, SEAL_FILE, seal, NULL) ||
+        rename(draft->content, entry->content) != 0)
         return false;
 
     cache_entry_measure(entry);
@@ -99,14 +147,6 @@ CacheEntry *cache_scratch(const char *cache, GError **error)
     return hold_folder(cache, folder, LOCK_EX, error);
 }
 
-static char *read_note(const char *folder, const char *name)
-{
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    char *text = NULL;
-    g_file_get_contents(path, &text, NULL, NULL);
-    return text;
-}
-
 char *cache_entry_read_note(const CacheEntry *entry, const char *name)
 {
     return read_note(entry->folder, name);
@@ -115,17 +155,21 @@ char *cache_entry_read_note(const CacheEntry *entry, const char *name)
 bool cache_entry_write_note(const CacheEntry *entry, const char *name, const char *text,
                             GError **error)
 {
-    g_autofree char *path = g_build_filename(entry->folder, name, NULL);
-    return g_file_set_contents(path, text, -1, error);
+    return write_note(entry->folder, name, text, error);
 }
 
-/* Writing over a file would wait for the disk, and a lost size is no harm. */
+bool cache_entry_jot_note(const CacheEntry *entry, const char *name, const char *text,
+                          GError **error)
+{
+    g_autofree char *path = g_build_filename(entry->folder, name, NULL);
+    unlink(path);
+    return write_note(entry->folder, name, text, error);
+}
+
 static void write_size(const CacheEntry *entry, guint64 size)
 {
-    g_autofree char *path = g_build_filename(entry->folder, "size", NULL);
     g_autofree char *text = g_strdup_printf("%" G_GUINT64_FORMAT, size);
-    unlink(path);
-    files_replace(path, text, strlen(text));
+    cache_entry_jot_note(entry, "size", text, NULL);
 }
 
 guint64 cache_entry_measure(const CacheEntry *entry)
@@ -144,8 +188,9 @@ void cache_entry_grow(const CacheEntry *entry, guint64 bytes)
         cache_entry_measure(entry);
 }
 
-void cache_entry_release(CacheEntry *entry)
+static void let_go(void *data)
 {
+    CacheEntry *entry = data;
     if (entry->is_scratch)
         files_remove(entry->folder);
 
@@ -154,19 +199,11 @@ void cache_entry_release(CacheEntry *entry)
     close(entry->lock);
     g_free(entry->folder);
     g_free(entry->content);
-    g_free(entry);
 }
 
-/* It takes a scratch name first, so that nobody finds half of it. */
-static bool evict(const char *cache, const char *folder)
+void cache_entry_release(CacheEntry *entry)
 {
-    g_auto(Descriptor) lock = take_lock(folder, LOCK_EX | LOCK_NB);
-    g_autofree char *doomed = scratch_path(cache);
-    if (lock < 0 || rename(folder, doomed) != 0)
-        return false;
-
-    files_remove(doomed);
-    return true;
+    g_atomic_rc_box_release_full(entry, let_go);
 }
 
 typedef struct {
@@ -211,9 +248,11 @@ void cache_trim(const char *cache, guint64 limit)
     }
 
     g_array_sort(candidates, compare_use);
+    bool is_cramped = true;
     for (guint i = 0; i < candidates->len; i++) {
         Candidate *candidate = &g_array_index(candidates, Candidate, i);
-        if (total > limit && evict(cache, candidate->folder))
+        is_cramped = is_cramped && room_in(cache) != ROOM_AMPLE;
+        if ((total > limit || is_cramped) && evict(cache, candidate->folder))
             total -= candidate->size;
         g_free(candidate->folder);
     }

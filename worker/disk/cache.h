@@ -21,8 +21,13 @@ typedef enum {
 
 CacheEntry *cache_hold(const char *cache, const char *key, Hold hold, GError **error);
 
-/* For content that is not synced to the disk, and so may be damaged after a crash. */
+/* For content whose folders never change once it is filled. If they have, or the machine has
+ * started anew, the entry comes back empty. Files at the top of the content must vouch for
+ * themselves. */
 CacheEntry *cache_hold_until_reboot(const char *cache, const char *key, GError **error);
+
+/* The same entry, to be released once more. */
+CacheEntry *cache_entry_share(CacheEntry *entry);
 
 /* Moves a draft's content into the entry, unless somebody has filled that already. */
 bool cache_entry_fill(const CacheEntry *entry, const CacheEntry *draft);
@@ -37,14 +42,19 @@ guint64 cache_entry_measure(const CacheEntry *entry);
 /* The same without a look at the entry, for bytes that were added to it. */
 void cache_entry_grow(const CacheEntry *entry, guint64 bytes);
 
-/* A note is NULL until it is written. */
+/* A note is NULL until it is written, and if it is damaged. */
 char *cache_entry_read_note(const CacheEntry *entry, const char *name);
 bool cache_entry_write_note(const CacheEntry *entry, const char *name, const char *text,
                             GError **error);
 
+/* Writing over a note waits for the disk. This does not, but others may find none meanwhile. */
+bool cache_entry_jot_note(const CacheEntry *entry, const char *name, const char *text,
+                          GError **error);
+
 void cache_entry_release(CacheEntry *entry);
 
-/* Removes abandoned scratch entries, then the least recently used ones until the rest fit. */
+/* Removes abandoned scratch entries, then the least recently used ones until the rest fit and the
+ * disk has ample room. */
 void cache_trim(const char *cache, guint64 limit);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CacheEntry, cache_entry_release)

@@ -1,6 +1,6 @@
 #include "worker/disk/looks.h"
 
-#include "worker/disk/files.h"
+#include "worker/disk/seal.h"
 
 #include <string.h>
 
@@ -111,14 +111,15 @@ bool looks_save(const Looks *looks, const char *file)
     g_autoptr(GString) text = g_string_new(NULL);
     g_string_append_c(text, looks->is_unsure ? UNSURE : SURE);
     g_hash_table_foreach(looks->paths, write_entry, text);
-    return files_replace(file, text->str, text->len);
+    return seal_write_file(file, text->str, text->len, NULL);
 }
 
 Looks *looks_load(const char *file)
 {
-    g_autofree char *text = NULL;
-    gsize size;
-    if (!g_file_get_contents(file, &text, &size, NULL) || (*text != SURE && *text != UNSURE))
+    g_autoptr(GBytes) bytes = seal_read_file(file);
+    gsize size = 0;
+    const char *text = bytes ? g_bytes_get_data(bytes, &size) : NULL;
+    if (size == 0 || (*text != SURE && *text != UNSURE))
         return NULL;
 
     Looks *looks = looks_new();

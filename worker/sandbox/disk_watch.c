@@ -1,6 +1,7 @@
 #include "worker/sandbox/disk_watch.h"
 
 #include "worker/disk/files.h"
+#include "worker/disk/room.h"
 
 #include <sys/statvfs.h>
 
@@ -28,7 +29,8 @@ static guint64 add_up(const Session *session)
 
 DiskWatch disk_watch_start(const Session *session)
 {
-    return (DiskWatch){ session, 0, free_space(session), g_get_monotonic_time() + SUM_INTERVAL };
+    return (DiskWatch){ session, 0, free_space(session), g_get_monotonic_time() + SUM_INTERVAL,
+                        false };
 }
 
 bool disk_watch_is_over(DiskWatch *watch)
@@ -37,6 +39,7 @@ bool disk_watch_is_over(DiskWatch *watch)
     guint64 filled = watch->free > free_now ? watch->free - free_now : 0;
     gint64 start = g_get_monotonic_time();
 
+    watch->saw_full_disk |= room_in(watch->session->launcher.folder) == ROOM_NONE;
     if (watch->used + filled <= limit && start < watch->next_sum)
         return false;
 

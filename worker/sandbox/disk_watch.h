@@ -11,6 +11,7 @@ typedef struct {
     const Session *session;
     guint64 used, free; /* At the last sum. */
     gint64 next_sum;
+    bool saw_full_disk; /* Then a write may have failed, whatever the command says. */
 } DiskWatch;
 
 DiskWatch disk_watch_start(const Session *session);

@@ -3,6 +3,7 @@
 #include "worker/disk/files.h"
 #include "worker/sandbox/account.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -58,7 +59,16 @@ bool sandbox_make_layer(const char *layer, GError **error)
 
 bool sandbox_make_cache(const char *cache, GError **error)
 {
-    return make_folders(cache, (const char *[]){ "ccache", "tools", "work/tools", NULL }, error);
+    static const char *const names[] = { ".", "ccache", "tools", "work", "work/tools" };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        g_autofree char *folder = g_canonicalize_filename(names[i], cache);
+        if (mkdir(folder, 0755) == 0)
+            sandbox_hand_over(folder);
+        else if (errno != EEXIST)
+            return fail_errno(error, "making %s", folder);
+    }
+    return true;
 }
 
 static const char *advise(const char *cause)

@@ -83,7 +83,7 @@ const char *checkout_name_of(const char *path);
 /* Makes the folders of an empty layer. */
 bool sandbox_make_layer(const char *layer, GError **error);
 
-/* Makes the folders of an empty CompilerCache. */
+/* Makes those folders of a CompilerCache that are missing. */
 bool sandbox_make_cache(const char *cache, GError **error);
 
 /* Makes a folder, and all in it, the sandbox user's, with the times and modes of a checkout. */

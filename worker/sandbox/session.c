@@ -1,6 +1,7 @@
 /* session.c - the sandbox's launcher: start bubblewrap, keep the end of its output, and watch the
  * limits that can only be seen from outside. The runner watches the others. */
 #include "worker/disk/files.h"
+#include "worker/disk/room.h"
 #include "worker/sandbox/account.h"
 #include "worker/sandbox/disk_watch.h"
 #include "worker/sandbox/image.h"
@@ -88,7 +89,7 @@ static Stop supervise(Watch *watch, GPid bubblewrap, Pipe *pipes)
         if (stop == STOP_NONE &&
             g_get_monotonic_time() - watch->checked >= CHECK_INTERVAL_MS * 1000)
             stop = check(watch);
-        if (stop != STOP_NONE || is_canceled(watch->session))
+        if (stop != STOP_NONE || watch->disk.saw_full_disk || is_canceled(watch->session))
             kill(-bubblewrap, SIGKILL);
     }
 
@@ -182,6 +183,8 @@ static bool run(const Launcher *launcher, const Launch *launch, Ending *ending, 
 
     if (is_canceled(session))
         return fail(error, ERROR_CANCELED, "canceled");
+    if (stop == STOP_NONE && watch.disk.saw_full_disk)
+        return room_fail(error);
     if (stop != STOP_NONE)
         orders->sheet->stop = stop;
     else if (!orders->sheet->has_ended)

@@ -1,6 +1,7 @@
 #include "worker/source/git.h"
 
 #include "core/text.h"
+#include "worker/disk/room.h"
 
 #include <sys/wait.h>
 
@@ -56,7 +57,9 @@ static bool spawn(const char *folder, bool as_user, const char *const *arguments
         return fail(error, ERROR_FAILED, "git %s ended by signal %d", *arguments, WTERMSIG(status));
 
     run->status = WEXITSTATUS(status);
-    return true;
+    if (run->status != 0)
+        run_fail(run, ERROR_FAILED, &cause);
+    return !cause || !room_is_cause(cause) || fail(error, ERROR_FAILED, "%s", cause->message);
 }
 
 bool run_git(const char *git_folder, const char *const *arguments, GitRun *run, GError **error)

@@ -2,8 +2,12 @@
  *
  * Whoever fetches holds a lock beside the folder. Readers need none, since objects never change.
  * The objects of a patched tree stay in memory, so reviews leave nothing behind.
+ *
+ * A lost object can pass for a commit that never was, so each fetch ends by sealing the mirror, and
+ * one whose seal does not hold is made again.
  */
 #include "worker/disk/files.h"
+#include "worker/disk/seal.h"
 #include "worker/source/fetch.h"
 #include "worker/source/git.h"
 #include "worker/source/watchdog.h"
@@ -11,19 +15,55 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <git2/sys/mempack.h>
+#include <string.h>
 #include <sys/file.h>
 
 #define MAX_PACKS 30
 #define LOCK_INTERVAL (10 * G_TIME_SPAN_MILLISECOND)
 
-static char *damage_mark(const Source *source)
+static char *damage_mark(const char *folder)
 {
-    return g_build_filename(source->identity, "damaged", NULL);
+    return g_build_filename(folder, "damaged", NULL);
+}
+
+static char *seal_file(const char *folder)
+{
+    return g_build_filename(folder, "seal", NULL);
+}
+
+bool mirror_is_intact(const char *folder)
+{
+    g_autofree char *mark = damage_mark(folder), *file = seal_file(folder);
+    g_autofree char *kept = seal_read_text(file), *seal = seal_of_folders(folder);
+    return g_strcmp0(kept, seal) == 0 && !g_file_test(mark, G_FILE_TEST_EXISTS);
+}
+
+static bool sync_if_new(const FTSENT *entry, void *since)
+{
+    bool is_new = entry->fts_info == FTS_F && entry->fts_statp->st_ctime >= *(time_t *)since;
+    g_auto(Descriptor) file = is_new ? open(entry->fts_path, O_RDONLY | O_CLOEXEC) : -1;
+    if (file >= 0)
+        fsync(file);
+    return true;
+}
+
+/* New packs reach the disk first, so that the seal also holds after a power cut. */
+static void renew_seal(const Source *source, time_t since)
+{
+    g_autofree char *file = seal_file(source->identity);
+    g_autofree char *kept = seal_read_text(file), *seal = seal_of_folders(source->identity);
+    if (g_strcmp0(kept, seal) == 0)
+        return;
+
+    g_autofree char *objects = g_build_filename(source->identity, "objects", "pack", NULL);
+    files_walk(objects, sync_if_new, &since);
+    unlink(file);
+    seal_write_file(file, seal, strlen(seal), NULL);
 }
 
 void mirror_mark_damaged(Source *source)
 {
-    g_autofree char *mark = damage_mark(source);
+    g_autofree char *mark = damage_mark(source->identity);
     g_file_set_contents(mark, "", 0, NULL);
 }
 
@@ -52,6 +92,8 @@ static bool attach_objects(Source *source, GError **error)
         git_mempack_new(&memory) < 0 ||
         git_odb_add_backend(source->objects, memory, PRIVATE_OBJECTS) < 0)
         return source_fail(source, "opening the mirror", error);
+
+    source_spare_objects(source);
     return true;
 }
 
@@ -117,8 +159,7 @@ static bool make_again(Source *source, GError **error)
 
 static bool open_or_make(Source *source, GError **error)
 {
-    g_autofree char *mark = damage_mark(source);
-    if (g_file_test(mark, G_FILE_TEST_EXISTS) ||
+    if (!mirror_is_intact(source->identity) ||
         git_repository_open_bare(&source->repository, source->identity) < 0)
         return make_again(source, error);
 
@@ -140,12 +181,15 @@ Source *source_open_mirror(const char *folder, const Remote *remote, GError **er
 
     g_autofree char *parent = g_path_get_dirname(source->identity);
     g_auto(Descriptor) held = -1;
-    if (!files_make_folder(parent, error) || !lock(source, &held, error) ||
-        !open_or_make(source, error))
+    if (!files_make_folder(parent, error) || !lock(source, &held, error))
         return NULL;
 
-    join_packs(source);
-    return g_steal_pointer(&source);
+    time_t start = time(NULL);
+    bool is_open = open_or_make(source, error);
+    if (is_open)
+        join_packs(source);
+    renew_seal(source, start);
+    return is_open ? g_steal_pointer(&source) : NULL;
 }
 
 static bool fetch_more(Source *source, const char *ref, const char *commit, GError **error)
@@ -154,7 +198,15 @@ static bool fetch_more(Source *source, const char *ref, const char *commit, GErr
     Fetch fetch = { .refs = refs, .commit = commit };
 
     g_auto(Descriptor) held = -1;
-    bool is_fetched = lock(source, &held, error) && fetch_refs(source, &fetch, error);
+    if (!lock(source, &held, error))
+        return false;
+
+    /* What another's killed fetch left behind must not come under the new seal. */
+    time_t start = time(NULL);
+    bool was_intact = mirror_is_intact(source->identity);
+    bool is_fetched = fetch_refs(source, &fetch, error);
+    if (was_intact)
+        renew_seal(source, start);
     g_free(fetch.remote_head);
     return is_fetched;
 }

@@ -61,6 +61,9 @@ const char *source_advise_fetch(Source *source);
 git_tree *source_find_tree(Source *source, const char *id, GError **error);
 git_tree *source_tree_of(Source *source, const git_oid *commit_id, GError **error);
 
+/* Writing an object that exists would otherwise touch the file that holds it. */
+void source_spare_objects(Source *source);
+
 /* Lets the Source read another repository's objects, and never touch them. */
 bool source_borrow_objects(Source *source, const char *git_folder, GError **error);
 
@@ -78,6 +81,7 @@ bool source_is_incomplete_clone(Source *source);
 /* mirror.c */
 
 void mirror_mark_damaged(Source *source);
+bool mirror_is_intact(const char *folder);
 
 /* Brings one ref up to date, or removes it if the remote has none of that name. */
 bool mirror_fetch_ref(Source *source, const char *name, GError **error);

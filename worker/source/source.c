@@ -147,17 +147,21 @@ git_tree *source_tree_of(Source *source, const git_oid *commit_id, GError **erro
     return tree;
 }
 
+void source_spare_objects(Source *source)
+{
+    git_odb_backend *backend;
+    for (size_t i = 0; i < git_odb_num_backends(source->objects); i++)
+        if (git_odb_get_backend(&backend, source->objects, i) == 0)
+            backend->freshen = NULL;
+}
+
 bool source_borrow_objects(Source *source, const char *git_folder, GError **error)
 {
     g_autofree char *objects = g_build_filename(git_folder, "objects", NULL);
     if (git_odb_add_disk_alternate(source->objects, objects) < 0)
         return source_fail(source, "opening the repository's objects", error);
 
-    /* Writing an object that exists would otherwise touch the file that holds it. */
-    git_odb_backend *backend;
-    for (size_t i = 0; i < git_odb_num_backends(source->objects); i++)
-        if (git_odb_get_backend(&backend, source->objects, i) == 0)
-            backend->freshen = NULL;
+    source_spare_objects(source);
     return true;
 }
 

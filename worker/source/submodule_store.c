@@ -73,7 +73,7 @@ bool store_find_mirror(Store *store, const SubmodulePolicy *policy, const Remote
 {
     g_autofree char *name = digest_texts(store->address, NULL), *id = id_to_text(commit);
     g_autofree char *folder = g_build_filename(policy->mirrors, name, NULL);
-    if (take_if_it_has(store, folder, commit))
+    if (mirror_is_intact(folder) && take_if_it_has(store, folder, commit))
         return true;
 
     Remote remote = {

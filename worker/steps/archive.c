@@ -2,6 +2,7 @@
 
 #include "core/digest.h"
 #include "worker/disk/files.h"
+#include "worker/disk/seal.h"
 
 #include <string.h>
 
@@ -100,7 +101,7 @@ void archive_keep(const Trial *trial, const Counting *counting, const Reading *r
 
     g_autofree char *looks = g_strconcat(file, "-looks", NULL);
     if ((!counting->looks || looks_save(counting->looks, looks)) &&
-        files_replace(file, g_variant_get_data(whole), g_variant_get_size(whole)))
+        seal_write_file(file, g_variant_get_data(whole), g_variant_get_size(whole), NULL))
         cache_entry_grow(trial->side->build, g_variant_get_size(whole));
 }
 
@@ -170,15 +171,14 @@ static bool recall_looks(const char *file, Looks *looks)
 bool archive_find(const Trial *trial, const Counting *counting, Reading *reading)
 {
     g_autofree char *file = file_for(trial, counting);
-    g_autoptr(GMappedFile) mapped = file ? g_mapped_file_new(file, FALSE, NULL) : NULL;
-    if (!mapped || (counting->looks && !recall_looks(file, counting->looks)))
+    g_autoptr(GBytes) bytes = file ? seal_read_file(file) : NULL;
+    if (!bytes || (counting->looks && !recall_looks(file, counting->looks)))
         return false;
 
     g_auto(Session) session = trial_session(trial);
     if (!session_start(&session, trial->job->scratch->folder, NULL))
         return false;
 
-    g_autoptr(GBytes) bytes = g_mapped_file_get_bytes(mapped);
     g_autoptr(GVariant) whole =
         g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE(FORM), bytes, TRUE));
     g_autoptr(Profile) profile = profile_new();

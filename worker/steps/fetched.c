@@ -13,8 +13,8 @@
 #define RECORD_END "\n\n"
 #define MAX_RECORDS 8
 
-/* In the layer, beside what the sandbox shows of it. */
-#define DIGEST_FILE "digest"
+/* In a folder of the layer that the sandbox does not show, and that its seal covers. */
+#define DIGEST_FILE "work/digest"
 
 void fetched_free(Fetched *fetched)
 {

@@ -73,12 +73,22 @@ static bool clashes_with_fetch(const Job *job, const Side *side, const char *tre
     return !contrasts;
 }
 
+static void take_the_bases(const Job *job, Side *head)
+{
+    if (!job->base.ground || clashes_with_fetch(job, head, job->base.ground_tree))
+        return;
+
+    head->ground = cache_entry_share(job->base.ground);
+    head->ground_tree = g_strdup(job->base.ground_tree);
+}
+
 bool ground_choose(const Job *job, Side *side, GError **error)
 {
     Source *source = job->weighing->source;
-    if (side == &job->head && job->base.build)
-        return !job->base.ground || clashes_with_fetch(job, side, job->base.ground_tree) ||
-               lay(job, side, job->base.ground_tree, error);
+    if (side == &job->head && job->base.build) {
+        take_the_bases(job, side);
+        return true;
+    }
     if (job->weighing->fresh || source_change_fits(source, NULL, side->tree, small_tree))
         return true;
 

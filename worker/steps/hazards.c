@@ -1,6 +1,7 @@
 #include "worker/steps/hazards.h"
 
 #include "worker/disk/files.h"
+#include "worker/disk/seal.h"
 #include "worker/explain/source_text.h"
 #include "worker/sandbox/sandbox.h"
 
@@ -98,14 +99,15 @@ static bool search_layer(const char *layer, time_t since)
 void hazards_note(const char *layer, bool has_hazards)
 {
     g_autofree char *file = g_build_filename(layer, HAZARDS_FILE, NULL);
-    files_replace(file, &(char){ (char)has_hazards }, 1);
+    seal_write_file(file, has_hazards ? "1" : "0", 1, NULL);
 }
 
 bool hazards_in_layer(const char *layer)
 {
-    g_autoptr(GMappedFile) note = files_map(layer, HAZARDS_FILE);
-    if (note && g_mapped_file_get_length(note) == 1)
-        return *g_mapped_file_get_contents(note) != 0;
+    g_autofree char *file = g_build_filename(layer, HAZARDS_FILE, NULL);
+    g_autofree char *note = seal_read_text(file);
+    if (note)
+        return *note == '1';
 
     bool has_hazards = search_layer(layer, 0);
     hazards_note(layer, has_hazards);

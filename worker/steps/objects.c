@@ -2,17 +2,49 @@
 
 #include "core/digest.h"
 #include "worker/disk/files.h"
+#include "worker/disk/room.h"
+#include "worker/disk/seal.h"
 #include "worker/steps/hazards.h"
 
-/* A layer's note: the one tree that has written it, or this. */
+/* A layer's note: the one tree that has written it, or one of these. */
+#define NO_WRITERS "none"
 #define WRITERS_NOTE "writers"
 #define MANY_WRITERS "many"
+
+#define SEAL_NOTE "seal"
+
+static char *seal_tools(const CacheEntry *entry)
+{
+    g_autofree char *tools = g_build_filename(entry->content, "tools", NULL);
+    return seal_until_reboot(tools);
+}
+
+/* ccache checks its entries. Go and rustc trust theirs, so those stay only while they are as the
+ * last build left them. */
+static bool mend(const CacheEntry *entry, GError **error)
+{
+    g_autofree char *kept = cache_entry_read_note(entry, SEAL_NOTE), *seal = seal_tools(entry);
+    g_autofree char *tools = g_build_filename(entry->content, "tools", NULL);
+    if (g_strcmp0(kept, seal) != 0)
+        files_remove(tools);
+    return sandbox_make_cache(entry->content, error);
+}
+
+/* While another build has the entry, it is changing for good reason. */
+static bool mend_if_unused(const char *cache, const char *key, GError **error)
+{
+    g_autoptr(CacheEntry) entry = cache_hold(cache, key, HOLD_ALONE, error);
+    return entry && (!cache_entry_is_filled(entry) || mend(entry, error));
+}
 
 static CacheEntry *hold_entry(const Job *job, const char *kind, const char *name, Hold hold,
                               GError **error)
 {
     const char *cache = job->workshop->cache;
     g_autofree char *key = digest_texts("objects", job->weighing->project, kind, name, NULL);
+    if (name && !mend_if_unused(cache, key, error))
+        return NULL;
+
     g_autoptr(CacheEntry) entry =
         name ? cache_hold(cache, key, hold, error) : cache_scratch(cache, error);
     if (!entry || cache_entry_is_filled(entry))
@@ -21,7 +53,8 @@ static CacheEntry *hold_entry(const Job *job, const char *kind, const char *name
     g_autoptr(CacheEntry) draft = cache_scratch(cache, error);
     if (!draft || !sandbox_make_cache(draft->content, error))
         return NULL;
-    cache_entry_fill(entry, draft);
+    if (cache_entry_fill(entry, draft))
+        cache_entry_jot_note(entry, WRITERS_NOTE, NO_WRITERS, NULL);
     return g_steal_pointer(&entry);
 }
 
@@ -29,9 +62,9 @@ static CacheEntry *hold_entry(const Job *job, const char *kind, const char *name
 static bool sign_layer(const CacheEntry *layer, Side *side, GError **error)
 {
     g_autofree char *writers = cache_entry_read_note(layer, WRITERS_NOTE);
-    side->is_reusable = !writers || g_str_equal(writers, side->tree);
-    return cache_entry_write_note(layer, WRITERS_NOTE,
-                                  side->is_reusable ? side->tree : MANY_WRITERS, error);
+    side->is_reusable = g_strcmp0(writers, NO_WRITERS) == 0 || g_strcmp0(writers, side->tree) == 0;
+    return cache_entry_jot_note(layer, WRITERS_NOTE, side->is_reusable ? side->tree : MANY_WRITERS,
+                                error);
 }
 
 static bool hold_caches(const Job *job, Side *side, Objects *objects, GError **error)
@@ -53,6 +86,10 @@ static bool hold_caches(const Job *job, Side *side, Objects *objects, GError **e
 static void measure_caches(const Job *job, const Objects *objects)
 {
     const CacheEntry *written = objects->layer ? objects->layer : objects->shared;
+    g_autofree char *seal = seal_tools(written);
+    if (room_in(written->folder) != ROOM_NONE)
+        cache_entry_jot_note(written, SEAL_NOTE, seal, NULL);
+
     guint64 limit = job->workshop->sandbox.limits.cache / 4;
     if (cache_entry_measure(written) <= limit || written != objects->shared)
         return;

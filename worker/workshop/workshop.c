@@ -43,6 +43,22 @@ void workshop_add_options(GOptionContext *context, WorkshopOptions *options)
     g_option_context_add_main_entries(context, entries, NULL);
 }
 
+Room workshop_make_room(const Workshop *workshop)
+{
+    if (room_in(workshop->cache) != ROOM_AMPLE)
+        cache_trim(workshop->cache, workshop->sandbox.limits.cache);
+    return room_in(workshop->cache);
+}
+
+bool workshop_clear_after(const Workshop *workshop, const GError *error)
+{
+    if (!room_is_cause(error))
+        return false;
+
+    cache_trim(workshop->cache, 0);
+    return room_in(workshop->cache) != ROOM_NONE;
+}
+
 static bool open_cache(Workshop *workshop, const char *named, GError **error)
 {
     g_autofree char *usual = g_build_filename(g_get_user_cache_dir(), "tare", NULL);
@@ -51,7 +67,14 @@ static bool open_cache(Workshop *workshop, const char *named, GError **error)
         return false;
 
     workshop->cache = realpath(folder, NULL);
-    return workshop->cache || fail_errno(error, "opening %s", folder);
+    if (!workshop->cache)
+        return fail_errno(error, "opening %s", folder);
+    if (workshop_make_room(workshop) != ROOM_NONE)
+        return true;
+
+    room_fail(error);
+    g_prefix_error(error, "cannot use %s: ", folder);
+    return false;
 }
 
 Workshop *workshop_open(const WorkshopOptions *options, GError **error)

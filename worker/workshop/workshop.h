@@ -1,6 +1,7 @@
 /* workshop.h - what this machine weighs revisions with: a sandbox, an engine and a cache folder. */
 #pragma once
 
+#include "worker/disk/room.h"
 #include "worker/engines/engine.h"
 #include "worker/sandbox/sandbox.h"
 
@@ -31,6 +32,12 @@ void workshop_add_options(GOptionContext *context, WorkshopOptions *options);
  * may use one Workshop, and any number of processes one cache folder. */
 Workshop *workshop_open(const WorkshopOptions *options, GError **error);
 void workshop_free(Workshop *workshop);
+
+/* Gives up as much of the cache as its disk needs, and says what room there is then. */
+Room workshop_make_room(const Workshop *workshop);
+
+/* Empties the cache if a full disk caused the error. Returns whether to try again. */
+bool workshop_clear_after(const Workshop *workshop, const GError *error);
 
 /* Where the project's mirror belongs. `project` is any text that tells it from others. */
 char *workshop_mirror_folder(const Workshop *workshop, const char *project);
