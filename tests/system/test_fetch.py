@@ -73,6 +73,10 @@ def test_an_input_that_it_never_reads_runs_it_again(repository, host):
     ("$(cat override 2>/dev/null || echo v1)", {}, {"override": "v2"}),
     ("$(test -s flag && echo v2 || echo v1)", {"flag": ""}, {"flag": "1"}),
     ("v$(stat -c %s count)", {"count": "x"}, {"count": "xx"}),
+    ("v$(stat -c %s count.c)", {"count.c": "x"}, {"count.c": "xx"}),
+    ("v$(cmake -P size.cmake 2>&1)",
+     {"size.cmake": "FILE( SIZE ${CMAKE_SOURCE_DIR}/README size)\nmessage(${size})", "README": "x"},
+     {"README": "xx"}),
     ("$(ls pins | tail -1)", {"pins/v1": ""}, {"pins/v2": ""}),
     ("$(cd a && cat ../b/lock)", {"a/x": "", "b/lock": "v1"}, {"b/lock": "v2"}),
 ])

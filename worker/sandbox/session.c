@@ -166,6 +166,8 @@ static bool run(const Launcher *launcher, const Launch *launch, Ending *ending, 
     if (!world)
         return false;
     write_limits(session, orders->sheet);
+    if (launch->keeps_trail)
+        sheet_trail(orders->sheet)->marks_glances = session->is_fetch;
 
     gint64 now = g_get_monotonic_time();
     Watch watch = {

@@ -12,6 +12,7 @@
 #define RECORDS_NOTE "records"
 #define RECORD_END "\n\n"
 #define MAX_RECORDS 8
+#define MAX_SCRIPT (64 << 20)
 
 /* In a folder of the layer that the sandbox does not show, and that its seal covers. */
 #define DIGEST_FILE "work/digest"
@@ -88,6 +89,33 @@ static void add_record(const FetchPlace *place, const char *record)
         cache_entry_write_note(index, RECORDS_NOTE, note->str, NULL);
 }
 
+/* Of all its commands, only this one goes by a size. */
+static bool asks_cmake_for_a_size(const FetchPlace *place, const char *inside, Look look)
+{
+    if (!(look & LOOK_READ) ||
+        !(g_str_has_suffix(inside, "/CMakeLists.txt") || g_str_has_suffix(inside, ".cmake")))
+        return false;
+
+    g_autoptr(GBytes) file =
+        source_read_file(place->source, place->tree, checkout_name_of(inside), MAX_SCRIPT, NULL);
+    g_autofree char *script =
+        file ? g_strndup(g_bytes_get_data(file, NULL), g_bytes_get_size(file)) : NULL;
+    return script && g_regex_match_simple("\\bfile\\s*\\(\\s*\"?SIZE\\b", script,
+                                          G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
+static bool glances_are_harmless(const FetchPlace *place, const Looks *looks)
+{
+    GHashTableIter each;
+    void *path, *look;
+    g_hash_table_iter_init(&each, looks->paths);
+    while (g_hash_table_iter_next(&each, &path, &look))
+        if (files_is_within(path, CHECKOUT_INSIDE) &&
+            asks_cmake_for_a_size(place, path, GPOINTER_TO_UINT(look)))
+            return false;
+    return true;
+}
+
 /* Cargo and CMake stat each source and README just to see that it is there. If their sizes counted,
  * nearly every patch would need approval. */
 static Sight sight_of(Look look, const char *path)
@@ -96,8 +124,14 @@ static Sight sight_of(Look look, const char *path)
         return SIGHT_ALL;
     if (look & (LOOK_LIST | LOOK_READ))
         return look & LOOK_LIST ? SIGHT_LISTING : SIGHT_CONTENT;
-    return look & LOOK_STAT && !path_is_c_like(path) && !path_is_prose(path) ? SIGHT_SIZE
-                                                                             : SIGHT_NAME;
+    if (look & LOOK_GLANCE && !path_is_c_like(path) && !path_is_prose(path))
+        return SIGHT_SIZE;
+    return look & LOOK_STAT ? SIGHT_SIZE : SIGHT_NAME;
+}
+
+static Look count_glance_as_stat(Look look)
+{
+    return look & LOOK_GLANCE ? look | LOOK_STAT : look;
 }
 
 /* One line for a folder that the tree lacks stands for all that the fetch made in it. */
@@ -116,12 +150,16 @@ static char *make_record(const FetchPlace *place, const Looks *looks)
     g_autoptr(GHashTable) lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_hash_table_add(lines, g_strdup_printf("%c", looks->is_unsure ? SIGHT_ALL : SIGHT_NAME));
 
+    bool is_harmless = glances_are_harmless(place, looks);
     GHashTableIter each;
-    void *path, *look;
+    void *path, *bits;
     g_hash_table_iter_init(&each, looks->paths);
-    while (!looks->is_unsure && g_hash_table_iter_next(&each, &path, &look))
+    while (!looks->is_unsure && g_hash_table_iter_next(&each, &path, &bits)) {
+        Look look = GPOINTER_TO_UINT(bits);
         if (files_is_within(path, CHECKOUT_INSIDE))
-            g_hash_table_add(lines, make_line(place, path, GPOINTER_TO_UINT(look)));
+            g_hash_table_add(
+                lines, make_line(place, path, is_harmless ? look : count_glance_as_stat(look)));
+    }
 
     g_autoptr(GList) sorted = g_list_sort(g_hash_table_get_keys(lines), (GCompareFunc)strcmp);
     GString *record = g_string_new(NULL);

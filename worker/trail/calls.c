@@ -216,6 +216,9 @@ static void note_operand(const Tracker *tracker, Operand operand, int traits, co
     if (!*path && operand.look <= LOOK_STAT)
         return;
 
+    if (operand.look == LOOK_STAT && tracker->only_glances && tracker->only_glances(tracker))
+        operand.look = LOOK_GLANCE;
+
     /* The program may be in no folder, and yet name an interpreter that is. */
     if (!*path && traits & EXECUTES)
         tracker->trail->is_unsure = true;

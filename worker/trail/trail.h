@@ -16,12 +16,13 @@
 
 /* What the outcome of a call depends on. */
 typedef enum {
-    LOOK_PASS = 1,  /* That the name is there, its kind and its mode. */
-    LOOK_LINK = 2,  /* Where a link leads. */
-    LOOK_STAT = 4,  /* Its size. */
-    LOOK_READ = 8,  /* Its content. Any opening counts. */
-    LOOK_LIST = 16, /* A folder's names. */
-    LOOK_ALL = 32,  /* All of it and below it, since the command moves or alters it. */
+    LOOK_PASS = 1,    /* That the name is there, its kind and its mode. */
+    LOOK_LINK = 2,    /* Where a link leads. */
+    LOOK_STAT = 4,    /* Its size. */
+    LOOK_READ = 8,    /* Its content. Any opening counts. */
+    LOOK_LIST = 16,   /* A folder's names. */
+    LOOK_ALL = 32,    /* All of it and below it, since the command moves or alters it. */
+    LOOK_GLANCE = 64, /* A stat by a program that only asks whether a source is there. */
 } Look;
 
 /* In memory that all of the command's processes share. It starts as zeros. */
@@ -29,6 +30,7 @@ typedef struct {
     _Atomic uint8_t is_unsure;     /* Something is missing. */
     _Atomic uint8_t was_disturbed; /* The command could not do what it does when nobody watches. */
     _Atomic uint8_t has_shifted;   /* What is known of a path may no longer hold. */
+    uint8_t marks_glances;         /* An order: without it, a glance is a stat like any other. */
     _Atomic uint64_t size;
     _Atomic uint64_t seen[TRAIL_SLOTS]; /* Hashes of entries. */
     char entries[TRAIL_ROOM];           /* Each a Look, a path and a NUL. */
@@ -47,7 +49,8 @@ struct Tracker {
     int thread; /* That makes the call; 0 for our own. */
     /* Copies a text of the thread's. Returns false if there is none. */
     bool (*read_text)(const Tracker *tracker, char text[TRAIL_PATH_SIZE], uint64_t address);
-    KnownFolder *known; /* May be NULL. Only for our own thread. */
+    KnownFolder *known;                           /* May be NULL. Only for our own thread. */
+    bool (*only_glances)(const Tracker *tracker); /* May be NULL. */
 };
 
 /* Calls from here on are newer than this file, and may do anything. */

@@ -28,7 +28,7 @@ void looks_note_call(const Thread *thread, const Call *call)
         return;
 
     static KnownFolder known;
-    OwnTracker own = { { &world->summary.trail, 0, read_text, needs_locks ? NULL : &known },
+    OwnTracker own = { { &world->summary.trail, 0, read_text, needs_locks ? NULL : &known, NULL },
                        thread };
     trail_note_call(&own.tracker, call->number, call->arguments);
 }

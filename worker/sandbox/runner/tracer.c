@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/ptrace.h>
@@ -116,9 +117,20 @@ static bool read_text(const Tracker *tracker, char text[TRAIL_PATH_SIZE], uint64
     return tracer_read_text(tracker->thread, text, address);
 }
 
+static bool only_glances(const Tracker *tracker)
+{
+    char link[32], program[TRAIL_PATH_SIZE] = "";
+    snprintf(link, sizeof link, "/proc/%d/exe", tracker->thread);
+    const char *name =
+        readlink(link, program, sizeof program - 1) > 0 ? strrchr(program, '/') : NULL;
+    return name && (strcmp(name, "/cargo") == 0 || strcmp(name, "/cmake") == 0);
+}
+
 void tracer_note(pid_t thread, uint64_t number, const uint64_t *arguments)
 {
-    trail_note_call(&(Tracker){ trail, thread, read_text, NULL }, number, arguments);
+    Tracker tracker = { trail, thread, read_text, NULL,
+                        trail->marks_glances ? only_glances : NULL };
+    trail_note_call(&tracker, number, arguments);
 }
 
 static void note_call(pid_t thread)
