@@ -83,10 +83,12 @@ def test_go_is_not_cached_with_a_header_that_it_would_not_watch(repository, name
     assert compare(repository)["verdict"] == "regressed"
 
 
-def test_go_is_not_cached_with_cgo_that_the_build_generates(repository):
+@pytest.mark.parametrize("tidying", ["true", "rm kit/kit.go"])
+def test_go_is_not_cached_with_cgo_that_the_build_generates(repository, tidying):
     kit = ('package kit\n\n// #include "../size"\nimport ("C")\n\n'
            "func Spin(int) int { return C.SIZE }\n")
     build = "cp template kit/kit.go && go build -o app . && ./app 2> said && grep -qf said size"
+    build += f" && {tidying}"
     repository.commit({**GO, "template": kit, "size": "#define SIZE 111\n",
                        **recipe("true", build, thresholds=LAX)})
     repository.write({"size": "#define SIZE 222\n"})

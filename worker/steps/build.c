@@ -53,12 +53,13 @@ static bool run_command(const Job *job, Side *side, Looks *looks, Outcome *outco
     if (!objects_hold(&objects, job, side, side->build->content, error))
         return false;
 
+    g_autoptr(Looks) own_looks = !looks && objects_serve_go(&objects) ? looks_new() : NULL;
     g_auto(Turn) turn = turn_take(job, ALL_SEATS);
     g_auto(Session) session = job_step_session(job, STEP_BUILD);
     session.stack = side->stack;
     session.writes_to = side->build->content;
     session.compiler_cache = &objects.cache;
-    session.looks = looks;
+    session.looks = looks ? looks : own_looks;
     job_log(job, &session, "building the %s", side->name);
 
     g_auto(Ending) ending = { 0 };
@@ -66,7 +67,7 @@ static bool run_command(const Job *job, Side *side, Looks *looks, Outcome *outco
         !session_run_line(&session, side->recipe->build, &ending, error))
         return false;
 
-    bool was_misled = objects_may_have_misled(&objects, side->build->content);
+    bool was_misled = objects_may_have_misled(&objects, side->build->content, session.looks);
     side->generates_hazards |= was_misled;
     if (was_misled || (looks && looks->was_disturbed)) {
         *outcome = OUTCOME_VOID;

@@ -3,6 +3,7 @@
 #include "worker/disk/files.h"
 #include "worker/disk/seal.h"
 #include "worker/explain/source_text.h"
+#include "worker/sandbox/runner/sheet.h"
 #include "worker/sandbox/sandbox.h"
 
 #include <string.h>
@@ -120,4 +121,30 @@ bool hazards_were_generated(const char *layer)
     struct stat status = { 0 };
     stat(note, &status);
     return search_layer(layer, status.st_ctime);
+}
+
+static bool was_moved_or_removed(const Looks *looks, const char *path)
+{
+    g_autofree char *part = g_strdup(path);
+    for (char *slash; (slash = strrchr(part, '/')); *slash = '\0')
+        if (GPOINTER_TO_UINT(g_hash_table_lookup(looks->paths, part)) & LOOK_ALL)
+            return true;
+    return false;
+}
+
+/* Go keeps its own passing files in folders of that name. */
+static gboolean is_passing_source(void *path, void *look, void *looks)
+{
+    if (!(GPOINTER_TO_UINT(look) & LOOK_READ) || strstr(path, "/go-build"))
+        return false;
+    if (files_is_within(path, CHECKOUT_INSIDE))
+        return is_source(path) && was_moved_or_removed(looks, path);
+    return g_str_has_suffix(path, ".go") &&
+           (files_is_within(path, SCRATCH_FOLDER) || was_moved_or_removed(looks, path));
+}
+
+bool hazards_may_have_passed(const Looks *looks)
+{
+    return looks->is_unsure || looks->was_disturbed ||
+           g_hash_table_find(looks->paths, is_passing_source, (void *)looks);
 }

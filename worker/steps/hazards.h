@@ -2,6 +2,8 @@
  * of which it sees only a package's own folder. */
 #pragma once
 
+#include "worker/disk/looks.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -13,3 +15,6 @@ void hazards_note(const char *layer, bool has_hazards);
 
 /* Searches what a build has written there since the note. */
 bool hazards_were_generated(const char *layer);
+
+/* Whether a build read a source that can no longer be searched, or may have. */
+bool hazards_may_have_passed(const Looks *looks);

@@ -128,13 +128,18 @@ static bool has_go_cache(const char *cache, const char *name_space)
     return cache && g_file_test(go, G_FILE_TEST_EXISTS);
 }
 
-bool objects_may_have_misled(const Objects *objects, const char *layer)
+bool objects_serve_go(const Objects *objects)
 {
     const CompilerCache *cache = &objects->cache;
     return cache->serves_go && !cache->leaves_go_at_home &&
            (has_go_cache(cache->shared, cache->name_space) ||
-            has_go_cache(cache->layer, cache->name_space)) &&
-           hazards_were_generated(layer);
+            has_go_cache(cache->layer, cache->name_space));
+}
+
+bool objects_may_have_misled(const Objects *objects, const char *layer, const Looks *looks)
+{
+    return objects_serve_go(objects) &&
+           (hazards_were_generated(layer) || (looks && hazards_may_have_passed(looks)));
 }
 
 void objects_release(Objects *objects)

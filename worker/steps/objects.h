@@ -16,8 +16,11 @@ typedef struct {
 /* For a side that is checked out in `layer`. Settles whether its results will be reusable. */
 bool objects_hold(Objects *objects, const Job *job, Side *side, const char *layer, GError **error);
 
+/* If so, the build must be watched, for the sources that it may generate and delete. */
+bool objects_serve_go(const Objects *objects);
+
 /* After the build: whether it has generated sources that Go's cache cannot be trusted with. */
-bool objects_may_have_misled(const Objects *objects, const char *layer);
+bool objects_may_have_misled(const Objects *objects, const char *layer, const Looks *looks);
 
 void objects_release(Objects *objects);
 
