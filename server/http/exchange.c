@@ -31,6 +31,7 @@ typedef struct {
     gint64 resumed;  /* When it last began to be worked on. */
     gint64 deadline; /* Of its wait. */
     bool was_parked;
+    char *topic; /* That it was last parked on. */
 
     bool is_admitted; /* Or refused: its headers are done with. */
     bool is_away;     /* On an errand, or just back from one. */
@@ -236,6 +237,27 @@ static Errands *choose_errands(const Exchange *exchange)
     return only_reads ? exchange->shared->readers : exchange->shared->writers;
 }
 
+/* One who waits sits out a database that is away, and looks again each second. */
+static bool sits_out_outage(Exchange *exchange)
+{
+    gint64 now = g_get_monotonic_time();
+    if (!exchange->was_parked || now >= exchange->deadline ||
+        exchange->refusal->domain == HTTP_ERROR ||
+        error_kind(exchange->refusal) != ERROR_UNAVAILABLE)
+        return false;
+
+    Parking *parking = exchange->shared->parking;
+    ParkingAnswer parked;
+    do
+        parked = parking_park(parking, exchange->connection, exchange->topic, parking_mark(parking),
+                              MIN(exchange->deadline, now + G_TIME_SPAN_SECOND));
+    while (parked != PARKED && parked != PARKING_CLOSED);
+
+    if (parked == PARKED)
+        g_clear_error(&exchange->refusal);
+    return parked == PARKED;
+}
+
 static enum MHD_Result answer(Exchange *exchange)
 {
     const Exchanges *shared = exchange->shared;
@@ -250,7 +272,7 @@ static enum MHD_Result answer(Exchange *exchange)
 
         g_autoptr(Reply) reply = g_steal_pointer(&exchange->reply);
         if (!reply)
-            break;
+            return sits_out_outage(exchange) ? MHD_YES : send_refusal(exchange);
         if (!reply->topic || g_get_monotonic_time() >= exchange->deadline)
             return send_reply(exchange, reply);
         if (!check_room_to_wait(exchange, &exchange->refusal))
@@ -263,6 +285,8 @@ static enum MHD_Result answer(Exchange *exchange)
         if (parked == PARKED) {
             exchange->request.service->meter->waiting += !exchange->was_parked;
             exchange->was_parked = true;
+            g_free(exchange->topic);
+            exchange->topic = g_strdup(reply->topic);
             return MHD_YES;
         }
     }
@@ -334,5 +358,6 @@ void exchange_end(void *exchanges G_GNUC_UNUSED, struct MHD_Connection *connecti
     drop_body(exchange);
     g_clear_pointer(&exchange->reply, reply_free);
     g_clear_error(&exchange->refusal);
+    g_free(exchange->topic);
     exchange->shared->ended++;
 }
