@@ -91,8 +91,10 @@ static bool build(Job *job, GError **error)
     if (!job->head.build)
         return true;
 
-    json_object_set_new(json_object_get(job->report, "head"), "build_reused",
-                        json_boolean(job->head.is_build_reused));
+    json_object_update_new(json_object_get(job->report, "head"),
+                           json_pack("{sb si}", "build_reused", job->head.is_build_reused,
+                                     "stages_reused",
+                                     job->head.recipe->build ? job->head.reused_stages : 0));
 
     const Stack *base = &job->base.stack, *head = &job->head.stack;
     Diff *diff = source_diff(job->weighing->source, job->base.tree, job->head.tree, error);

@@ -68,6 +68,7 @@ components:
         tree: {type: [string, 'null']}
         trusted: {type: boolean}
         build_reused: {type: boolean, description: The head has the base's build}
+        stages_reused: {type: integer, description: How many of the build's first commands it did not run}
 
     Row:
       type: object

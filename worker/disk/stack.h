@@ -9,7 +9,7 @@
 
 #include <sys/stat.h>
 
-#define MAX_LAYERS 6
+#define MAX_LAYERS 10
 
 typedef struct {
     const char *layers[MAX_LAYERS]; /* The lowest first. */

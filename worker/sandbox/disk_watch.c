@@ -18,7 +18,9 @@ static guint64 free_space(const Session *session)
 static guint64 add_up(const Session *session)
 {
     const CompilerCache *cache = session->compiler_cache;
-    const char *folders[] = { session->launcher.folder, session->writes_to,
+    const char *folders[] = { session->launcher.folder,
+                              session->weighed_folder ? session->weighed_folder
+                                                      : session->writes_to,
                               cache ? cache->layer : NULL };
 
     guint64 used = 0;

@@ -121,6 +121,7 @@ bool orders_read_ending(const Orders *orders, Ending *ending, GError **error)
     *ending = (Ending){
         .status =
             was_signaled ? 128 + WTERMSIG(sheet->wait_status) : WEXITSTATUS(sheet->wait_status),
+        .leaves_more_than_files = sheet->leaves_more_than_files,
         .wall_time = sheet->wall_time,
         .cpu_time = sheet->cpu_time,
         .max_rss = sheet->max_rss,

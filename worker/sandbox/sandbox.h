@@ -64,6 +64,8 @@ typedef struct {
     bool is_fetch;                       /* Shares this machine's network. */
     bool has_timers;                     /* Turns on the timers of tare.h. */
     guint64 seconds;
+    guint64 spent;              /* Of those, in ns, by the build's earlier stages. */
+    const char *weighed_folder; /* For the disk limit, in place of `writes_to`. */
     const atomic_bool *canceled;
     Tap tap;
 

@@ -148,6 +148,7 @@ static void write_limits(const Session *session, Sheet *sheet)
     const Limits *limits = &session->sandbox->limits;
 
     sheet->seconds = session->seconds;
+    sheet->spent = session->spent;
     sheet->memory = limits->memory;
     sheet->processes = limits->processes;
     sheet->disk = limits->disk;

@@ -11,6 +11,7 @@
 #define CCACHE_INSIDE "/run/tare/ccache"
 #define TOOLS_INSIDE "/run/tare/tools"
 #define VET_INSIDE "/run/tare/vet"
+#define PASSING_INSIDE SHARED_MEMORY_FOLDER "/" PASSING_CACHES
 #define RUSTC_INSIDE "/run/tare/cached-rustc"
 
 EMBED(vet_image, BUILD_FOLDER "/programs/tare-vet");
@@ -105,12 +106,12 @@ static char *configure_ccache(const CompilerCache *cache)
                            "remote_storage = file:" CCACHE_INSIDE "/shared|%s\n"
                            "remote_only = %s\n"
                            "namespace = %s\n"
-                           "temporary_dir = " SHARED_MEMORY_FOLDER "/ccache\n"
+                           "temporary_dir = " PASSING_INSIDE "/ccache\n"
                            "compiler_check = " VET_INSIDE " --compiler %%compiler%%\n"
                            "prefix_command_cpp = " VET_INSIDE "\n"
                            "direct_mode = false\n"
                            "stats = false\n",
-                           cache->layer ? CCACHE_INSIDE "/layer" : SHARED_MEMORY_FOLDER "/ccache",
+                           cache->layer ? CCACHE_INSIDE "/layer" : PASSING_INSIDE "/ccache",
                            cache->layer ? "read-only" : "update-mtime=true",
                            cache->layer ? "false" : "true", cache->name_space);
 }
@@ -152,8 +153,7 @@ static void add_cache_variables(World *world, const CompilerCache *cache)
     if (cache->shared)
         world_add(world, "--setenv", "TARE_RUST_CACHE", rust, NULL);
     if (!cache->leaves_go_at_home)
-        world_add(world, "--setenv", "GOCACHE", cache->serves_go ? go : SHARED_MEMORY_FOLDER "/go",
-                  NULL);
+        world_add(world, "--setenv", "GOCACHE", cache->serves_go ? go : PASSING_INSIDE "/go", NULL);
 }
 
 /* The operator's PATH stands for the system's part of it. */

@@ -1,14 +1,10 @@
 #include "worker/steps/build.h"
 
 #include "core/digest.h"
-#include "worker/disk/files.h"
+#include "core/recipe/script.h"
 #include "worker/steps/dependencies.h"
 #include "worker/steps/ground.h"
-#include "worker/steps/objects.h"
-#include "worker/steps/turns.h"
-
-/* In a kept layer, beside what the sandbox shows of it. */
-#define LOOKS_FILE "looks"
+#include "worker/steps/stages.h"
 
 /* Returns false for the machine's fault. The tree's own goes in the report. */
 static bool report_check_out(const Job *job, const Side *side, const GError *cause, GError **error)
@@ -24,8 +20,8 @@ static bool report_check_out(const Job *job, const Side *side, const GError *cau
     return true;
 }
 
-/* These two leave the side without a build if its tree is at fault. */
-static bool check_out(const Job *job, Side *side, const char *over, GError **error)
+/* Each of these leaves the side without a build if its tree is at fault. */
+static bool check_out(const Job *job, Side *side, const char *over, guint stages, GError **error)
 {
     job_progress(job, "checking out the %s", side->name);
     g_clear_pointer(&side->build, cache_entry_release);
@@ -33,98 +29,60 @@ static bool check_out(const Job *job, Side *side, const char *over, GError **err
     gint64 start = g_get_monotonic_time();
     g_autoptr(GError) cause = NULL;
     g_autoptr(CacheEntry) draft = cache_scratch(job->workshop->cache, &cause);
-    if (!draft || !ground_check_out(job, over, side->tree, draft->content, &cause))
+    g_autofree char *lowest = draft ? stages_make_layers(draft, stages, &cause) : NULL;
+    if (!lowest || !ground_check_out(job, over, side->tree, lowest, &cause))
         return report_check_out(job, side, cause, error);
 
+    if (side->fetched && side->reused_stages == 0)
+        dependencies_uncover(side, lowest);
     job_add_time(job, "check_out", start);
     side->build = g_steal_pointer(&draft);
     return true;
 }
 
-typedef enum {
-    OUTCOME_BUILT,
-    OUTCOME_FAILED,
-    OUTCOME_VOID, /* Being watched or a cache got in its way, so it must run again without. */
-} Outcome;
-
-static bool run_command(const Job *job, Side *side, Looks *looks, Outcome *outcome, GError **error)
+static bool try_build(const Job *job, Side *side, const char *over, Attempt *attempt,
+                      GError **error)
 {
-    g_auto(Objects) objects = { 0 };
-    if (!objects_hold(&objects, job, side, side->build->content, error))
+    if (!check_out(job, side, over, MAX(g_strv_length(attempt->stages), 1), error))
         return false;
-
-    g_autoptr(Looks) own_looks = !looks && objects_serve_go(&objects) ? looks_new() : NULL;
-    g_auto(Turn) turn = turn_take(job, ALL_SEATS);
-    g_auto(Session) session = job_step_session(job, STEP_BUILD);
-    session.stack = side->stack;
-    session.writes_to = side->build->content;
-    session.compiler_cache = &objects.cache;
-    session.looks = looks ? looks : own_looks;
-    job_log(job, &session, "building the %s", side->name);
-
-    g_auto(Ending) ending = { 0 };
-    if (!session_start(&session, job->scratch->folder, error) ||
-        !session_run_line(&session, side->recipe->build, &ending, error))
-        return false;
-
-    bool was_misled = objects_may_have_misled(&objects, side->build->content, session.looks);
-    side->generates_hazards |= was_misled;
-    if (was_misled || (looks && looks->was_disturbed)) {
-        *outcome = OUTCOME_VOID;
-    } else if (ending.failure) {
-        *outcome = OUTCOME_FAILED;
-        g_autofree char *reason = g_strdup_printf("the %s's build %s", side->name, ending.failure);
-        job_add_failure(job, side, reason, &session);
-    }
-    return true;
-}
-
-static bool build_anew(const Job *job, Side *side, Looks *looks, GError **error)
-{
-    if (!check_out(job, side, side->ground_tree, error))
-        return false;
-    if (side->build && side->fetched)
-        dependencies_uncover(side);
-    if (!side->build || !side->recipe->build)
+    if (!side->build || !*attempt->stages)
         return true;
 
     job_progress(job, "building the %s", side->name);
     gint64 start = g_get_monotonic_time();
-    Outcome outcome = OUTCOME_BUILT;
-    if (!run_command(job, side, looks, &outcome, error))
+    if (!stages_run(job, side, attempt, error))
         return false;
-    job_add_time(job, "build", start);
 
-    if (outcome == OUTCOME_FAILED)
+    job_add_time(job, "build", start);
+    if (attempt->has_failed)
         g_clear_pointer(&side->build, cache_entry_release);
-    return outcome != OUTCOME_VOID ||
-           build_anew(job, side, looks && !looks->was_disturbed ? looks : NULL, error);
+    return true;
 }
 
-static char *looks_file(const Side *side)
+static bool build_anew(const Job *job, Side *side, bool in_stages, bool is_watched, GError **error)
 {
-    return g_build_filename(side->build->content, LOOKS_FILE, NULL);
+    char *whole[] = { side->recipe->build, NULL };
+    g_auto(GStrv) stages = in_stages && *whole ? script_split(*whole) : g_strdupv(whole);
+
+    Attempt attempt = { stages, is_watched, .is_final = g_strv_length(stages) == 1 };
+    return try_build(job, side, side->ground_tree, &attempt, error) &&
+           (!attempt.is_void ||
+            build_anew(job, side, false, is_watched && !attempt.was_disturbed, error));
 }
 
 /* Times are never stored, so each review needs the base's build again. */
 static bool build_base(const Job *job, Side *side, GError **error)
 {
     g_autofree char *build = job_build_key(job, side);
-    g_autofree char *key = digest_texts("watched build", build, side->ground_tree, NULL);
+    g_autofree char *key = digest_texts("build in stages", build, side->ground_tree, NULL);
     g_autoptr(CacheEntry) kept = cache_hold_until_reboot(job->workshop->cache, key, error);
     if (!kept)
         return false;
 
     if (!cache_entry_is_filled(kept)) {
-        g_autoptr(Looks) looks = looks_new();
-        if (!build_anew(job, side, looks, error))
+        if (!build_anew(job, side, true, true, error))
             return false;
-        if (!side->build)
-            return true;
-
-        g_autofree char *file = looks_file(side);
-        looks_save(looks, file);
-        if (!cache_entry_fill(kept, side->build))
+        if (!side->build || !cache_entry_fill(kept, side->build))
             return true;
         cache_entry_release(side->build);
     }
@@ -144,40 +102,70 @@ static bool differs_only_in_its_tree(const Job *job, const Side *head)
             g_str_equal(head->fetched->layer->folder, job->base.fetched->layer->folder));
 }
 
-/* The trees are compared, not the layers: the build may have written over what the patch changes.
- */
-static bool would_build_the_same(const Job *job, const Side *head)
+/* The trees are compared, not the layers: the build may have written over the patch's files. */
+static guint count_reusable_stages(const Job *job, const Side *head)
 {
     if (job->weighing->fresh || job->is_tightened[STEP_BUILD] || !job->base.build ||
         !differs_only_in_its_tree(job, head))
-        return false;
+        return 0;
+    if (!head->recipe->build)
+        return 1;
 
-    g_autofree char *file = looks_file(&job->base);
-    g_autoptr(Looks) looks = looks_load(file);
     g_autoptr(Contrasts) contrasts =
         source_contrast(job->weighing->source, job->base.tree, head->tree, CHECKOUT_INSIDE, NULL);
-    return looks && contrasts && !looks_meet(looks, contrasts, NULL);
+    return contrasts ? stages_count_blind(job->base.layers, contrasts) : 0;
 }
 
-static bool make_layer(const Job *job, Side *side, GError **error)
+/* Lays the patch over the stages that the head takes from the base, and runs the others. */
+static bool build_on_base(const Job *job, Side *head, Attempt *attempt, GError **error)
 {
-    if (side == &job->head && would_build_the_same(job, side)) {
-        side->is_build_reused = side->recipe->build != NULL;
-        side->stack = job->base.stack;
-        return check_out(job, side, job->base.tree, error);
-    }
+    guint left = job->base.layers->len - head->reused_stages;
+    g_auto(GStrv) stages = left > 0 ? script_split(head->recipe->build) : g_new0(char *, 1);
+    attempt->stages = left > 0 ? stages + head->reused_stages : stages;
 
+    head->stack = job->base.stack;
+    head->stack.count -= left;
+    head->is_build_reused = left == 0 && head->recipe->build;
+
+    bool can_go_on = try_build(job, head, job->base.tree, attempt, error);
+    head->is_reusable &= job->weighing->sides->base_is_trusted || !head->recipe->build;
+    return can_go_on;
+}
+
+static bool build_on_ground(const Job *job, Side *side, bool in_stages, GError **error)
+{
     gint64 start = g_get_monotonic_time();
     g_autoptr(GError) cause = NULL;
     if (!ground_choose(job, side, &cause))
         return report_check_out(job, side, cause, error);
     job_add_time(job, "check_out", start);
 
+    side->reused_stages = 0;
+    side->stack = (Stack){ 0 };
     stack_push(&side->stack, side->ground ? side->ground->content : NULL);
     stack_push(&side->stack, side->fetched ? side->fetched->layer->content : NULL);
     if (side == &job->base && !job->weighing->fresh)
         return build_base(job, side, error);
-    return build_anew(job, side, NULL, error);
+    return build_anew(job, side, in_stages, false, error);
+}
+
+static bool make_layers(const Job *job, Side *side, GError **error)
+{
+    if (side == &job->base)
+        return build_on_ground(job, side, false, error);
+
+    side->reused_stages = count_reusable_stages(job, side);
+    if (side->reused_stages == 0)
+        return build_on_ground(job, side, job->base.layers && job->base.layers->len > 1, error);
+
+    Attempt attempt = { 0 };
+    if (!build_on_base(job, side, &attempt, error))
+        return false;
+    if (!attempt.is_void)
+        return true;
+
+    g_clear_pointer(&side->build, cache_entry_release);
+    return build_on_ground(job, side, false, error);
 }
 
 static bool fetch_side(const Job *job, Side *side, GError **error)
@@ -196,16 +184,19 @@ bool build_fetch_both(Job *job, GError **error)
 bool build_side(const Job *job, Side *side, GError **error)
 {
     side->is_reusable = true;
-    if (!side->cannot_fetch && !make_layer(job, side, error))
+    if (!side->cannot_fetch && !make_layers(job, side, error))
         return false;
 
-    stack_push(&side->stack, side->build ? side->build->content : NULL);
+    side->layers = side->build ? stages_list_layers(side->build) : NULL;
+    for (guint i = 0; side->layers && i < side->layers->len; i++)
+        stack_push(&side->stack, side->layers->pdata[i]);
     return true;
 }
 
 void build_release(Side *side)
 {
     g_clear_pointer(&side->build, cache_entry_release);
+    g_clear_pointer(&side->layers, g_ptr_array_unref);
     g_clear_pointer(&side->fetched, fetched_free);
     g_clear_pointer(&side->ground, cache_entry_release);
     g_clear_pointer(&side->ground_tree, g_free);

@@ -1,7 +1,7 @@
 /* build.h - check a side out and build it, from clean, or find that there is no need.
  *
- * The base's build is kept, with a record of what it looked at. If the patch changes none of that,
- * the head's build would come out the same, so the head is the base's build with the patch on top.
+ * The base's build is kept, with a record of what each stage looked at. Those that saw nothing of
+ * the patch would come out the same for the head, so it is laid on top and only the rest are run.
  */
 #pragma once
 

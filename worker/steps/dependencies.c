@@ -316,10 +316,10 @@ static bool uncover_entry(const FTSENT *entry, void *data)
     return false;
 }
 
-void dependencies_uncover(const Side *side)
+void dependencies_uncover(const Side *side, const char *layer)
 {
     g_autofree char *fetched =
         g_build_filename(side->fetched->layer->content, CHECKOUT_IN_LAYER, NULL);
-    g_autofree char *checkout = g_build_filename(side->build->content, CHECKOUT_IN_LAYER, NULL);
+    g_autofree char *checkout = g_build_filename(layer, CHECKOUT_IN_LAYER, NULL);
     files_walk(fetched, uncover_entry, &(Layers){ fetched, checkout });
 }

@@ -18,4 +18,4 @@ bool dependencies_align(Job *job, GError **error);
 
 /* The fetched layer lies below the checkout. This removes from the side's new checkout whatever the
  * fetch has replaced or deleted. */
-void dependencies_uncover(const Side *side);
+void dependencies_uncover(const Side *side, const char *layer);

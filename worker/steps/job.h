@@ -24,7 +24,9 @@ typedef struct {
     Stack stack;        /* All its files, once it is built. */
     CacheEntry *ground; /* The lowest layer, in a large project, and the tree that it holds. */
     char *ground_tree;
-    CacheEntry *build; /* The top layer. NULL until built, and if the build failed. */
+    CacheEntry *build;   /* NULL until built, and if the build failed. */
+    GPtrArray *layers;   /* Those in it, which are the top ones. */
+    guint reused_stages; /* How many layers it has of the base's build. */
     bool is_build_reused;
     bool generates_hazards; /* Its build must do without Go's cache. */
     bool is_reusable;       /* No other untrusted tree had a hand in the build. */

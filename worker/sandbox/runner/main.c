@@ -6,9 +6,11 @@
  */
 #include "worker/sandbox/runner/runner.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/personality.h>
 #include <sys/prctl.h>
@@ -91,7 +93,9 @@ static Stop supervise(Sheet *sheet, pid_t command, const sigset_t *signals, uint
 
         if (is_sandboxed && time - checked >= CHECK_INTERVAL) {
             checked = time;
-            Stop stop = (time - start) / SECOND >= sheet->seconds ? STOP_TIME : limits_check(sheet);
+            Stop stop = (time - start + sheet->spent) / SECOND >= sheet->seconds
+                            ? STOP_TIME
+                            : limits_check(sheet);
             if (stop != STOP_NONE)
                 return stop;
         }
@@ -101,6 +105,18 @@ static Stop supervise(Sheet *sheet, pid_t command, const sigset_t *signals, uint
             kill(command, received);
     }
     return is_sandboxed ? limits_check(sheet) : STOP_NONE;
+}
+
+static int is_the_commands(const struct dirent *entry)
+{
+    const char *name = entry->d_name;
+    return strcmp(name, ".") != 0 && strcmp(name, "..") != 0 && strcmp(name, PASSING_CACHES) != 0;
+}
+
+static bool has_used_shared_memory(void)
+{
+    static struct dirent **entries;
+    return scandir(SHARED_MEMORY_FOLDER, &entries, is_the_commands, NULL) != 0;
 }
 
 static void record_usage(Sheet *sheet)
@@ -150,6 +166,7 @@ int main(int argc, char **argv)
     sheet->stop = supervise(sheet, command, &signals, start);
     sheet->wall_time = now() - start;
 
+    sheet->leaves_more_than_files = is_sandboxed && (kill(-1, 0) == 0 || has_used_shared_memory());
     record_usage(sheet);
     watch_finish(sheet);
     if (!counters_read(sheet))

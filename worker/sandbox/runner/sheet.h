@@ -15,6 +15,9 @@
 #define SCRATCH_FOLDER "/tmp"
 #define SHARED_MEMORY_FOLDER "/dev/shm"
 
+/* In the latter: what compilers keep for one command only. */
+#define PASSING_CACHES "tare-caches"
+
 /* Where the translator finds its decoder when the system is an image, which has none. */
 #define ZYDIS_IN_IMAGE "/run/tare/zydis.so"
 
@@ -31,6 +34,7 @@ typedef enum {
 typedef struct {
     /* Orders. The limits hold only in a sandbox, where the runner is process 1. */
     uint64_t seconds, memory, processes, disk;
+    uint64_t spent; /* Of the seconds, in ns. */
     bool scratch_is_in_memory;
     bool waits_for_stragglers;
     bool randomises_addresses;
@@ -42,6 +46,7 @@ typedef struct {
 
     /* The outcome. */
     bool has_ended;
+    bool leaves_more_than_files;    /* A process, or something in shared memory. */
     int start_error, counter_error; /* Values of errno. */
     int wait_status;
     Stop stop;
