@@ -11,7 +11,6 @@
 #define CCACHE_INSIDE "/run/tare/ccache"
 #define TOOLS_INSIDE "/run/tare/tools"
 #define VET_INSIDE "/run/tare/vet"
-#define PASSING_INSIDE SHARED_MEMORY_FOLDER "/" PASSING_CACHES
 #define RUSTC_INSIDE "/run/tare/cached-rustc"
 
 EMBED(vet_image, BUILD_FOLDER "/programs/tare-vet");
@@ -96,7 +95,7 @@ static void add_layers(World *world, const Session *session, const char *name, c
 }
 
 /* Direct mode is off because it misses a new header that hides an older one, and would then give
- * the base's object for the head's source. */
+ * the base's object for the head's source. The vet's memos stand in for it. */
 static char *configure_ccache(const CompilerCache *cache)
 {
     if (!cache || !cache->shared)
@@ -106,14 +105,14 @@ static char *configure_ccache(const CompilerCache *cache)
                            "remote_storage = file:" CCACHE_INSIDE "/shared|%s\n"
                            "remote_only = %s\n"
                            "namespace = %s\n"
-                           "temporary_dir = " PASSING_INSIDE "/ccache\n"
+                           "temporary_dir = " PASSING_FOLDER "/ccache\n"
                            "compiler_check = " VET_INSIDE " --compiler %%compiler%%\n"
-                           "prefix_command_cpp = " VET_INSIDE "\n"
+                           "prefix_command_cpp = " VET_INSIDE " " TOOLS_INSIDE "/memos-%s\n"
                            "direct_mode = false\n"
                            "stats = false\n",
-                           cache->layer ? CCACHE_INSIDE "/layer" : PASSING_INSIDE "/ccache",
+                           cache->layer ? CCACHE_INSIDE "/layer" : PASSING_FOLDER "/ccache",
                            cache->layer ? "read-only" : "update-mtime=true",
-                           cache->layer ? "false" : "true", cache->name_space);
+                           cache->layer ? "false" : "true", cache->name_space, cache->name_space);
 }
 
 static void add_compiler_cache(World *world, const CompilerCache *cache)
@@ -153,7 +152,7 @@ static void add_cache_variables(World *world, const CompilerCache *cache)
     if (cache->shared)
         world_add(world, "--setenv", "TARE_RUST_CACHE", rust, NULL);
     if (!cache->leaves_go_at_home)
-        world_add(world, "--setenv", "GOCACHE", cache->serves_go ? go : PASSING_INSIDE "/go", NULL);
+        world_add(world, "--setenv", "GOCACHE", cache->serves_go ? go : PASSING_FOLDER "/go", NULL);
 }
 
 /* The operator's PATH stands for the system's part of it. */

@@ -69,7 +69,7 @@ static uint64_t hash_of(const Walk *walk, unsigned look)
 /* The slot that holds the hash, or a free one, or NULL. */
 static _Atomic uint64_t *slot_for(Trail *trail, uint64_t hash)
 {
-    for (uint64_t probe = 0; probe < MAX_PROBES; probe++) {
+    for (uint64_t probe = 0; probe < MAX_PROBES && !trail->is_raw; probe++) {
         _Atomic uint64_t *slot = &trail->seen[((hash >> 24) + probe) % TRAIL_SLOTS];
         uint64_t held = *slot;
         if (held == hash || held == 0)
@@ -94,7 +94,7 @@ static void note(const Walk *walk, Look look)
     if (slot && *slot == hash)
         return;
 
-    if (is_own(walk->real)) {
+    if (is_own(walk->real) || trail->is_raw) {
         uint64_t size = walk->length + 2, end = trail->size += size;
         if (end > TRAIL_ROOM) {
             trail->is_unsure = true;

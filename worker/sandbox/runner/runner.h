@@ -23,6 +23,9 @@ void tracer_resume(pid_t thread, int status);
 void tracer_note(pid_t thread, uint64_t number, const uint64_t *arguments);
 bool tracer_read_text(pid_t thread, char text[TRAIL_PATH_SIZE], uint64_t address);
 
+/* sessions.c */
+void sessions_note(const Tracker *tracker, uint64_t number, const uint64_t *arguments);
+
 /* filter.c: installing gives -1, or with notifications the listener's descriptor. */
 int filter_install(bool notifies);
 bool filter_notifies(uint64_t number);

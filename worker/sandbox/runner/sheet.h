@@ -17,6 +17,10 @@
 
 /* In the latter: what compilers keep for one command only. */
 #define PASSING_CACHES "tare-caches"
+#define PASSING_FOLDER SHARED_MEMORY_FOLDER "/" PASSING_CACHES
+
+/* By a session's number. See sessions.c. */
+#define SESSION_TRAIL PASSING_FOLDER "/trail-%d"
 
 /* Where the translator finds its decoder when the system is an image, which has none. */
 #define ZYDIS_IN_IMAGE "/run/tare/zydis.so"

@@ -131,6 +131,7 @@ void tracer_note(pid_t thread, uint64_t number, const uint64_t *arguments)
     Tracker tracker = { trail, thread, read_text, NULL,
                         trail->marks_glances ? only_glances : NULL };
     trail_note_call(&tracker, number, arguments);
+    sessions_note(&tracker, number, arguments);
 }
 
 static void note_call(pid_t thread)

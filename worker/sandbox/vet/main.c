@@ -1,21 +1,24 @@
 /* main.c - keep from ccache each compilation that may read a file which ccache does not see.
  *
- *     tare-vet --compiler COMPILER    its compiler_check
- *     tare-vet PREPROCESSOR...        its prefix_command_cpp
+ *     tare-vet --compiler COMPILER      its compiler_check
+ *     tare-vet MEMOS PREPROCESSOR...    its prefix_command_cpp
  *
- * If either fails, ccache stands aside.
+ * If either fails, ccache stands aside. It only hashes the preprocessed text, so it is given a
+ * digest of that, which a memo may know without the preprocessor.
  */
 #include "worker/sandbox/vet/directives.h"
+#include "worker/sandbox/vet/memo.h"
+#include "worker/sandbox/vet/plain.h"
 
 #include <ctype.h>
 #include <fcntl.h>
-#include <fnmatch.h>
+#include <sodium.h>
 #include <spawn.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -38,12 +41,8 @@ static const char *const unread_inputs[] = {
     "*.[si]", "*.[im]i", "*.mii", "assembler", "-xassembler", "*cpp-output", NULL,
 };
 
-static bool matches(const char *const *patterns, const char *word)
-{
-    while (*patterns && fnmatch(*patterns, word, 0) != 0)
-        patterns++;
-    return *patterns != NULL;
-}
+/* ccache sets the second for what it runs. */
+static const char *const harmless_settings[] = { "CCACHE_CONFIGPATH=*", "CCACHE_DISABLE=*", NULL };
 
 /* Drops quotes and splits at every blank. Too many words can only cost a compilation. */
 static bool read_word(FILE *file, char word[MAX_WORD])
@@ -86,34 +85,60 @@ static bool vet_compiler(const char *compiler)
            !getenv("GCC_EXEC_PREFIX") && has_plain_arguments(arguments, 0) && puts(compiler) >= 0;
 }
 
+/* Its warnings would be part of ccache's key, and the compiler gives them again. */
 static bool succeeds(char **command)
 {
     pid_t child;
     int status;
-    return posix_spawnp(&child, command[0], NULL, NULL, command, environ) == 0 &&
+    return freopen("/dev/null", "w", stderr) &&
+           posix_spawnp(&child, command[0], NULL, NULL, command, environ) == 0 &&
            waitpid(child, &status, 0) == child && status == 0;
 }
 
-static bool vet_text(char **command)
+static bool preprocess(Memo *memo, char **command, const char *output)
+{
+    memo_begin(memo);
+    Text text = succeeds(command) ? text_map(output) : (Text){ 0 };
+    bool is_plain = text.start && !makes_assembler_read(text.start, text.start + text.size);
+
+    if (is_plain)
+        crypto_generichash(memo->text, DIGEST_SIZE, (const void *)text.start, text.size, NULL, 0);
+    memo_end(memo, is_plain);
+    return is_plain;
+}
+
+static bool vet_text(const char *memos, char **command)
 {
     const char *output = NULL;
     for (char **word = command; *word; word++)
         if (strcmp(*word, "-o") == 0)
             output = word[1];
 
-    int file = output && succeeds(command) ? open(output, O_RDONLY | O_CLOEXEC) : -1;
-    if (file < 0)
+    Memo memo;
+    mkdir(memos, 0755);
+    if (!output || sodium_init() < 0 ||
+        (!memo_recall(&memo, memos, command, output) && !preprocess(&memo, command, output)))
         return false;
 
-    size_t size = lseek(file, 0, SEEK_END);
-    const char *text = mmap(NULL, size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, file, 0);
-    close(file);
-    return text != MAP_FAILED && !makes_assembler_read(text, text + size);
+    char digest[2 * DIGEST_SIZE + 1];
+    sodium_bin2hex(digest, sizeof digest, memo.text, DIGEST_SIZE);
+    return freopen(output, "w", stdout) && puts(digest) >= 0 && fclose(stdout) == 0;
+}
+
+/* Other settings could have it trust file times, or compile the digest. */
+static bool has_our_settings(void)
+{
+    for (char **variable = environ; *variable; variable++)
+        if (fnmatch("CCACHE_*", *variable, 0) == 0 && !matches(harmless_settings, *variable))
+            return false;
+    return true;
 }
 
 int main(int argc, char **argv)
 {
-    if (argc < 3)
-        return 2;
-    return !(strcmp(argv[1], "--compiler") == 0 ? vet_compiler(argv[2]) : vet_text(argv + 1));
+    if (argc < 3 || !has_our_settings())
+        return 1;
+    if (strcmp(argv[1], "--compiler") == 0)
+        return !vet_compiler(argv[2]);
+    return !vet_text(argv[1], argv + 2);
 }
