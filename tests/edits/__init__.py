@@ -39,7 +39,8 @@ class Project:
             self.add()
         shutil.copy(probe, self.repository.path)
         self.repository.commit({**(FILLER if is_large else {}), "t/t/t/.keep": "",
-                                "Makefile": self.makefile(), "tare.yml": self.recipe()})
+                                "value.c": self.source(), "Makefile": self.makefile(),
+                                "tare.yml": self.recipe()})
 
     def path(self, dots: bool = True) -> str:
         parts = [self.luck.choice(NAMES) for _ in range(self.luck.choice([1, 1, 2, 2, 3]))]
@@ -53,7 +54,21 @@ class Project:
 
     def makefile(self) -> str:
         wildcard = f"$(sort $(wildcard t/t/t/{self.luck.choice(NAMES)}/*))"
-        return f"all:\n\t(echo {wildcard}; {self.probe(3)}) | cksum >built\n"
+        return ("all:\n\tcc $(FOLDERS) -c value.c || : >value.o\n"
+                f"\t(cat first value.o; echo {wildcard}; {self.probe(3)}) | cksum >built\n")
+
+    def source(self) -> str:
+        """C whose value follows from which files are found, and where."""
+        words = "".join(f"#define {'x' * size} +{size}\n#define {'X' * size} +{size}0\n"
+                        for size in range(1, 12))
+        includes = "".join(f"#if __has_include(<{name}>)\n*3\n#include <{name}>\n#endif\n"
+                           for name in [self.path(dots=False) for _ in range(3)])
+        return f"{words}int value = 1\n{includes};\n"
+
+    def build(self) -> str:
+        """In two stages."""
+        folders = " ".join(f"-It/t/t/{name}" for name in [*self.luck.sample(NAMES, 2), "."])
+        return f"{self.probe(1)} >first && make FOLDERS='{folders}'"
 
     def recipe(self) -> str:
         benchmarks = [
@@ -64,7 +79,7 @@ class Project:
         ]
         # Only the counts are held against each other, and these settle the times at once.
         lax = {metric: "10000%" for metric in ["wall_time", "cpu_time"]}
-        return json.dumps({"build": "make", "benchmarks": benchmarks, "thresholds": lax})
+        return json.dumps({"build": self.build(), "benchmarks": benchmarks, "thresholds": lax})
 
     def clear(self, path: str) -> Path:
         """Removes all that is in the way of a new entry."""

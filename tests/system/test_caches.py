@@ -84,11 +84,40 @@ def test_an_untrusted_base_cannot_write_the_shared_cache(project):
     assert compare(project, "--base", "stranger")["verdict"] == "unchanged"
 
 
-def test_a_new_header_that_hides_an_old_one_is_compiled(project):
-    build = BUILD.replace("-c", "-Inew -Iold -c")
-    project.commit({"turns.h": None, "old/turns.h": turns(1_000_000)["turns.h"], "new/.keep": "",
-                    **recipe(build=build)})
-    project.write({"new/turns.h": turns(2_000_000)["turns.h"]})
+@pytest.mark.parametrize("name, before, after", [
+    ("new/turns.h", "", ""),
+    ("asked", "", ""),
+    ("template", "cp template new/turns.h;", ""),
+    ("template", "cp template new/turns.h;", "; rm -f new/turns.h"),
+    ("template", "test -e template && ln -s ../template new/turns.h;", ""),
+    ("template", "rm -r new; ln -s /dev/shm new; cp template new/turns.h;", ""),
+    ("template", "test -e template && mkdir /tmp/new && cp template /tmp/new/turns.h;", ""),
+], ids=["added", "asked for", "generated", "passing", "linked", "in memory", "in a new folder"])
+def test_a_new_header_that_hides_an_old_one_is_compiled(project, name, before, after):
+    old = '#if __has_include("../asked")\n#define TURNS 2000000\n#else\n#define TURNS 1000000\n#endif\n'
+    build = BUILD.replace("-c", "-I/tmp/new -Inew -Iold -c")
+    project.commit({"turns.h": None, "old/turns.h": old, "new/.keep": "",
+                    **recipe(build=f"({before} {build} {after})")})
+    project.write({name: turns(2_000_000)["turns.h"]})
+    assert compare(project)["verdict"] == "regressed"
+
+
+def test_only_files_that_can_see_the_patch_are_preprocessed(project):
+    log = "/dev/shm/tare-caches/log"
+    build = (f"(for c in main.c other.c; do cc -time={log} -c $c; done; "
+             f"grep 'cc1 -E' {log} | grep -oE '[a-z]+[.]c ' | uniq >ran)")
+    project.commit({"other.c": '#warning old\n#include "other.h"\n', "other.h": "int other;\n",
+                    **recipe('grep -q 1000000 turns.h || { cat ran; false; }', build)})
+    project.write(turns(2_000_000))
+
+    [failure] = compare(project)["failures"]
+    assert failure["log"].split() == ["main.c"]
+
+
+def test_a_builds_own_settings_for_ccache_hide_nothing(project):
+    settings = "CCACHE_DIRECT=1 CCACHE_NOCPP2=1 CCACHE_SLOPPINESS=file_stat_matches"
+    project.commit(recipe(build=f"{settings} {BUILD}"))
+    project.write(turns(2_000_000))
     assert compare(project)["verdict"] == "regressed"
 
 

@@ -27,7 +27,7 @@ typedef enum {
 
 /* In memory that all of the command's processes share. It starts as zeros. */
 typedef struct {
-    bool is_raw; /* An order: keep repeats, and paths outside /tare and /tmp. */
+    bool is_raw;                   /* An order: keep repeats, and paths outside /tare and /tmp. */
     _Atomic uint8_t is_unsure;     /* Something is missing. */
     _Atomic uint8_t was_disturbed; /* The command could not do what it does when nobody watches. */
     _Atomic uint8_t has_shifted;   /* What is known of a path may no longer hold. */

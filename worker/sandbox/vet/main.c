@@ -41,8 +41,10 @@ static const char *const unread_inputs[] = {
     "*.[si]", "*.[im]i", "*.mii", "assembler", "-xassembler", "*cpp-output", NULL,
 };
 
-/* ccache sets the second for what it runs. */
-static const char *const harmless_settings[] = { "CCACHE_CONFIGPATH=*", "CCACHE_DISABLE=*", NULL };
+static const char *const harmless_settings[] = {
+    "CCACHE_CONFIGPATH=*", "CCACHE_DISABLE=*", "CCACHE_LOGFILE=*",
+    "CCACHE_CPP2=*",       "CCACHE_HASHDIR=*", NULL,
+};
 
 /* Drops quotes and splits at every blank. Too many words can only cost a compilation. */
 static bool read_word(FILE *file, char word[MAX_WORD])

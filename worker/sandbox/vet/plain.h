@@ -20,7 +20,8 @@ static inline Text text_map(const char *path)
         return (Text){ 0 };
 
     size_t size = lseek(file, 0, SEEK_END);
-    const char *start = size ? mmap(NULL, size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, file, 0) : "";
+    const char *start =
+        size ? mmap(NULL, size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, file, 0) : "";
     close(file);
     return start == MAP_FAILED ? (Text){ 0 } : (Text){ start, size };
 }
