@@ -121,10 +121,11 @@ def test_the_bases_kept_profiles_explain_as_new_ones_do(project):
 def test_a_time_that_cannot_decide_takes_one_pair(project):
     project.commit(recipe(thresholds={**LAX, "max_rss": "10000%"}))
     pairs = []
-    for change in [{"main.c": "/* Only its lines move. */\n" + MAIN}, turns(1_000_001)]:
+    for change in [{"main.c": "/* Only its lines move. */\n" + MAIN}, turns(1_000_001),
+                   turns(1_100_000)]:
         project.write(change)
         pairs.append(row(compare(project), metric="wall_time")["repeats"])
-    assert pairs == [1, 3]
+    assert pairs == [1, 3, 1]
 
 
 def test_fresh_reuses_nothing(project):

@@ -93,16 +93,19 @@ static bool has_regressed(const Match *match)
     return false;
 }
 
-/* No number of pairs could make it decide, and those so far show nothing to tell of. */
+/* No number of pairs could change the verdict, and those so far show nothing to tell of. */
 static bool is_moot(const Match *match)
 {
-    if (!match_excuse_time(match) || match_lets_decide(match, METRIC_CPU_TIME) ||
-        match_lets_decide(match, METRIC_MAX_RSS) || match->max_rss.status != STATUS_UNCHANGED)
+    if (match_lets_decide(match, METRIC_CPU_TIME) || match_lets_decide(match, METRIC_MAX_RSS) ||
+        match->max_rss.status != STATUS_UNCHANGED)
         return false;
 
-    for (guint i = 0; i < match->cases->len; i++)
-        if (((Case *)match->cases->pdata[i])->wall_time.status != STATUS_UNCHANGED)
+    for (guint i = 0; i < match->cases->len; i++) {
+        const Case *one = match->cases->pdata[i];
+        if (one->wall_time.status != STATUS_UNCHANGED ||
+            (!match_excuse_time(match) && one->instructions.status != STATUS_REGRESSED))
             return false;
+    }
     return true;
 }
 
