@@ -1,5 +1,6 @@
 #include "cli/cli.h"
 
+#include "core/strings.h"
 #include "core/text.h"
 
 #include <errno.h>
@@ -153,6 +154,6 @@ char *cli_read_text(const char *path, size_t limit, GError **error)
     if (size == 0 || !g_utf8_validate_len(text, size, NULL))
         return fail_null(error, ERROR_INVALID, "%s is empty or not UTF-8 text", path);
 
-    size_t skipped = size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    size_t skipped = byte_order_mark_length(text, size);
     return g_strndup(text + skipped, size - skipped);
 }

@@ -1,11 +1,11 @@
 #include "core/json.h"
+#include "core/strings.h"
 
 #include <string.h>
 
 json_t *json_parse(const char *text, size_t length, GError **error)
 {
-    static const char bom[] = "\xEF\xBB\xBF";
-    size_t skipped = length >= strlen(bom) && memcmp(text, bom, strlen(bom)) == 0 ? strlen(bom) : 0;
+    size_t skipped = byte_order_mark_length(text, length);
 
     json_error_t cause;
     json_t *value =

@@ -6,6 +6,7 @@
  *     decode                  time:   [3.4623 µs 3.4632 µs 3.4641 µs]
  */
 #include "core/formats/parsers.h"
+#include "core/strings.h"
 
 #include <math.h>
 #include <string.h>
@@ -47,12 +48,6 @@ static void run_clear(Run *run)
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Run, run_clear)
-
-static void replace(char **text, char *with)
-{
-    g_free(*text);
-    *text = with;
-}
 
 /* Two programs can each have a case of one name. Within one run, no case comes twice. */
 static void add_time(Run *run, const Line *line, const char *name, Number time, double iterations)
@@ -118,7 +113,7 @@ static bool read_libtest_outcome(Run *run, const Line *line, GError **error)
         return true;
     }
 
-    replace(&run->running, NULL);
+    string_replace(&run->running, NULL);
     return true;
 }
 
@@ -126,7 +121,7 @@ static void start_libtest_case(Run *run, const char *name, const char *end)
 {
     if (run->running && !run->needs_closing)
         notebook_fail(run->notebook, run->running, NULL);
-    replace(&run->running, g_strstrip(g_strndup(name, MAX(end - name, 0))));
+    string_replace(&run->running, g_strstrip(g_strndup(name, MAX(end - name, 0))));
 }
 
 /* From "(308k iterations)". */
@@ -243,13 +238,13 @@ static bool read_line(Run *run, const Line *line, GError **error)
     } else if (announcement && !dots) {
         read_announcement(run, line, announcement + strlen(ANNOUNCEMENT));
     } else if (g_str_equal(first, "Running") && strstr(line->text, "deps")) {
-        replace(&run->program, g_strndup(line->words[line->count - 1], MAX_RESULT_NAME));
+        string_replace(&run->program, g_strndup(line->words[line->count - 1], MAX_RESULT_NAME));
     } else if (g_str_equal(first, "running") && word_is_digits(second) &&
                g_str_has_prefix(line_word(line, 2), "test")) {
         run->needs_closing = true;
     } else if (strstr(line->text, "test result: ")) {
         run->needs_closing = false;
-        replace(&run->running, NULL);
+        string_replace(&run->running, NULL);
     } else if (dots && (test == line->text + strspn(line->text, " \t") || strstr(dots, "bench"))) {
         start_libtest_case(run, test + strlen("test "), dots);
     }
@@ -283,7 +278,7 @@ bool parse_cargo(Input input, Notebook *notebook, GError **error)
     while (line_next(&line)) {
         if (!read_line(&run, &line, error))
             return false;
-        replace(&run.above, g_strstrip(g_strdup(line.text)));
+        string_replace(&run.above, g_strstrip(g_strdup(line.text)));
     }
     return finish(&run, error);
 }

@@ -1,10 +1,9 @@
 #include "core/manifests/manifests.h"
 
 #include "core/manifests/readers.h"
+#include "core/strings.h"
 
 #include <string.h>
-
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 typedef struct {
     const char *file, *kind;
@@ -55,7 +54,7 @@ static bool read_side(const Manifest *manifest, GBytes *content, Packages *packa
         return true;
 
     g_autofree char *text = g_utf8_make_valid(g_bytes_get_data(content, NULL), (gssize)size);
-    size_t mark = g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+    size_t mark = byte_order_mark_length(text, strlen(text));
     return !text[mark] || manifest->read(text + mark, packages, error);
 }
 

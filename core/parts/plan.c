@@ -3,6 +3,7 @@
 #include "core/digest.h"
 #include "core/labels.h"
 #include "core/parts/suite.h"
+#include "core/strings.h"
 #include "core/verdict/verdict.h"
 
 static bool has_variant(const Recipe *recipe, const char *variant)
@@ -198,12 +199,6 @@ static void note_labels(const Recipes *recipes, const char *variant, json_t *rep
                                 "the " RECIPE_FILE " of a trusted commit");
 }
 
-static void replace(char **text, char *with)
-{
-    g_free(*text);
-    *text = with;
-}
-
 static void keep_benchmarks(Recipe *recipe, GHashTable *names)
 {
     for (guint i = recipe->benchmarks->len; i-- > 0;)
@@ -218,17 +213,17 @@ static void apply_variant(Recipe *recipe, const char *name)
     const Variant *variant = matrix_find(&recipe->matrix, name);
     if (variant) {
         /* A fetch that configures, as CMake's does, settles the compiler and its flags. */
-        replace(&recipe->fetch.run, variant_command(variant, recipe->fetch.run));
-        replace(&recipe->build,
-                variant_command(variant, variant->build ? variant->build : recipe->build));
+        string_replace(&recipe->fetch.run, variant_command(variant, recipe->fetch.run));
+        string_replace(&recipe->build,
+                       variant_command(variant, variant->build ? variant->build : recipe->build));
     }
 
     for (guint i = 0; i < recipe->benchmarks->len; i++) {
         Benchmark *benchmark = recipe->benchmarks->pdata[i];
-        replace(&benchmark->name, variant_rename(name, benchmark->name));
+        string_replace(&benchmark->name, variant_rename(name, benchmark->name));
         if (variant) {
-            replace(&benchmark->setup, variant_command(variant, benchmark->setup));
-            replace(&benchmark->run, variant_command(variant, benchmark->run));
+            string_replace(&benchmark->setup, variant_command(variant, benchmark->setup));
+            string_replace(&benchmark->run, variant_command(variant, benchmark->run));
         }
     }
 }
@@ -243,8 +238,8 @@ static void narrow_side(const Recipes *recipes, Recipe *side, const char *varian
         apply_variant(side, variant);
 
     if (!has_variant(side, variant) || !has_variant(recipes->head, variant)) {
-        replace(&side->fetch.run, NULL);
-        replace(&side->build, NULL);
+        string_replace(&side->fetch.run, NULL);
+        string_replace(&side->build, NULL);
     }
 }
 

@@ -1,5 +1,6 @@
 /* message.c - tell prose from diffs, and find the title and the trailers in the prose. */
 #include "core/patch/reader.h"
+#include "core/strings.h"
 #include "core/text.h"
 
 #include <stdlib.h>
@@ -92,12 +93,6 @@ static char *find_title(const Message *message, Span prose)
                             "Forwarded|Bug[\\w-]*|\\w+-[\\w-]+|Differential Revision):)(\\w.*)");
 }
 
-static void replace(char **field, const char *value)
-{
-    g_free(*field);
-    *field = g_strdup(value);
-}
-
 /* The last trailer wins, since a message may quote another's; Phabricator's wins over Gerrit's. */
 static void read_trailer(Message *message, Span line)
 {
@@ -114,9 +109,9 @@ static void read_trailer(Message *message, Span line)
         message->review = g_strconcat("D", revision[1], NULL);
     }
     if (change && !(message->review && *message->review == 'D'))
-        replace(&message->review, change[1]);
+        string_replace(&message->review, g_strdup(change[1]));
     if (base)
-        replace(&message->base_commit, base[1]);
+        string_replace(&message->base_commit, g_strdup(base[1]));
     message->has_prerequisites |= span_starts(line, "prerequisite-patch-id:");
     message->is_merge |= message->is_from_log && span_starts(line, "Merge:");
 }

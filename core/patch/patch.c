@@ -1,6 +1,7 @@
 /* patch.c - from saved bytes to a series: unwrap them, read the messages, and put those in order.
  */
 #include "core/patch/reader.h"
+#include "core/strings.h"
 
 #include <string.h>
 
@@ -22,8 +23,7 @@ void patch_free(Patch *patch)
 
 static Span without_byte_order_mark(Span text)
 {
-    if (span_starts(text, "\xEF\xBB\xBF"))
-        text.at += 3;
+    text.at += byte_order_mark_length(text.at, span_length(text));
     return text;
 }
 

@@ -7,7 +7,7 @@
 Page *page_new(const Markup *markup)
 {
     Page *page = g_new(Page, 1);
-    *page = (Page){ markup, g_string_new(NULL), g_ptr_array_new_with_free_func(g_free), false };
+    *page = (Page){ markup, g_string_new(NULL), g_string_chunk_new(4096), false };
     return page;
 }
 
@@ -18,24 +18,9 @@ char *page_finish(Page *page)
         g_string_truncate(page->text, page->text->len - 1);
 
     char *text = g_string_free(page->text, FALSE);
-    g_ptr_array_unref(page->strings);
+    g_string_chunk_free(page->strings);
     g_free(page);
     return text;
-}
-
-const char *page_keep(Page *page, char *string)
-{
-    g_ptr_array_add(page->strings, string);
-    return string;
-}
-
-const char *page_format(Page *page, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    return page_keep(page, text);
 }
 
 const char *page_count(Page *page, size_t count, const char *noun)

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "core/render/markups.h"
+#include "core/strings.h"
 
 #include <glib.h>
 #include <stdbool.h>
@@ -67,7 +68,7 @@ void end_plain_section(Page *page, bool is_folded);
 struct Page {
     const Markup *markup;
     GString *text;
-    GPtrArray *strings; /* Whatever the functions here return lives as long as the page. */
+    GStringChunk *strings; /* Whatever the functions here return lives as long as the page. */
     bool is_in_fold;
 };
 
@@ -76,8 +77,8 @@ Page *page_new(const Markup *markup);
 /* Frees the page, and returns its text. */
 char *page_finish(Page *page);
 
-const char *page_keep(Page *page, char *string);
-const char *page_format(Page *page, const char *format, ...) G_GNUC_PRINTF(2, 3);
+#define page_keep(page, text) strings_keep((page)->strings, text)
+#define page_format(page, ...) strings_format((page)->strings, __VA_ARGS__)
 
 /* "1 row", "2 rows". */
 const char *page_count(Page *page, size_t count, const char *noun);

@@ -1,5 +1,6 @@
 #include "server/reviews/events.h"
 
+#include "core/strings.h"
 #include "server/reviews/site.h"
 
 #include <sodium.h>
@@ -98,8 +99,7 @@ const char *event_key(GStringChunk *strings, const char *prefix, const json_t *n
     if (json_is_string(number))
         g_ascii_string_to_signed(json_string_value(number), 10, 1, G_MAXINT64, &value, NULL);
 
-    g_autofree char *key = g_strdup_printf("%s%" G_GINT64_FORMAT, prefix, value);
-    return value > 0 ? g_string_chunk_insert(strings, key) : NULL;
+    return value > 0 ? strings_format(strings, "%s%" G_GINT64_FORMAT, prefix, value) : NULL;
 }
 
 bool event_names(const json_t *event, const char *path, const char *name)

@@ -142,26 +142,10 @@ bool site_transact(Site *site, Purpose purpose, Work work, void *data, GError **
     return database_transact(site->delivery->service->database, purpose, work, data, error);
 }
 
-const char *site_keep(Site *site, char *text)
-{
-    const char *kept = text ? g_string_chunk_insert(site->strings, text) : NULL;
-    g_free(text);
-    return kept;
-}
-
 const json_t *site_keep_value(Site *site, json_t *value)
 {
     json_array_append_new(site->kept, value);
     return value;
-}
-
-const char *site_format(Site *site, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    return site_keep(site, text);
 }
 
 const char *site_escape(Site *site, const char *text)

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "core/strings.h"
 #include "server/outbox/outbox.h"
 
 typedef struct ReviewSystem ReviewSystem;
@@ -46,9 +47,9 @@ bool site_has_key(const Site *site, const char *key);
 
 bool site_transact(Site *site, Purpose purpose, Work work, void *data, GError **error);
 
-const char *site_keep(Site *site, char *text);
+#define site_keep(site, text) strings_keep((site)->strings, text)
+#define site_format(site, ...) strings_format((site)->strings, __VA_ARGS__)
 const json_t *site_keep_value(Site *site, json_t *value);
-const char *site_format(Site *site, const char *format, ...) G_GNUC_PRINTF(2, 3);
 const char *site_escape(Site *site, const char *text);
 
 /* Tells the administrator who connects it of something that will not work. */

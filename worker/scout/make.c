@@ -1,4 +1,5 @@
 /* make.c - find the targets named like benchmarks, and see what they build and what they run. */
+#include "core/strings.h"
 #include "worker/scout/site.h"
 
 #include <string.h>
@@ -106,16 +107,11 @@ static void add_target(Site *site, Draft *draft, const char *make, GStrv words, 
             add_goal(goals, *word);
 }
 
-static int compare_texts(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 static void add_targets(Site *site, Draft *draft, const char *make, GString *goals)
 {
     g_autofree char *database = site_ask(site, OFFLINE, "make -pqr tare-nothing || :");
     g_auto(GStrv) rules = find_all(RULE, database);
-    qsort(rules, g_strv_length(rules), sizeof *rules, compare_texts);
+    qsort(rules, g_strv_length(rules), sizeof *rules, strings_compare);
 
     guint count = 0;
     for (GStrv rule = rules; *rule && count < MAX_TARGETS; rule++) {

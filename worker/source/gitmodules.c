@@ -1,6 +1,7 @@
 /* gitmodules.c - git reads the file, since libgit2 would follow its includes to this machine's. */
 #include "worker/source/gitmodules.h"
 
+#include "core/strings.h"
 #include "worker/disk/files.h"
 #include "worker/source/git.h"
 
@@ -31,12 +32,6 @@ static Module *find_module(GPtrArray *modules, GHashTable *by_name, const char *
     return module;
 }
 
-static void replace(char **text, const char *value)
-{
-    g_free(*text);
-    *text = g_strdup(value);
-}
-
 /* "submodule.NAME.KEY", a line break, and the value. */
 static void read_setting(const char *record, GPtrArray *modules, GHashTable *by_name)
 {
@@ -51,9 +46,9 @@ static void read_setting(const char *record, GPtrArray *modules, GHashTable *by_
     *key++ = '\0';
     Module *module = find_module(modules, by_name, parts[0]);
     if (g_str_equal(key, "path"))
-        replace(&module->path, parts[1]);
+        string_replace(&module->path, g_strdup(parts[1]));
     else if (g_str_equal(key, "url"))
-        replace(&module->url, parts[1]);
+        string_replace(&module->url, g_strdup(parts[1]));
     else if (g_str_equal(key, "update"))
         module->is_left_out = g_str_equal(parts[1], "none");
 }

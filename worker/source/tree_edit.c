@@ -1,4 +1,5 @@
 #include "worker/source/tree_edit.h"
+#include "core/strings.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -144,16 +145,11 @@ static bool edit_folder(Folder folder, const git_tree *before, git_tree **after,
     return true;
 }
 
-static int compare_paths(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 git_tree *tree_edits_apply(Source *source, git_tree *tree, TreeEdits *edits, GError **error)
 {
     guint count;
     g_autofree const char **paths = (const char **)g_hash_table_get_keys_as_array(edits, &count);
-    qsort(paths, count, sizeof *paths, compare_paths);
+    qsort(paths, count, sizeof *paths, strings_compare);
 
     /* Writing the same tree again could mend its odd modes, and so change its id. */
     git_tree *after = NULL;
