@@ -94,9 +94,5 @@ bool check_object_id(const json_t *value, GError **error)
 
 char *field_caption(const char *text)
 {
-    if (!text)
-        return NULL;
-
-    g_autofree char *line = text_one_line(text);
-    return text_shorten(line, MAX_CAPTION_LENGTH);
+    return text_caption(text, MAX_CAPTION_LENGTH);
 }

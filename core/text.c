@@ -64,6 +64,12 @@ char *text_shorten(const char *text, size_t limit)
     return g_strconcat(start, "…", NULL);
 }
 
+char *text_caption(const char *bytes, size_t limit)
+{
+    g_autofree char *line = bytes ? text_one_line(bytes) : NULL;
+    return line ? text_shorten(line, limit) : NULL;
+}
+
 char *text_for_xml(const char *bytes)
 {
     g_autofree char *printable = text_printable(bytes ? bytes : "");

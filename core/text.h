@@ -12,6 +12,9 @@ char *text_one_line(const char *bytes);
 /* At most `limit` characters of valid UTF-8, the last being an ellipsis if any were cut. */
 char *text_shorten(const char *text, size_t limit);
 
+/* One line of at most `limit` characters; NULL for NULL. */
+char *text_caption(const char *bytes, size_t limit);
+
 /* Printable, and escaped for an element or an attribute. NULL gives an empty string. */
 char *text_for_xml(const char *bytes);
 

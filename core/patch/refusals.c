@@ -38,8 +38,7 @@ static const struct {
 static bool fail_at_line(Span rest, const char *cause, GError **error)
 {
     g_autofree char *bytes = span_peek_text(rest);
-    g_autofree char *line = text_one_line(bytes);
-    g_autofree char *shown = text_shorten(line, 200);
+    g_autofree char *shown = text_caption(bytes, 200);
     return fail(error, ERROR_INVALID, "the line '%s' %s", shown, cause);
 }
 

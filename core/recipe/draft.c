@@ -51,7 +51,7 @@ static gboolean has_name(const void *candidate, const void *name)
 
 Candidate *draft_add_benchmark(Draft *draft, const char *name, char *run, const char *harness)
 {
-    g_autofree char *line = text_one_line(name), *stem = text_shorten(line, MAX_NAME);
+    g_autofree char *stem = text_caption(name, MAX_NAME);
     Candidate *candidate = g_new(Candidate, 1);
     *candidate = (Candidate){ .name = g_strdup(stem), .harness = harness };
     candidate->run = run;

@@ -30,8 +30,7 @@ const char *page_count(Page *page, size_t count, const char *noun)
 
 static const char *one_line(Page *page, const char *text, bool is_code)
 {
-    const char *line = page_keep(page, text_one_line(text ? text : ""));
-    return is_code ? page_keep(page, text_shorten(line, MAX_CODE)) : line;
+    return page_keep(page, text_caption(text ? text : "", is_code ? MAX_CODE : G_MAXSIZE));
 }
 
 const char *page_plain(Page *page, const char *text)

@@ -226,7 +226,6 @@ bool follow_finish(Transaction *transaction, Job job, const json_t *outcome, GEr
 void follow_give_up(Transaction *transaction, Job job, const char *reason,
                     bool is_refusal G_GNUC_UNUSED)
 {
-    g_autofree char *line = text_one_line(reason);
-    g_autofree char *error = text_shorten(line, MAX_ERROR_LENGTH);
+    g_autofree char *error = text_caption(reason, MAX_ERROR_LENGTH);
     store_fail_following(transaction, job.project_id, error);
 }

@@ -81,8 +81,7 @@ static bool record(Transaction *transaction, void *data, GError **error G_GNUC_U
         return true;
 
     const GError *cause = attempt->error;
-    g_autofree char *line = cause ? text_one_line(cause->message) : NULL;
-    g_autofree char *text = cause ? text_shorten(line, MAX_ERROR_LENGTH) : NULL;
+    g_autofree char *text = cause ? text_caption(cause->message, MAX_ERROR_LENGTH) : NULL;
     bool is_last = !cause || is_hopeless(attempt, cause);
     int back_off = MIN(1 << MIN(delivery->attempt - 1, 20), MAX_BACK_OFF);
 

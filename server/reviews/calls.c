@@ -24,8 +24,7 @@ const char *site_quote(Site *site, const char *text)
         if (secrets[i] && strlen(secrets[i]) >= MIN_SECRET_LENGTH)
             g_string_replace(safe, secrets[i], "(secret)", 0);
 
-    g_autofree char *line = text_one_line(safe->str);
-    return site_keep(site, text_shorten(g_strstrip(line), MAX_QUOTE_LENGTH));
+    return site_keep(site, text_caption(g_strstrip(safe->str), MAX_QUOTE_LENGTH));
 }
 
 /* Anybody's comment may hold a NUL, which must not hide the others. */

@@ -75,7 +75,6 @@ bool run_git_as_user(const char *work_tree, const char *const *arguments, GitRun
 
 bool run_fail(const GitRun *run, ErrorKind kind, GError **error)
 {
-    g_autofree char *line = g_strstrip(text_one_line(run->complaint));
-    g_autofree char *shown = text_shorten(line, 500);
+    g_autofree char *shown = g_strstrip(text_caption(run->complaint, 500));
     return fail(error, kind, "git says: %s", shown);
 }

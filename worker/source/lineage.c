@@ -27,8 +27,7 @@ const char *source_default_branch(const Source *source)
 
 static json_t *caption(const char *text)
 {
-    g_autofree char *line = text_one_line(text ? text : "");
-    g_autofree char *shown = text_shorten(line, MAX_CAPTION_LENGTH);
+    g_autofree char *shown = text_caption(text ? text : "", MAX_CAPTION_LENGTH);
     return json_text(*shown ? shown : NULL);
 }
 

@@ -138,8 +138,8 @@ static char *subject_of(Source *source, const git_oid *id)
         return NULL;
 
     const char *summary = git_commit_summary(commit);
-    g_autofree char *line = text_one_line(summary ? summary : "");
-    return *line ? text_shorten(line, MAX_TITLE_LENGTH) : NULL;
+    g_autofree char *title = text_caption(summary, MAX_TITLE_LENGTH);
+    return title && *title ? g_steal_pointer(&title) : NULL;
 }
 
 static bool resolve_ref(Source *source, const RevisionSpec *spec, Sides *sides, git_oid *base,

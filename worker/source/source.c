@@ -101,8 +101,7 @@ bool is_abbreviated_id(const char *text)
 
 char *shown_name(const char *name)
 {
-    g_autofree char *line = text_one_line(name);
-    return text_shorten(line, 200);
+    return text_caption(name, 200);
 }
 
 bool source_has_ref(Source *source, const char *name)
