@@ -1,5 +1,6 @@
 #include "cli/checkout.h"
 
+#include "core/hash.h"
 #include "worker/disk/files.h"
 #include "worker/source/lineage.h"
 
@@ -32,7 +33,7 @@ json_t *checkout_describe(const char *name, const char *option, GError **error)
 
     if (facts)
         return facts;
-    if (g_regex_match_simple("\\A[0-9a-fA-F]{7,64}\\z", name, 0, 0))
+    if (hash_is_start(name))
         return json_pack("{s:s}", "commit", name);
     return fail_null(error, ERROR_INVALID, "%s '%s' is not a commit's hash, and %s", option, name,
                      cause->message);

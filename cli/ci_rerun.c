@@ -2,6 +2,7 @@
 
 #include "cli/find_project.h"
 #include "cli/outcome.h"
+#include "core/hash.h"
 #include "core/moment.h"
 
 #include <stdio.h>
@@ -19,9 +20,8 @@ static json_t *list_earlier_tries(Api *api, const CiJob *job, const char *projec
 bool ci_rerun_choose_review(Api *api, const CiJob *job, const char *project, const char *head,
                             char **review, GError **error)
 {
-    if (!job->tried_since || !head || !job->review || g_strcmp0(head, job->head) != 0 ||
-        g_strcmp0(*review, job->review) != 0 ||
-        !g_regex_match_simple("\\A[0-9a-f]{40,64}\\z", head, 0, 0))
+    if (!job->tried_since || !job->review || g_strcmp0(head, job->head) != 0 ||
+        g_strcmp0(*review, job->review) != 0 || !hash_is_whole(head))
         return true;
 
     g_autoptr(json_t) tries = list_earlier_tries(api, job, project, error);

@@ -2,6 +2,7 @@
 
 #include "cli/ci.h"
 #include "cli/find_project.h"
+#include "core/hash.h"
 #include "core/protocol.h"
 #include "core/verdict/verdict.h"
 
@@ -52,7 +53,7 @@ static bool are_alike(const json_t *one, const json_t *other, const char *member
 static json_t *find_twin(Api *api, const json_t *canceled)
 {
     const char *head = json_get_text(canceled, "requested_head");
-    if (!head || !g_regex_match_simple("\\A[0-9a-f]{40,}\\z", head, 0, 0))
+    if (!hash_is_whole(head))
         return NULL;
 
     g_autoptr(json_t) latest = outcome_find_latest(api, json_get_text(canceled, "project"),

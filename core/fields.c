@@ -1,5 +1,6 @@
 #include "core/fields.h"
 
+#include "core/hash.h"
 #include "core/text.h"
 
 #define MAX_LINE_LENGTH 255
@@ -88,7 +89,7 @@ bool check_ref(const json_t *value, GError **error)
 
 bool check_object_id(const json_t *value, GError **error)
 {
-    return field_matches(value, "[0-9a-f]{40}|[0-9a-f]{64}") ||
+    return hash_is_whole(json_string_value(value)) ||
            fail(error, ERROR_INVALID, "must be a whole git hash");
 }
 

@@ -1,21 +1,19 @@
 #include "server/api/lookups.h"
 
+#include "core/hash.h"
 #include "core/metric.h"
 #include "server/store/branches.h"
 
 #include <string.h>
 
-#define MIN_DIGITS 7
-#define MAX_DIGITS 64
-
 char *lookup_read_hash(const char *digits, const char *name, GError **error)
 {
-    size_t length = digits ? strspn(digits, "0123456789abcdefABCDEF") : 0;
-    if (length >= MIN_DIGITS && length <= MAX_DIGITS && !digits[length])
+    if (hash_is_start(digits))
         return g_ascii_strdown(digits, -1);
 
     g_set_error(error, HTTP_ERROR, 400,
-                "'%s' must be a commit's hash, or its first %d or more digits", name, MIN_DIGITS);
+                "'%s' must be a commit's hash, or its first %d or more digits", name,
+                MIN_HASH_DIGITS);
     return NULL;
 }
 

@@ -1,4 +1,5 @@
 /* revision_list.c - list a project's revisions, with filters. */
+#include "core/hash.h"
 #include "core/moment.h"
 #include "server/api/handlers.h"
 #include "server/api/paging.h"
@@ -16,7 +17,7 @@ static bool read_filter(const Request *request, RevisionFilter *filter, GError *
                     "'since' must be a date, or a time such as 2024-12-31T18:00:00Z");
         return false;
     }
-    if (filter->commit && !g_regex_match_simple("\\A[0-9a-f]{7,64}\\z", filter->commit, 0, 0)) {
+    if (filter->commit && !hash_is_start(filter->commit)) {
         g_set_error(error, HTTP_ERROR, 400, "'commit' must be 7 or more digits of a commit's hash");
         return false;
     }

@@ -1,6 +1,7 @@
 #include "server/history/follow.h"
 
 #include "core/fields.h"
+#include "core/hash.h"
 #include "core/text.h"
 #include "server/history/measuring.h"
 #include "server/history/rules.h"
@@ -86,21 +87,14 @@ void follow_queue(Transaction *transaction, gint64 project_id)
                                       .details = details });
 }
 
-/* Without a regular expression, which would be compiled for each of many commits. */
-static bool is_hash(const char *text)
-{
-    size_t length = text ? strspn(text, "0123456789abcdef") : 0;
-    return (length == 40 || length == 64) && !text[length];
-}
-
 static bool check_commits(const json_t *commits, GError **error)
 {
     size_t i;
     json_t *commit;
     json_array_foreach(commits, i, commit) {
         const char *parent = json_get_text(commit, "parent");
-        if (!is_hash(json_get_text(commit, "commit")) || !is_hash(json_get_text(commit, "tree")) ||
-            (parent && !is_hash(parent)))
+        if (!hash_is_whole(json_get_text(commit, "commit")) ||
+            !hash_is_whole(json_get_text(commit, "tree")) || (parent && !hash_is_whole(parent)))
             return fail(error, ERROR_INVALID, "must give each commit's hash, tree and parent");
     }
     return json_is_array(commits) || fail(error, ERROR_INVALID, "must be a list");
@@ -137,7 +131,7 @@ static void drop_strays(Transaction *transaction, gint64 project_id, gint64 bran
     size_t i;
     json_t *hash;
     json_array_foreach(strays, i, hash)
-        if (is_hash(json_string_value(hash)))
+        if (hash_is_whole(json_string_value(hash)))
             store_drop_unconfirmed(
                 transaction, branch_id,
                 store_find_commit(transaction, project_id, json_string_value(hash)).id);

@@ -1,6 +1,7 @@
 #include "server/reviews/story.h"
 
 #include "core/fields.h"
+#include "core/hash.h"
 #include "server/store/review_systems.h"
 #include "server/store/reviews.h"
 #include "server/store/revisions.h"
@@ -96,23 +97,18 @@ bool story_summarise(Site *site, const Story *story, bool with_earlier, Summary 
                          &(ReportReading){ site, summary, with_earlier }, error);
 }
 
-static bool is_hash(const char *text)
-{
-    g_autoptr(json_t) value = json_text(text);
-    return check_object_id(value, NULL);
-}
-
 bool story_read_review(Site *site, const char *name, Review *review, GError **error)
 {
     if (!site->system->read_review(site, name, review, error))
         return false;
 
-    if (!is_hash(review->landed_commit))
+    if (!hash_is_whole(review->landed_commit))
         review->landed_commit = NULL;
     if (!review->url || !g_regex_match_simple("^https?://", review->url, 0, 0))
         review->url = site->url;
 
-    bool has_code = site->system->read_patch ? review->receiver != NULL : is_hash(review->head);
+    bool has_code =
+        site->system->read_patch ? review->receiver != NULL : hash_is_whole(review->head);
     return !review->key || (has_code && review->target) ||
            fail(error, ERROR_UNAVAILABLE, "the review has no head or no target yet");
 }

@@ -1,5 +1,6 @@
 #include "server/store/revisions.h"
 
+#include "core/hash.h"
 #include "server/store/hooks.h"
 #include "server/store/logs.h"
 #include "server/store/query.h"
@@ -15,8 +16,7 @@
 /* The commit behind a branch's name is known only when a worker has found it. */
 static const char *find_receiver(const Submission *submission)
 {
-    bool is_commit =
-        submission->head && g_regex_match_simple("\\A[0-9a-f]{40}\\z", submission->head, 0, 0);
+    bool is_commit = hash_is_whole(submission->head);
     return !submission->receiver && is_commit ? submission->head : submission->receiver;
 }
 
