@@ -136,9 +136,7 @@ static json_t *describe(const Options *options, GError **error)
                          : !options->url ? "url"
                                          : "repository");
 
-    json_t *writers = json_array();
-    for (char **writer = options->writers; writer && *writer; writer++)
-        json_array_append_new(writers, json_text(*writer));
+    json_t *writers = json_list_of(options->writers);
 
     g_autoptr(json_t) settings = json_pack(
         "{s:s, s:s, s:s, s:s*, s:s*, s:s*, s:s*, s:o, s:b, s:b, s:o*}", "kind", kind, "url",

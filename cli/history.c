@@ -62,13 +62,6 @@ static bool parse(Options *options, int argc, char **argv, GError **error)
            (options->limit >= 0 || fail(error, ERROR_INVALID, "--limit cannot be negative"));
 }
 
-/* Takes over the text. */
-static void set_text(json_t *row, const char *name, char *text)
-{
-    json_object_set_new(row, name, json_text(text));
-    g_free(text);
-}
-
 static char *describe_change(const json_t *change, const char *unit)
 {
     g_autofree char *amount = units_format_move(change, unit);
@@ -86,12 +79,12 @@ static void dress_point(json_t *point, const json_t *history)
         if (json_equal(json_object_get(change, "commit"), json_object_get(point, "commit")) &&
             json_equal(json_object_get(change, "environment"),
                        json_object_get(point, "environment")))
-            set_text(point, "change", describe_change(change, unit));
+            json_set_text(point, "change", describe_change(change, unit));
 
     g_autofree char *time = moment_format(json_get_integer(point, "time") * G_USEC_PER_SEC);
-    set_text(point, "date", g_strndup(time, strlen("2000-01-01")));
-    set_text(point, "commit", g_strndup(json_get_text(point, "commit"), 12));
-    set_text(point, "value", units_format(json_get_number(point, "value"), unit));
+    json_set_text(point, "date", g_strndup(time, strlen("2000-01-01")));
+    json_set_text(point, "commit", g_strndup(json_get_text(point, "commit"), 12));
+    json_set_text(point, "value", units_format(json_get_number(point, "value"), unit));
 }
 
 static bool show_values(const Options *options, GString *path, GError **error)
@@ -116,8 +109,8 @@ static bool show_values(const Options *options, GString *path, GError **error)
 static void dress_series(json_t *row)
 {
     if (json_is_number(json_object_get(row, "latest")))
-        set_text(row, "latest",
-                 units_format(json_get_number(row, "latest"), json_get_text(row, "unit")));
+        json_set_text(row, "latest",
+                      units_format(json_get_number(row, "latest"), json_get_text(row, "unit")));
 }
 
 static void dress_change(json_t *change)
@@ -127,8 +120,8 @@ static void dress_change(json_t *change)
 
     json_object_update_missing(change, worst);
     json_object_set(change, "title", json_object_get(commit, "title"));
-    set_text(change, "change", describe_change(change, json_get_text(worst, "unit")));
-    set_text(change, "commit", g_strndup(json_get_text(commit, "commit"), 12));
+    json_set_text(change, "change", describe_change(change, json_get_text(worst, "unit")));
+    json_set_text(change, "commit", g_strndup(json_get_text(commit, "commit"), 12));
 }
 
 static bool show_list(const Options *options, const GString *path, const char *name,

@@ -72,14 +72,6 @@ static char *absolute_repository(const char *given)
     return is_path ? g_canonicalize_filename(given, NULL) : g_strdup(given);
 }
 
-static json_t *list_of(GStrv names)
-{
-    json_t *list = json_array();
-    for (; names && *names; names++)
-        json_array_append_new(list, json_text(*names));
-    return list;
-}
-
 static json_t *describe(const char *name, const Options *options, GError **error)
 {
     g_autofree char *recipe = NULL, *password = NULL;
@@ -88,9 +80,9 @@ static json_t *describe(const char *name, const Options *options, GError **error
          !(password = cli_read_text(options->password_file, MAX_PASSWORD_FILE, error))))
         return NULL;
 
-    json_t *branches = list_of(options->trusted_branches);
+    json_t *branches = json_list_of(options->trusted_branches);
     json_t *followed = options->follows_none || options->followed_branches
-                           ? list_of(options->followed_branches)
+                           ? json_list_of(options->followed_branches)
                            : NULL;
     json_t *credentials = password ? json_pack("{s:s, s:s}", "username", options->username,
                                                "password", g_strchomp(password))

@@ -63,11 +63,3 @@ GString *json_write_opening(const json_t *object, const char *name)
     g_string_append_printf(out, "%s\"%s\":", json_object_size(object) ? "," : "", name);
     return out;
 }
-
-json_t *json_amount(double value)
-{
-    if (!isfinite(value))
-        return json_null();
-    return fabs(value) < 0x1p62 && value == rint(value) ? json_integer((json_int_t)value)
-                                                        : json_real(value);
-}

@@ -12,7 +12,3 @@ void json_write_number(GString *out, double value);
 
 /* The object's text, left open for one more member: `{"a":1,"NAME":`. */
 GString *json_write_opening(const json_t *object, const char *name);
-
-/* An integer if it is whole, since 1204311.0 would not read as a count; null if it is not finite.
- */
-json_t *json_amount(double value);

@@ -49,25 +49,27 @@ json_t *labels_parse(const char *const *lists, const char *name, GError **error)
     return NULL;
 }
 
-static void insert_all(json_t *sorted, const json_t *labels)
+static void add_new(json_t *joined, const json_t *labels)
 {
     for (size_t i = 0; i < json_array_size(labels); i++) {
         g_autofree char *label = g_ascii_strdown(label_at(labels, i), -1);
-
-        size_t place = 0;
-        while (label_at(sorted, place) && strcmp(label_at(sorted, place), label) < 0)
-            place++;
-        if (g_strcmp0(label_at(sorted, place), label) != 0)
-            json_array_insert_new(sorted, place, json_string(label));
+        if (!json_list_has(joined, label))
+            json_array_append_new(joined, json_string(label));
     }
+}
+
+static int compare_labels(const json_t *a, const json_t *b, void *unused G_GNUC_UNUSED)
+{
+    return strcmp(json_string_value(a), json_string_value(b));
 }
 
 json_t *labels_join(const json_t *one, const json_t *other)
 {
-    json_t *sorted = json_array();
-    insert_all(sorted, one);
-    insert_all(sorted, other);
-    return sorted;
+    json_t *joined = json_array();
+    add_new(joined, one);
+    add_new(joined, other);
+    json_list_sort(joined, compare_labels, NULL);
+    return joined;
 }
 
 bool labels_have(const json_t *labels, const char *label)

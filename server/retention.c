@@ -36,10 +36,8 @@ static void strip(json_t *report, int days)
     json_array_foreach(json_object_get(report, "failures"), index, item)
         json_object_set_new(item, "log", json_null());
 
-    g_autofree char *now = moment_format(g_get_real_time());
-    json_object_set_new(report, "expired_at", json_string(now));
-    if (!json_object_get(report, "notes"))
-        json_object_set_new(report, "notes", json_array());
+    json_set_text(report, "expired_at", moment_format(g_get_real_time()));
+    json_open_member(report, "notes", json_array);
     report_add_note(report, "logs and profiles expired after %d %s; the numbers are as measured",
                     days, days == 1 ? "day" : "days");
 }

@@ -33,9 +33,7 @@ bool manifest_is_known(const char *path)
 
 void packages_add(Packages *packages, const char *name, const char *version)
 {
-    if (!json_object_get(packages, name))
-        json_object_set_new(packages, name, json_object());
-    json_object_set_new(json_object_get(packages, name), version, json_true());
+    json_object_set_new(json_open_member(packages, name, json_object), version, json_true());
 }
 
 json_t *manifest_entry_new(const char *kind, const char *file, const char *name, const char *from,

@@ -77,12 +77,6 @@ static void merge_members(json_t *whole, json_t *report)
     }
 }
 
-static void set_text(json_t *object, const char *key, char *text)
-{
-    json_object_set_new(object, key, json_text(text));
-    g_free(text);
-}
-
 /* A benchmark has the variant in its name already, but a program or an analysed file has not. */
 static void tag_items(json_t *items, const char *variant)
 {
@@ -93,7 +87,7 @@ static void tag_items(json_t *items, const char *variant)
     json_array_foreach(items, index, item) {
         const char *benchmark = json_get_text(item, "benchmark");
         if (benchmark && !strstr(benchmark, tag))
-            set_text(item, "benchmark", variant_rename(variant, benchmark));
+            json_set_text(item, "benchmark", variant_rename(variant, benchmark));
         if (json_object_get(item, "benchmark"))
             json_object_set_new(item, "variant", json_string(variant));
     }
@@ -110,9 +104,9 @@ static void tag_report(json_t *report, const char *variant)
     json_t *failure;
     json_array_foreach(json_object_get(report, "failures"), index, failure)
         if (!json_get_text(failure, "benchmark"))
-            set_text(failure, "reason",
-                     g_strdup_printf("in the variant '%s', %s", variant,
-                                     json_get_text(failure, "reason")));
+            json_set_text(failure, "reason",
+                          g_strdup_printf("in the variant '%s', %s", variant,
+                                          json_get_text(failure, "reason")));
 }
 
 static void check_measured(const json_t *part, json_t *report)

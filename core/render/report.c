@@ -41,10 +41,10 @@ const json_t *report_find_row(const json_t *report, const char *benchmark, const
     return NULL;
 }
 
-static int compare_entries(const void *left, const void *right, void *ranks)
+static int compare_entries(const json_t *left, const json_t *right, void *ranks)
 {
-    json_int_t a = json_get_integer(ranks, json_get_text(*(json_t *const *)left, "benchmark"));
-    json_int_t b = json_get_integer(ranks, json_get_text(*(json_t *const *)right, "benchmark"));
+    json_int_t a = json_get_integer(ranks, json_get_text(left, "benchmark"));
+    json_int_t b = json_get_integer(ranks, json_get_text(right, "benchmark"));
     return (a > b) - (a < b);
 }
 
@@ -55,17 +55,7 @@ void blame_sort(json_t *report)
     for (guint i = rows->len; i > 0; i--)
         json_object_set_new(ranks, json_get_text(rows->pdata[i - 1], "benchmark"), json_integer(i));
 
-    g_autoptr(GPtrArray) entries = g_ptr_array_new();
-    size_t index;
-    json_t *entry;
-    json_array_foreach(json_object_get(report, "blame"), index, entry)
-        g_ptr_array_add(entries, entry);
-    g_ptr_array_sort_with_data(entries, compare_entries, ranks);
-
-    json_t *sorted = json_array();
-    for (guint i = 0; i < entries->len; i++)
-        json_array_append(sorted, entries->pdata[i]);
-    json_object_set_new(report, "blame", sorted);
+    json_list_sort(json_open_member(report, "blame", json_array), compare_entries, ranks);
 }
 
 const char *render_number(Page *page, const json_t *object, const char *key, const char *unit)

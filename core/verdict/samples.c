@@ -1,19 +1,8 @@
 #include "core/verdict/samples.h"
 
-#include <math.h>
-
-static json_t *member(json_t *object, const char *key, json_t *(*make)(void))
-{
-    if (!json_object_get(object, key))
-        json_object_set_new(object, key, make());
-    return json_object_get(object, key);
-}
-
 void run_set(json_t *run, const char *benchmark, const char *metric, double value)
 {
-    bool is_whole = value == round(value) && fabs(value) < 0x1p62;
-    json_object_set_new(member(run, benchmark, json_object), metric,
-                        is_whole ? json_integer((json_int_t)value) : json_real(value));
+    json_object_set_new(json_open_member(run, benchmark, json_object), metric, json_amount(value));
 }
 
 size_t samples_count(const json_t *samples)
@@ -49,7 +38,8 @@ bool samples_add(json_t *samples, const json_t *run)
     json_t *metrics, *value;
     json_object_foreach((json_t *)run, benchmark, metrics)
         json_object_foreach(metrics, metric, value)
-            json_array_append(member(member(samples, benchmark, json_object), metric, json_array),
+            json_array_append(json_open_member(json_open_member(samples, benchmark, json_object),
+                                               metric, json_array),
                               value);
     return true;
 }

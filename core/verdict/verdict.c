@@ -54,12 +54,8 @@ void report_add_note(json_t *report, const char *format, ...)
     va_end(arguments);
 
     g_autoptr(json_t) note = json_text(text);
-    size_t index;
-    json_t *earlier;
-    json_array_foreach(json_object_get(report, "notes"), index, earlier)
-        if (json_equal(earlier, note))
-            return;
-    report_add(report, "notes", g_steal_pointer(&note));
+    if (!json_list_has(json_object_get(report, "notes"), json_string_value(note)))
+        report_add(report, "notes", g_steal_pointer(&note));
 }
 
 void report_add_failure(json_t *report, const char *side, const char *benchmark, const char *reason,
@@ -80,12 +76,7 @@ Difference difference_unknown(Status status, double floor)
 /* Large values are whole numbers; small ones, such as a case's instructions, keep a fraction. */
 static json_t *number(double value, double precision)
 {
-    if (!isfinite(value))
-        return json_null();
-
-    double rounded = fabs(value) < 1000 ? round(value * precision) / precision : round(value);
-    return rounded == round(rounded) && fabs(rounded) < 0x1p62 ? json_integer((json_int_t)rounded)
-                                                               : json_real(rounded);
+    return json_amount(fabs(value) < 1000 ? round(value * precision) / precision : round(value));
 }
 
 json_t *report_number(double amount)

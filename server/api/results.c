@@ -35,9 +35,8 @@ static void add_details(json_t *row, const char *better, const Cell *cell, const
                                      json_amount(g_ascii_strtod(step, NULL)), "samples", values));
 }
 
-static int compare_rows(const void *left, const void *right)
+static int compare_rows(const json_t *a, const json_t *b, void *unused G_GNUC_UNUSED)
 {
-    const json_t *a = *(json_t *const *)left, *b = *(json_t *const *)right;
     int order = strcmp(json_get_text(a, "benchmark"), json_get_text(b, "benchmark"));
     return order ? order : strcmp(json_get_text(a, "metric"), json_get_text(b, "metric"));
 }
@@ -46,7 +45,7 @@ static json_t *list_rows(const Request *request, Snapshot *snapshot, bool with_s
 {
     g_autoptr(Catalog) catalog = catalog_new(request->transaction, request->project_id);
     g_autoptr(GArray) cells = store_read_cells(request->transaction, snapshot);
-    g_autoptr(GPtrArray) rows = g_ptr_array_new();
+    json_t *rows = json_array();
 
     for (guint i = 0; i < cells->len; i++) {
         const Cell *cell = &g_array_index(cells, Cell, i);
@@ -60,14 +59,11 @@ static json_t *list_rows(const Request *request, Snapshot *snapshot, bool with_s
         if (with_samples)
             add_details(row, series_better(series, snapshot->is_imported), cell,
                         store_read_samples(request->transaction, snapshot, cell->series));
-        g_ptr_array_add(rows, row);
+        json_array_append_new(rows, row);
     }
 
-    g_ptr_array_sort(rows, compare_rows);
-    json_t *sorted = json_array();
-    for (guint i = 0; i < rows->len; i++)
-        json_array_append_new(sorted, rows->pdata[i]);
-    return sorted;
+    json_list_sort(rows, compare_rows, NULL);
+    return rows;
 }
 
 static json_t *list_failed(const Snapshot *snapshot)

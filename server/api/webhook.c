@@ -23,9 +23,8 @@ static int add_build(const Request *request, Hint hint)
 
     json_t *builds = json_object_get(dig(change, "builds"), hint.receiver);
     int count = json_array_size(builds);
-    for (int i = 0; i < count; i++)
-        if (g_str_equal(json_string_value(json_array_get(builds, i)), hint.build))
-            return -1;
+    if (json_list_has(builds, hint.build))
+        return -1;
 
     json_array_append_new(builds, json_string(hint.build));
     if (count == MAX_BUILDS_OF_DIFF)

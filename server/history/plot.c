@@ -59,16 +59,16 @@ void plot_read(Transaction *transaction, Catalog *catalog, Plot *plot)
     put_in_order(plot->points, reads == 1, plot->limit);
 }
 
-static int compare_changes(const void *left, const void *right)
+static int compare_changes(const json_t *left, const json_t *right, void *unused G_GNUC_UNUSED)
 {
-    json_int_t a = json_get_integer(*(json_t *const *)left, "position");
-    json_int_t b = json_get_integer(*(json_t *const *)right, "position");
+    json_int_t a = json_get_integer(left, "position");
+    json_int_t b = json_get_integer(right, "position");
     return (a > b) - (a < b);
 }
 
 json_t *plot_list_changes(Transaction *transaction, const Plot *plot)
 {
-    g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func((GDestroyNotify)json_decref);
+    json_t *found = json_array();
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
 
     for (guint i = 0; i < plot->points->len; i++) {
@@ -85,15 +85,12 @@ json_t *plot_list_changes(Transaction *transaction, const Plot *plot)
             news_add_amounts(change, plot->series, first->track->is_imported,
                              json_get_number(change, "before"), json_get_number(change, "after"));
             if (json_get_integer(change, "position") >= first->position)
-                g_ptr_array_add(found, json_incref(change));
+                json_array_append(found, change);
         }
     }
 
-    g_ptr_array_sort(found, compare_changes);
-    json_t *sorted = json_array();
-    for (guint i = 0; i < found->len; i++)
-        json_array_append(sorted, found->pdata[i]);
-    return sorted;
+    json_list_sort(found, compare_changes, NULL);
+    return found;
 }
 
 Window *plot_open_recent(Transaction *transaction, gint64 project_id, gint64 commit_id,

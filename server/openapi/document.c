@@ -83,9 +83,7 @@ static void add_parameter(json_t *parameters, const json_t *common, const char *
 
 static void add_parameters(json_t *operation, const Route *route, const json_t *common)
 {
-    if (!json_object_get(operation, "parameters"))
-        json_object_set_new(operation, "parameters", json_array());
-    json_t *parameters = json_object_get(operation, "parameters");
+    json_t *parameters = json_open_member(operation, "parameters", json_array);
 
     g_auto(GStrv) segments = g_strsplit(route->pattern, "/", -1);
     for (char **segment = segments; *segment; segment++)

@@ -274,9 +274,7 @@ static bool post_notes(Site *site, Spot spot, const json_t *notes, GError **erro
     json_t *note;
     json_array_foreach(notes, index, note) {
         const char *path = json_get_text(note, "file");
-        if (!json_object_get(files, path))
-            json_object_set_new(files, path, json_array());
-        json_array_append_new(json_object_get(files, path),
+        json_array_append_new(json_open_member(files, path, json_array),
                               json_pack("{s:O, s:O, s:b}", "line", dig(note, "line"), "message",
                                         dig(note, "text"), "unresolved", false));
     }

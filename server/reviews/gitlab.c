@@ -62,15 +62,6 @@ static bool may_write(Site *site, Person *person, bool *may, GError **error)
     return member || site_forgive(site, 404, error);
 }
 
-static bool has_api_scope(const json_t *token)
-{
-    const json_t *scopes = json_object_get(token, "scopes");
-    for (size_t i = 0; i < json_array_size(scopes); i++)
-        if (g_strcmp0(json_string_value(json_array_get(scopes, i)), "api") == 0)
-            return true;
-    return !scopes;
-}
-
 static bool check_rights(Site *site, GError **error)
 {
     bool may;
@@ -81,7 +72,8 @@ static bool check_rights(Site *site, GError **error)
         return fail(error, ERROR_FORBIDDEN, "%s needs the Developer role in %s, to post statuses",
                     json_get_text(site->memory, "account_name"), site->repository);
 
-    return has_api_scope(site_get(site, "/personal_access_tokens/self", NULL)) ||
+    const json_t *scopes = dig(site_get(site, "/personal_access_tokens/self", NULL), "scopes");
+    return !scopes || json_list_has(scopes, "api") ||
            fail(error, ERROR_FORBIDDEN, "the token needs the scope 'api'");
 }
 

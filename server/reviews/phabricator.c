@@ -98,15 +98,6 @@ static bool check_rights(Site *site, GError **error)
     return repository;
 }
 
-static bool has_role(const json_t *user, const char *role)
-{
-    const json_t *roles = dig(user, "fields/roles");
-    for (size_t i = 0; i < json_array_size(roles); i++)
-        if (g_strcmp0(json_string_value(json_array_get(roles, i)), role) == 0)
-            return true;
-    return false;
-}
-
 /* Leaves `may` true if it was. */
 static bool ask_membership(Site *site, const Person *person, const char *constraint,
                            const char *project, bool *may, GError **error)
@@ -139,7 +130,7 @@ static bool may_write(Site *site, Person *person, bool *may, GError **error)
 
     const char *policy = push_policy(repository);
     *may = (g_str_equal(policy, "users") && person->name) || g_str_equal(policy, person->id) ||
-           (g_str_equal(policy, "admin") && has_role(user, "admin"));
+           (g_str_equal(policy, "admin") && json_list_has(dig(user, "fields/roles"), "admin"));
     if (g_str_has_prefix(policy, "PHID-PROJ-") &&
         !ask_membership(site, person, "phids", policy, may, error))
         return false;

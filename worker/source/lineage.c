@@ -64,14 +64,6 @@ static json_t *describe(git_commit *commit)
                      (json_int_t)git_commit_time(commit), "review", review_of(commit));
 }
 
-static bool lists(const json_t *hashes, const char *hash)
-{
-    for (size_t i = 0; i < json_array_size(hashes); i++)
-        if (g_strcmp0(json_string_value(json_array_get(hashes, i)), hash) == 0)
-            return true;
-    return false;
-}
-
 /* Fills in the branch's `commits` and `after`. A shallow repository's history simply ends. */
 static void walk(Source *source, git_oid id, const json_t *landmarks, json_t *branch)
 {
@@ -79,7 +71,7 @@ static void walk(Source *source, git_oid id, const json_t *landmarks, json_t *br
 
     while (json_array_size(newest_first) < MAX_FOLLOWED_COMMITS) {
         g_autoptr(git_commit) commit = NULL;
-        if (lists(landmarks, git_oid_tostr_s(&id))) {
+        if (json_list_has(landmarks, git_oid_tostr_s(&id))) {
             json_object_set_new(branch, "after", json_string(git_oid_tostr_s(&id)));
             break;
         }
