@@ -38,13 +38,12 @@ static Reply *describe(const Request *request, Job job)
     json_object_set_new(description, "lease_seconds", json_integer(service->lease_seconds));
 
     /* Damaged credentials fail this job's fetch. An error here would block the whole queue. */
-    const char *sealed = json_get_text(description, "credentials");
-    g_autofree char *text = sealed ? vault_unseal(service->vault, sealed) : NULL;
+    json_t *own = vault_unseal_json(service->vault, json_get_text(description, "credentials"));
     json_object_set_new(description, "credentials",
-                        text ? json_parse(text, strlen(text), NULL)
-                             : reviews_git_credentials(request->transaction, service->vault,
-                                                       job.project_id,
-                                                       json_get_text(description, "repository")));
+                        own ? own
+                            : reviews_git_credentials(request->transaction, service->vault,
+                                                      job.project_id,
+                                                      json_get_text(description, "repository")));
     return reply_json(200, description);
 }
 

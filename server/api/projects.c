@@ -90,9 +90,8 @@ static void keep_credentials(const Request *request, gint64 id)
     if (!credentials)
         return;
 
-    g_autofree char *text = json_print(credentials);
     g_autofree char *sealed =
-        json_is_null(credentials) ? NULL : vault_seal(request->service->vault, text);
+        json_is_null(credentials) ? NULL : vault_seal_json(request->service->vault, credentials);
     store_set_credentials(request->transaction, id, sealed);
 }
 

@@ -204,8 +204,7 @@ static bool check_login(const json_t *settings, const json_t *secrets, GError **
 
 static void keep(const Request *request, const json_t *settings, const json_t *secrets)
 {
-    g_autofree char *text = json_print(secrets);
-    g_autofree char *sealed = vault_seal(request->service->vault, text);
+    g_autofree char *sealed = vault_seal_json(request->service->vault, secrets);
     store_set_review_system(request->transaction, request->project_id, settings, sealed);
 }
 

@@ -20,8 +20,8 @@ static Reply *replay(const Request *request, const json_t *first, const char *fi
         return fail_null(error, ERROR_INVALID,
                          "this Idempotency-Key was already used for a different request");
 
-    g_autofree char *text = vault_unseal(request->service->vault, json_get_text(first, "reply"));
-    g_autoptr(json_t) kept = text ? json_parse(text, strlen(text), NULL) : NULL;
+    g_autoptr(json_t) kept =
+        vault_unseal_json(request->service->vault, json_get_text(first, "reply"));
     if (!kept)
         return fail_null(error, ERROR_FAILED, "the stored reply is damaged");
 
@@ -39,8 +39,7 @@ static void keep(const Request *request, const char *key, const Reply *reply)
     g_autoptr(json_t) kept = json_pack("{s:i, s:s?, s:s%}", "status", reply->status, "location",
                                        reply->location, "body", size ? body : "", size);
 
-    g_autofree char *text = json_print(kept);
-    g_autofree char *sealed = vault_seal(request->service->vault, text);
+    g_autofree char *sealed = vault_seal_json(request->service->vault, kept);
     store_keep_reply(request->transaction, request->token.id, key, sealed);
 }
 

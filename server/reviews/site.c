@@ -18,8 +18,8 @@ const ReviewSystem *review_system_find(const char *kind)
 
 static json_t *unseal(const Vault *vault, const char *sealed)
 {
-    g_autofree char *text = sealed ? vault_unseal(vault, sealed) : NULL;
-    return text ? json_parse(text, strlen(text), NULL) : json_object();
+    json_t *value = vault_unseal_json(vault, sealed);
+    return value ? value : json_object();
 }
 
 Site *site_new(json_t *row, const Vault *vault)
@@ -84,11 +84,9 @@ static bool run_and_store(Site *site, Task *task, GError **error)
     g_autoptr(json_t) memory = json_deep_copy(site->memory);
     bool is_done = task(site, error);
 
-    if (!json_equal(memory, site->memory)) {
-        const char *text = site_keep(site, json_print(site->memory));
-        const char *sealed = site_keep(site, vault_seal(site->delivery->service->vault, text));
-        json_object_set_new(site->row, "memory", json_string(sealed));
-    }
+    if (!json_equal(memory, site->memory))
+        json_set_text(site->row, "memory",
+                      vault_seal_json(site->delivery->service->vault, site->memory));
     if (json_equal(row, site->row))
         return is_done;
     return site_transact(site, TO_WRITE, write_row, site, is_done ? error : NULL) && is_done;

@@ -76,6 +76,18 @@ char *vault_unseal(const Vault *vault, const char *sealed)
     return g_steal_pointer(&text);
 }
 
+char *vault_seal_json(const Vault *vault, const json_t *value)
+{
+    g_autofree char *text = json_print(value);
+    return vault_seal(vault, text);
+}
+
+json_t *vault_unseal_json(const Vault *vault, const char *sealed)
+{
+    g_autofree char *text = sealed ? vault_unseal(vault, sealed) : NULL;
+    return text ? json_parse(text, strlen(text), NULL) : NULL;
+}
+
 char *vault_fingerprint(const Vault *vault, const char *text, GBytes *bytes)
 {
     crypto_generichash_state state;

@@ -1,10 +1,11 @@
 /* secrets.h - random secrets, their hashes, and the vault that seals what must be read again.
  *
- * Every function returns text, which the caller frees.
+ * The caller frees what each function returns.
  */
 #pragma once
 
 #include "core/error.h"
+#include "core/json.h"
 
 /* That many random bytes, in hexadecimal. */
 char *secret_random(size_t bytes);
@@ -22,6 +23,10 @@ char *vault_seal(const Vault *vault, const char *text);
 
 /* NULL if it was sealed with another key, or has been changed. */
 char *vault_unseal(const Vault *vault, const char *sealed);
+
+/* The same for a value. `sealed` may be NULL, and so then is the value. */
+char *vault_seal_json(const Vault *vault, const json_t *value);
+json_t *vault_unseal_json(const Vault *vault, const char *sealed);
 
 /* A keyed hash of both, so that it reveals nothing of a password in them. */
 char *vault_fingerprint(const Vault *vault, const char *text, GBytes *bytes);
