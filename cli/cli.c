@@ -2,6 +2,7 @@
 
 #include "core/strings.h"
 #include "core/text.h"
+#include "core/verdict/verdict.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -78,7 +79,7 @@ ExitStatus cli_print_report(const json_t *report, ReportFormat format)
         fputs(text, stdout);
 
     const char *verdict = json_get_text(report, "verdict");
-    if (g_strcmp0(verdict, "unchanged") == 0 || g_strcmp0(verdict, "improved") == 0)
+    if (verdict_passes(verdict))
         return EXIT_PASSED;
     return g_strcmp0(verdict, "regressed") == 0 ? EXIT_REGRESSED : EXIT_INCONCLUSIVE;
 }

@@ -5,6 +5,7 @@
  */
 #include "core/render/sections.h"
 #include "core/text.h"
+#include "core/verdict/verdict.h"
 
 typedef enum {
     CASE_PASSED,
@@ -54,7 +55,7 @@ static CaseKind kind_of(const json_t *report, const json_t *row)
     if (row_is(row, "unchanged") || row_is(row, "improved") || row_is(row, "added"))
         return CASE_PASSED;
 
-    bool has_passed = has_verdict(report, "unchanged") || has_verdict(report, "improved");
+    bool has_passed = verdict_passes(json_get_text(report, "verdict"));
     return decides && !has_passed ? CASE_ERROR : CASE_SKIPPED;
 }
 

@@ -87,6 +87,22 @@ Difference difference_of_counts(Pairs pairs, double floor)
     return difference;
 }
 
+/* A change of one printed digit may be no more than rounding. */
+Difference difference_of_printed_counts(Pairs pairs, double floor, double step)
+{
+    double base = statistics_median(pairs.base, pairs.count);
+    double rounding = 101 * step / MAX(base, step + DBL_MIN);
+
+    Difference difference = difference_of_counts(pairs, MAX(floor, rounding));
+    if (difference.base == 0 && difference.head <= step)
+        difference.status = STATUS_UNCHANGED;
+
+    bool is_blurred = step > 1 && rounding >= NOISY_FLOORS * floor;
+    difference.is_coarse =
+        (is_blurred || difference.base == 0) && !status_has_moved(difference.status);
+    return difference;
+}
+
 /* Medians, which must differ by more than the slack and what the samples waver by. */
 static Difference difference_of_medians(Pairs pairs, double floor, double slack)
 {

@@ -46,12 +46,17 @@ typedef struct {
     double best_percent; /* For times: between the quickest run of each side. */
     double threshold;
     bool is_settled; /* More samples would not change the status. */
+    bool is_coarse;  /* For counts: it has not moved, but is too small or too roughly printed to
+                        tell. */
     size_t repeats;
     size_t least_repeats; /* For counts: fewer would not do, by what has shown so far. */
 } Difference;
 
 /* For counts, whose only noise is the luck of the pinned world. The floor is in percent. */
 Difference difference_of_counts(Pairs pairs, double floor);
+
+/* The same where a harness printed them, with `step` between values; 0 if that is no limit. */
+Difference difference_of_printed_counts(Pairs pairs, double floor, double step);
 
 /* For times, whose noise has no known shape. `rows` such rows share the
  * report's false-alarm rate. */

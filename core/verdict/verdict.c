@@ -151,3 +151,8 @@ void report_conclude(json_t *report)
     json_object_set_new(report, "reason", json_text(doubt));
     json_object_set_new(report, "geometric_mean", report_geometric_mean(report));
 }
+
+bool verdict_passes(const char *verdict)
+{
+    return g_strcmp0(verdict, "unchanged") == 0 || g_strcmp0(verdict, "improved") == 0;
+}

@@ -42,3 +42,6 @@ json_t *report_add_row(json_t *report, const Row *row);
 
 /* Sets the verdict, and for an inconclusive one its reason. */
 void report_conclude(json_t *report);
+
+/* Whether it lets a change go in. False for NULL. */
+bool verdict_passes(const char *verdict);

@@ -67,14 +67,7 @@ Difference rules_compare_counts(const Cell *base, const GArray *base_samples, co
 {
     Pairs pairs = { (const double *)base_samples->data, (const double *)head_samples->data,
                     MIN(base_samples->len, head_samples->len) };
-    double step = MAX(base->step, head->step);
-
-    /* A change of one printed digit may be no more than rounding. */
-    Difference difference =
-        difference_of_counts(pairs, MAX(floor, 101 * step / MAX(base->value, step + DBL_MIN)));
-    if (base->value == 0 && head->value <= step)
-        difference.status = STATUS_UNCHANGED;
-    return difference;
+    return difference_of_printed_counts(pairs, floor, MAX(base->step, head->step));
 }
 
 Status rules_direction(const SeriesInfo *series, bool is_imported, double change)

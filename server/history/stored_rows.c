@@ -95,8 +95,7 @@ static void compare_counts(const Pairing *pairing, StoredRow *row, const Cell *b
     if (row->difference.status == STATUS_NOISY)
         row->reason = "its count varies too much from run to run to tell";
 
-    bool is_blurred = head->step > 1 && row->difference.threshold >= NOISY_FLOORS * floor;
-    if (row->difference.status == STATUS_UNCHANGED && (is_blurred || base->value == 0)) {
+    if (row->difference.is_coarse) {
         row->decides = false;
         row->reason = "it is too small, or printed too roughly, to decide by";
     }

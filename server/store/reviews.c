@@ -1,6 +1,7 @@
 #include "server/store/reviews.h"
 
 #include "core/protocol.h"
+#include "core/verdict/verdict.h"
 #include "server/store/query.h"
 #include "server/store/queue.h"
 #include "server/store/review_systems.h"
@@ -48,8 +49,7 @@ void store_set_review_state(Transaction *transaction, gint64 project_id, const c
 
 bool revision_has_passed(const json_t *revision)
 {
-    const char *verdict = json_get_text(revision, "verdict");
-    return g_strcmp0(verdict, "unchanged") == 0 || g_strcmp0(verdict, "improved") == 0 ||
+    return verdict_passes(json_get_text(revision, "verdict")) ||
            json_is_object(json_object_get(revision, "accepted"));
 }
 

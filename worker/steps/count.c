@@ -31,7 +31,6 @@ static void leave_uncompared(const Match *match, Case *one, Status status)
     one->instructions.is_settled = true;
 }
 
-/* A change of one printed digit may be no more than rounding. */
 static void compare_case(const Match *match, Case *one, size_t repeats)
 {
     const json_t *base = match->base_counts.samples, *head = match->head_counts.samples;
@@ -45,15 +44,8 @@ static void compare_case(const Match *match, Case *one, size_t repeats)
     Pairs pairs = samples_pair(base, head, one->name, METRIC_INSTRUCTIONS, repeats, &store);
     double floor = match_floor(match, METRIC_INSTRUCTIONS);
     double step = json_get_number(match->head_counts.first.resolutions, one->name);
-    double rounding = 101 * step / MAX(pairs.base[0], step + DBL_MIN);
-
-    one->instructions = difference_of_counts(pairs, MAX(floor, rounding));
-    if (pairs.base[0] == 0 && pairs.head[0] <= step)
-        one->instructions.status = STATUS_UNCHANGED;
-
-    bool is_blurred = step > 1 && rounding >= NOISY_FLOORS * floor;
-    one->is_coarse =
-        (is_blurred || one->instructions.base == 0) && !status_has_moved(one->instructions.status);
+    one->instructions = difference_of_printed_counts(pairs, floor, step);
+    one->is_coarse = one->instructions.is_coarse;
 }
 
 static bool compare_cases(Match *match, size_t repeats)
