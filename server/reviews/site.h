@@ -6,6 +6,7 @@
 
 #include "core/strings.h"
 #include "server/outbox/outbox.h"
+#include "server/reviews/dig.h"
 
 typedef struct ReviewSystem ReviewSystem;
 
@@ -72,14 +73,5 @@ bool site_forgive(const Site *site, long status, GError **error);
 
 /* Takes the site's secrets out of the other server's words. */
 const char *site_quote(Site *site, const char *text);
-
-/* The value at "head/repo/id". */
-const json_t *dig(const json_t *value, const char *path);
-const char *dig_text(const json_t *value, const char *path);
-gint64 dig_integer(const json_t *value, const char *path);
-bool dig_is(const json_t *value, const char *path, const char *text);
-
-/* An ISO 8601 time in seconds since 1970, or 0. */
-gint64 dig_time(const json_t *value, const char *path);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Site, site_free)

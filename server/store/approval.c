@@ -1,5 +1,6 @@
 #include "server/store/approval.h"
 
+#include "core/moment.h"
 #include "server/store/query.h"
 #include "server/store/queue.h"
 #include "server/store/review_systems.h"
@@ -66,8 +67,7 @@ bool store_accept_revision(Transaction *transaction, gint64 id, const char *by, 
     if (revision_has_passed(revision))
         return fail(error, ERROR_CONFLICT, "the revision has passed already");
 
-    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
-    g_autofree char *at = g_date_time_format(now, "%FT%T.000Z");
+    g_autofree char *at = moment_format(g_get_real_time());
     g_autoptr(json_t) accepted = json_pack("{s:s, s:s, s:s}", "by", by, "reason", reason, "at", at);
 
     query_send(transaction, SQL("UPDATE revisions SET accepted = $2, step = step + 1 WHERE id = $1",

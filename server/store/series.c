@@ -93,7 +93,7 @@ size_t catalog_lineage(Catalog *catalog, int number, int numbers[MAX_FORMER_NAME
     return count;
 }
 
-int store_count_series(Transaction *transaction, gint64 project_id)
+static int count_series(Transaction *transaction, gint64 project_id)
 {
     return (int)query_integer(
         transaction,
@@ -167,7 +167,7 @@ GArray *store_find_many_series(Transaction *transaction, gint64 project_id, cons
         if (wanted.benchmark && wanted.metric && wanted.unit)
             g_array_append_val(all, wanted);
     }
-    find_numbers(transaction, project_id, all, store_count_series(transaction, project_id));
+    find_numbers(transaction, project_id, all, count_series(transaction, project_id));
 
     GArray *found = g_array_new(FALSE, FALSE, sizeof(int));
     for (i = 0; i < json_array_size(rows); i++)
@@ -222,7 +222,7 @@ int *store_number_series(Transaction *transaction, gint64 project_id, const GPtr
                             1);
     }
 
-    int known = store_count_series(transaction, project_id), count = known;
+    int known = count_series(transaction, project_id), count = known;
     find_numbers(transaction, project_id, all, known);
     for (guint i = 0; i < measurements->len; i++)
         if (numbers[i] == 0)

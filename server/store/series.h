@@ -46,7 +46,6 @@ const SeriesInfo *catalog_get(Catalog *catalog, int number);
 /* Fills `numbers` with the series' own and then those of its former names. Returns how many. */
 size_t catalog_lineage(Catalog *catalog, int number, int numbers[MAX_FORMER_NAMES]);
 
-int store_count_series(Transaction *transaction, gint64 project_id);
 int store_find_series(Transaction *transaction, gint64 project_id, const char *benchmark,
                       const char *metric);
 
