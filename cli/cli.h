@@ -63,8 +63,8 @@ void cli_progress(const char *step);
 /* Reads a file that the user named, or stdin for "-". Past `limit` bytes it is ERROR_TOO_LARGE. */
 GBytes *cli_read_input(const char *path, size_t limit, GError **error);
 
-/* Writes to a file that the user named, in place, so it may be a pipe. `mode` is fopen's. */
-bool cli_write_output(const char *path, const char *mode, const char *text, GError **error);
-
 /* The same for UTF-8 text that is not empty, without its BOM. */
 char *cli_read_text(const char *path, size_t limit, GError **error);
+
+/* Writes to a file that the user named, in place, so it may be a pipe. `mode` is fopen's. */
+bool cli_write_output(const char *path, const char *mode, const char *text, GError **error);

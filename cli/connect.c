@@ -1,6 +1,7 @@
 /* connect.c - tare project connect, and tare project disconnect. */
 #include "cli/cli.h"
 
+#include "cli/link.h"
 #include "core/text.h"
 #include "server/support/secrets.h"
 #include "worker/client/api.h"
@@ -215,30 +216,28 @@ static bool connect_project(Api *api, const char *path, json_t *settings, GError
                 problem ? problem : "");
 }
 
-static char *path_of(const char *project, const char *rest)
+static bool open_project(Link *link, const char *name, GError **error)
 {
-    g_autofree char *name = g_uri_escape_string(project, NULL, FALSE);
-    return g_strconcat("/projects/", name, rest, NULL);
+    link->project = g_strdup(name);
+    return link_open(link, true, error);
 }
 
 int project_connect_command(int argc, char **argv, GError **error)
 {
     g_auto(Options) options = { 0 };
-    Endpoint endpoint;
-    if (!parse(&options, argc, argv, error) || !endpoint_from_environment(&endpoint, error))
+    g_auto(Link) link = { 0 };
+    if (!parse(&options, argc, argv, error) || !open_project(&link, argv[1], error))
         return EXIT_REFUSED;
 
-    g_autofree char *project_path = path_of(argv[1], ""),
-                    *path = path_of(argv[1], "/review-system");
-    g_autoptr(Api) api = api_new(&endpoint, NULL, error);
-    g_autoptr(json_t) project =
-        api ? api_call(api, &(Call){ "GET", .path = project_path }, error) : NULL;
+    g_autoptr(GString) home = link_path(&link, ""), path = link_path(&link, "/review-system");
+    g_autoptr(json_t) project = api_call(link.api, &(Call){ "GET", .path = home->str }, error);
     if (!project)
         return EXIT_INCONCLUSIVE;
 
     complete(&options, json_get_text(project, "repository"));
     g_autoptr(json_t) settings = describe(&options, error);
-    return settings && connect_project(api, path, settings, error) ? EXIT_PASSED : EXIT_REFUSED;
+    return settings && connect_project(link.api, path->str, settings, error) ? EXIT_PASSED
+                                                                             : EXIT_REFUSED;
 }
 
 int project_disconnect_command(int argc, char **argv, GError **error)
@@ -246,13 +245,12 @@ int project_disconnect_command(int argc, char **argv, GError **error)
     const GOptionEntry entries[] = { { 0 } };
     g_autoptr(GOptionContext) context = cli_options(
         "NAME", "Cancels a project's pending statuses, and forgets its review system.", entries);
-    Endpoint endpoint;
-    if (!cli_parse(context, argc, argv, 1, error) || !endpoint_from_environment(&endpoint, error))
+    g_auto(Link) link = { 0 };
+    if (!cli_parse(context, argc, argv, 1, error) || !open_project(&link, argv[1], error))
         return EXIT_REFUSED;
 
-    g_autofree char *path = path_of(argv[1], "/review-system");
-    g_autoptr(Api) api = api_new(&endpoint, NULL, error);
-    g_autoptr(json_t) done = api ? api_call(api, &(Call){ "DELETE", .path = path }, error) : NULL;
+    g_autoptr(GString) path = link_path(&link, "/review-system");
+    g_autoptr(json_t) done = api_call(link.api, &(Call){ "DELETE", .path = path->str }, error);
     if (!done)
         return EXIT_INCONCLUSIVE;
 

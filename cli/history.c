@@ -9,7 +9,6 @@
 #include <stdio.h>
 
 #define DEFAULT_LIMIT 30
-#define COLUMNS(...) ((const char *const[]){ __VA_ARGS__, NULL })
 
 typedef struct {
     Link link;

@@ -3,7 +3,8 @@
 
 #include "cli/checkout.h"
 #include "cli/ci.h"
-#include "cli/export.h"
+#include "cli/restore.h"
+#include "cli/upload.h"
 #include "core/formats/formats.h"
 #include "core/protocol.h"
 #include "core/text.h"

@@ -11,8 +11,6 @@ typedef struct {
     const char *const *columns;
 } Kind;
 
-#define COLUMNS(...) ((const char *const[]){ __VA_ARGS__, NULL })
-
 static const Kind projects = { "projects", COLUMNS("name", "public", "repository") };
 static const Kind reviews = { "reviews", COLUMNS("key", "state", "revisions", "latest_revision",
                                                  "verdict", "title") };

@@ -1,11 +1,7 @@
-/* export.h - send results to a server, and restore what `tare export` wrote. */
+/* restore.h - read back what `tare export` wrote: a JSON object on each line. */
 #pragma once
 
 #include "cli/link.h"
-
-/* With those of the facts that an upload takes: commit, parent, branch and the like. */
-GString *upload_path(const Link *link, const char *format, const json_t *facts);
-json_t *upload_send(const Link *link, const char *path, GBytes *file, GError **error);
 
 /* Maps the file, which may be larger than memory. */
 GBytes *export_read(const char *path, GError **error);
