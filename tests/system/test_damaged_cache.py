@@ -88,10 +88,13 @@ def test_lost_folders_and_fetched_files_come_back(project, tmp_path):
     project.write(SLOWER)
     right = compare(project)
 
-    spoil(cache, r"/extra\.h$|/digest$", zero, random.Random(1))
+    spoil(cache, r"/extra\.h$", zero, random.Random(1))
     for name in ["ccache", "tools", "tmp"]:
         for folder in cache.glob(f"entries/*/content/{name}"):
             shutil.rmtree(folder)
+    assert_same(compare(project), right)
+
+    spoil(cache, "/digest$", cut_short, random.Random(1))
     assert_same(compare(project), right)
 
 

@@ -99,7 +99,7 @@ def test_what_was_fetched_is_part_of_a_results_key(repository, host, tmp_path):
 def test_what_moved_since_the_base_fetched_is_not_the_patchs_doing(repository, host, tmp_path):
     repository.commit({"lock": "1", **recipe(download(host, "v1"), ["lock"])})
     loops.compare(repository)
-    [digest] = (tmp_path / "cache").glob("tare/entries/*/content/work/digest")
+    [digest] = (tmp_path / "cache").glob("tare/entries/*/content/digest")
     os.utime(digest, (0, 0))
 
     (tmp_path / "host" / "v1").write_text(SPIN.format(900))
@@ -112,7 +112,7 @@ def test_what_moved_since_the_base_fetched_is_not_the_patchs_doing(repository, h
 @pytest.mark.parametrize("base_time", [None, 10_000], ids=["new", "old too"])
 def test_nor_is_what_moved_since_the_head_fetched(repository, host, tmp_path, base_time):
     def digests():
-        return set((tmp_path / "cache").glob("tare/entries/*/content/work/digest"))
+        return set((tmp_path / "cache").glob("tare/entries/*/content/digest"))
 
     repository.commit({"lock": "1", **recipe(download(host, "v1"), ["lock"])})
     repository.write({"lock": "2"})
@@ -223,10 +223,10 @@ def test_a_patch_needs_approval_to_renew_an_old_fetch(repository, host, tmp_path
 
         revision = submit("2")
         weigh(server, revision)
-        bases = set(tmp_path.rglob("content/work/digest"))
+        bases = set(tmp_path.rglob("content/digest"))
         approved = server.admin.call("POST", revision + "/rerun").expect(202)
         weigh(server, f"/revisions/{approved['id']}")
-        [heads] = set(tmp_path.rglob("content/work/digest")) - bases
+        [heads] = set(tmp_path.rglob("content/digest")) - bases
         os.utime(heads, (0, 0))
 
         reason = weigh(server, submit("3"))["reason"]

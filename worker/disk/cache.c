@@ -125,6 +125,12 @@ CacheEntry *cache_hold_until_reboot(const char *cache, const char *key, GError *
                                 : cache_scratch(cache, error);
 }
 
+void cache_entry_condemn(const CacheEntry *entry)
+{
+    g_autofree char *seal = g_build_filename(entry->content, SEAL_FILE, NULL);
+    unlink(seal);
+}
+
 bool cache_entry_fill(const CacheEntry *entry, const CacheEntry *draft)
 {
     g_autofree char *seal = seal_until_reboot(draft->content);

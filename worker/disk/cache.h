@@ -26,6 +26,9 @@ CacheEntry *cache_hold(const char *cache, const char *key, Hold hold, GError **e
  * themselves. */
 CacheEntry *cache_hold_until_reboot(const char *cache, const char *key, GError **error);
 
+/* Has such an entry come back empty the next time. */
+void cache_entry_condemn(const CacheEntry *entry);
+
 /* The same entry, to be released once more. */
 CacheEntry *cache_entry_share(CacheEntry *entry);
 

@@ -3,6 +3,7 @@
 
 #include "core/digest.h"
 #include "worker/disk/files.h"
+#include "worker/disk/seal.h"
 #include "worker/explain/source_text.h"
 #include "worker/sandbox/sandbox.h"
 #include "worker/source/paths.h"
@@ -14,8 +15,8 @@
 #define MAX_RECORDS 8
 #define MAX_SCRIPT (64 << 20)
 
-/* In a folder of the layer that the sandbox does not show, and that its seal covers. */
-#define DIGEST_FILE "work/digest"
+/* In the layer, beside what the sandbox shows of it. */
+#define DIGEST_FILE "digest"
 
 void fetched_free(Fetched *fetched)
 {
@@ -53,7 +54,11 @@ static bool read_digest(Fetched *fetched, GError **error)
     struct stat status = { 0 };
     stat(file, &status);
     fetched->made = status.st_mtime;
-    return g_file_get_contents(file, &fetched->digest, NULL, error);
+
+    fetched->digest = seal_read_text(file);
+    if (!fetched->digest)
+        cache_entry_condemn(fetched->layer);
+    return fetched->digest || fail(error, ERROR_FAILED, "cannot read %s", file);
 }
 
 static GStrv read_records(const CacheEntry *index)
@@ -69,7 +74,7 @@ Fetched *fetched_find(const FetchPlace *place)
 
     for (GStrv record = records; *record; record++) {
         g_autoptr(Fetched) fetched = hold_layer(place, *record, NULL);
-        if (fetched && read_digest(fetched, NULL))
+        if (fetched && cache_entry_is_filled(fetched->layer) && read_digest(fetched, NULL))
             return g_steal_pointer(&fetched);
     }
     return NULL;
@@ -206,7 +211,8 @@ static bool finish_layer(const char *layer, GError **error)
     files_walk(kept, add_to_sum, &(Summing){ sum, strlen(kept) });
 
     g_autofree char *file = g_build_filename(layer, DIGEST_FILE, NULL);
-    return g_file_set_contents(file, g_checksum_get_string(sum), -1, error);
+    const char *digest = g_checksum_get_string(sum);
+    return seal_write_file(file, digest, strlen(digest), error);
 }
 
 Fetched *fetched_keep(const FetchPlace *place, CacheEntry *written, const Looks *looks,
