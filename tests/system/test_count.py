@@ -99,9 +99,9 @@ def test_a_missing_command_is_named():
     assert tare("count").returncode == 2
 
 
-def test_valgrind_refuses_a_count_with_a_process_missing():
-    script = "sleep 60 & sleep 2; kill -KILL $!; wait"
-    done = tare("count", "--engine", "valgrind", "--", "sh", "-c", script)
+def test_valgrind_refuses_a_count_with_a_process_missing(tmp_path):
+    script = "mkfifo up never; (echo >up; read x <never) & read x <up; kill -KILL $!; wait"
+    done = tare("count", "--engine", "valgrind", "--", "sh", "-c", script, cwd=tmp_path)
     assert done.returncode == 3 and "was killed before" in done.stderr
 
 

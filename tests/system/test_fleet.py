@@ -66,9 +66,7 @@ def test_a_job_wakes_the_worker_that_fits_among_those_that_wait(server, worker):
     assert server.admin.get(revision)["state"] == "running"
 
 
-def test_a_job_that_no_worker_fits_says_so_and_ends_inconclusive(serve):
-    server = serve("--workers", 0, "--label-wait", 2)
-    server.add_project("demo", "/srv/demo")
+def test_a_job_that_no_worker_fits_says_so_and_ends_inconclusive(serve, server):
     revision = hand_back(server, {"variant": "x86"}, {"variant": "arm", "labels": ["arm64"]})
     lease, _ = take(server.admin)
 
@@ -78,7 +76,8 @@ def test_a_job_that_no_worker_fits_says_so_and_ends_inconclusive(serve):
         (["arm64"], "no worker has the labels arm64")]
     server.admin.call("PUT", f"{lease}/outcome", report(row("a [x86]"))).expect(204)
 
-    ended = server.admin.get(f"{revision}/report?wait=60")
+    server.stop()
+    ended = serve("--workers", 0, "--label-wait", 1).admin.get(f"{revision}/report?wait=60")
     assert ended["verdict"] == "inconclusive" and "labels arm64" in ended["reason"]
     assert [(one["name"], one["verdict"]) for one in ended["variants"]] == [
         ("x86", "unchanged"), ("arm", "inconclusive")]
@@ -87,6 +86,7 @@ def test_a_job_that_no_worker_fits_says_so_and_ends_inconclusive(serve):
 def test_a_job_waits_for_a_worker_that_fits_and_is_busy(serve):
     server = serve("--workers", 0, "--label-wait", 1)
     server.add_project("demo", "/srv/demo")
+    take(server.admin, "worker=arm&labels=arm64")
     revision = hand_back(server, *[{"variant": name, "labels": ["arm64"]} for name in "ab"])
     take(server.admin, "worker=arm&labels=arm64")
 

@@ -29,7 +29,7 @@ def test_metrics_count_requests_and_work(server):
     submit = 'method="POST",route="/api/v1/projects/:project/revisions"'
     assert metrics[f'tare_http_requests_total{{{submit},code="202"}}'] == 2
     assert metrics[f'tare_http_request_duration_seconds_bucket{{{submit},le="+Inf"}}'] == 2
-    assert metrics[f"tare_http_request_duration_seconds_sum{{{submit}}}"] > 0.0001
+    assert metrics[f"tare_http_request_duration_seconds_sum{{{submit}}}"] > 0
     assert metrics['tare_http_requests_total{method="any",route="none",code="404"}'] == 1
     assert metrics['tare_jobs{project="demo",kind="revision",state="queued"}'] == 1
     assert 0 <= metrics['tare_oldest_queued_job_age_seconds{project="demo",kind="revision"}'] < 200

@@ -51,7 +51,7 @@ def test_a_job_and_its_news_pass_between_servers(pair):
     assert polled().expect(200)["credentials"] == {"username": "u", "password": "p"}
 
     waiting = one.admin.begin("GET", f"{revision}?wait=200")
-    one.admin.get(f"{revision}?wait=1")
+    one.await_waiters(1)
     other.admin.call("PUT", f"{lease}/outcome", {"report": REPORT}).expect(204)
     assert waiting().expect(200)["state"] == "done"
 

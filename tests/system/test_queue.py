@@ -2,11 +2,10 @@
 
 import signal
 import socket
-import time
 
 import pytest
 
-from tests.service import PATCH, SIDES, new_lease
+from tests.service import PATCH, SIDES, eventually, new_lease
 
 REPORT = {"verdict": "unchanged", "rows": []}
 KEY = "1" * 64
@@ -61,17 +60,16 @@ def test_a_workers_requests_can_be_repeated(server, worker):
 
 def test_each_job_goes_to_one_worker(server, worker):
     polls = [worker.begin("PUT", f"{new_lease()}?wait=200") for _ in range(20)]
-    for _ in polls:
-        server.admin.submit()
+    revisions = {server.admin.submit() for _ in polls}
 
-    assert sorted(poll().expect(200)["revision"] for poll in polls) == list(range(1, 21))
+    assert {f"/revisions/{poll().expect(200)['revision']}" for poll in polls} == revisions
 
 
 def test_a_worker_that_hung_up_is_given_no_job(server, worker):
     with socket.create_connection(("127.0.0.1", server.port)) as gone:
         gone.sendall(f"PUT /api/v1{new_lease()}?wait=200 HTTP/1.1\r\nHost: x\r\n"
                      f"Authorization: Bearer {worker.token}\r\n\r\n".encode())
-        time.sleep(0.2)
+        server.await_waiters(1)
 
     revision = server.admin.submit()
     assert server.admin.get(f"{revision}?wait=1")["state"] == "queued"
@@ -121,16 +119,21 @@ def test_an_expired_lease_is_given_away_and_its_worker_cannot_write(serve):
     server.add_project("demo", "/srv/demo")
     worker = server.client("worker")
     revision = server.admin.submit()
+    late = worker.take()
+    eventually(lambda: server.admin.get(revision)["state"] == "queued")
 
-    late, current = worker.take(), worker.take()
+    server.stop()
+    server = serve("--workers", 0, "--lease", 3600, port=server.port)
+    current = worker.take()
     for part, body in [("renewal", None), ("sides", SIDES), ("progress", {"progress": "x"}),
                        (f"results/{KEY}", result({})), ("outcome", {"report": REPORT})]:
         assert "lost" in worker.call("PUT", f"{late}/{part}", body).problem(409)
         assert "lost" in server.admin.call("PUT", f"{current}/{part}", body).problem(409)
     worker.call("DELETE", late).expect(204)
 
-    for _ in range(4):
-        worker.call("PUT", f"{current}/renewal?wait=1").expect(204)
+    expiry = server.sql("SELECT expires_at FROM jobs")
+    worker.call("PUT", f"{current}/renewal?wait=1").expect(204)
+    assert server.sql(f"SELECT count(*) FROM jobs WHERE expires_at > '{expiry}'") == "1"
     worker.call("PUT", f"{current}/outcome", {"refusal": "no"}).expect(204)
     assert server.admin.get(revision)["state"] == "refused"
 

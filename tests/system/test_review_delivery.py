@@ -92,7 +92,12 @@ def test_two_servers_post_once(forge, serve, tmp_path):
     (403, lambda: {"x-ratelimit-remaining": 0, "x-ratelimit-reset": int(time.time()) + 4}),
 ])
 def test_a_rate_limit_pauses_every_request(forge, demo, status, headers):
-    fail_once(forge, lambda request: "/statuses/" in request.path, Refusal(status, "", headers()))
+    def limit_once(request):
+        if "/statuses/" in request.path:
+            forge.before = lambda request: None
+            raise Refusal(status, "", headers())
+
+    forge.before = limit_once
     forge.push("one")
     [troubled] = eventually(lambda: demo.deliveries("troubled"))
     assert f"POST /repos/Codertocat/Hello-World/statuses/{commit('one')}" in troubled["error"]

@@ -20,7 +20,7 @@ def refused_start(folder, *options, **variables):
 
 @pytest.mark.sqlite_only
 def test_a_new_server_keeps_its_data_private_and_says_how_to_get_a_token(serve):
-    server = serve("--workers", 0)
+    server = serve("--workers", 0, port=0)
 
     assert f"tare token create --role admin --data '{server.data}'" in server.log
     assert stat.S_IMODE(server.data.stat().st_mode) == 0o700
@@ -119,7 +119,7 @@ def test_the_server_starts_only_with_its_own_key(serve, server, tmp_path):
 def test_stopping_answers_those_who_wait(server, how):
     revision = server.admin.submit()
     waiters = [server.admin.begin("GET", f"{revision}?wait=200") for _ in range(30)]
-    server.admin.get(f"{revision}?wait=1")
+    server.await_waiters(30)
 
     server.stop(how)
     assert {waiter().expect(200)["state"] for waiter in waiters} == {"queued"}

@@ -2,6 +2,7 @@
 
 import json
 import re
+from datetime import datetime, timedelta
 
 from tests.service import Client, eventually
 from tests.support import tare
@@ -53,11 +54,16 @@ def test_a_token_expires_and_its_sessions_with_it(server):
     dated, _ = issue(server.admin, expires_at="2100-01-02T03:04:05+01:00")
     assert dated["expires_at"] == "2100-01-02T02:04:05.000Z"
 
-    made, brief = issue(server.admin, expires_in_days=3 / 86400)
+    made, brief = issue(server.admin, expires_in_days=0.5)
+    start, end = (datetime.fromisoformat(made[name][:-1]) for name in ("created_at", "expires_at"))
+    assert round((end - start) / timedelta(hours=1)) == 12
+
     cookie = sign_in(server, token=made["token"])
+    assert role_of(server, cookie) == "reader"
+    server.sql(f"UPDATE tokens SET expires_at = created_at WHERE id = {made['id']}")
     eventually(lambda: brief.call("GET", "/projects/demo").status == 401)
 
-    assert f"expired at {made['expires_at']}" in brief.call("GET", "/projects").problem(401)
+    assert f"expired at {made['created_at']}" in brief.call("GET", "/projects").problem(401)
     assert role_of(server, cookie) is None
 
 

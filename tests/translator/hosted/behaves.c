@@ -252,11 +252,12 @@ static void interrupted_calls(void)
 {
     struct sigaction action = { .sa_handler = write_a_byte };
     struct itimerval soon = { .it_value.tv_usec = 100000 };
+    struct itimerval often = { soon.it_value, soon.it_value }; /* One may beat the pause. */
     char byte;
 
     check(pipe(ends) == 0);
     sigaction(SIGALRM, &action, NULL);
-    setitimer(ITIMER_REAL, &soon, NULL);
+    setitimer(ITIMER_REAL, &often, NULL);
     check(pause() == -1 && errno == EINTR && read(ends[0], &byte, 1) == 1);
 
     action.sa_flags = SA_RESTART;

@@ -214,7 +214,7 @@ static void wait_50_ms(int way)
         read_word(timer);
     } else {
         signal(SIGALRM, ignore);
-        ualarm(50000, 0);
+        ualarm(50000, 50000); /* Again, should the first come before the pause. */
         pause();
     }
 }
