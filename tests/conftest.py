@@ -14,6 +14,17 @@ from tests.support import BUILD, SAMPLES, Repository
 Client.witness = description.check_exchange
 
 
+def pytest_xdist_auto_num_workers():
+    """Tests wait for about half their time."""
+    return min(2 * len(os.sched_getaffinity(0)), 16)
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """The quick ones come last, so that all workers end together."""
+    items.sort(key=lambda item: not item.get_closest_marker("slow"))
+
+
 @pytest.fixture
 def samples():
     if not SAMPLES.is_dir():
@@ -84,6 +95,12 @@ def private_folders(tmp_path, monkeypatch):
     ours_or_a_cis = ("TARE_", "GITHUB_", "GITEA_", "GITLAB_CI", "JENKINS_")
     for name in [name for name in os.environ if name.startswith(ours_or_a_cis)]:
         monkeypatch.delenv(name)
+
+
+@pytest.fixture(autouse=True)
+def llvm(request, monkeypatch, private_folders):
+    if request.node.get_closest_marker("without_llvm"):
+        monkeypatch.setenv("TARE_LLVM_MCA", "/nowhere")
 
 
 def pytest_unconfigure(config):

@@ -6,22 +6,15 @@ import pwd
 import select
 import shutil
 import signal
-import socket
 import subprocess
 import tempfile
 from pathlib import Path
 from typing import Any
 
-from tests.service import eventually, psql
+from tests.service import eventually, postgres_program, psql, reserve_port
 from tests.support import Argument
 
 PASSWORD = "hunter2"
-
-
-def program(name: str) -> Path:
-    """Debian keeps these off the path, in a folder for each version."""
-    versions = Path("/usr/lib/postgresql").glob("*/bin/postgres")
-    return max(versions, key=lambda path: float(path.parts[-3])).with_name(name)
 
 
 class Postgres:
@@ -44,8 +37,7 @@ class Postgres:
             "--no-instructions",
         ).wait() == 0, self.log
 
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self.port = free.getsockname()[1]
+        self.reservation, self.port = reserve_port()
         self.url = f"postgresql://tare:{PASSWORD}@127.0.0.1:{self.port}/postgres"
         self.start()
 
@@ -58,7 +50,7 @@ class Postgres:
 
     def spawn(self, name: str, *arguments: Argument) -> "subprocess.Popen[bytes]":
         with (self.folder / "log").open("a") as log:
-            return subprocess.Popen([program(name), "-D", self.data, *map(str, arguments)],
+            return subprocess.Popen([postgres_program(name), "-D", self.data, *map(str, arguments)],
                                     stdout=log, stderr=log, **self.identity)
 
     def start(self) -> None:
@@ -100,4 +92,5 @@ class Postgres:
 
     def __exit__(self, *exception: object) -> None:
         self.stop(crash=True)
+        self.reservation.close()
         shutil.rmtree(self.folder)

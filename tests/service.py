@@ -6,6 +6,7 @@ import json
 import os
 import re
 import signal
+import socket
 import sqlite3
 import subprocess
 import time
@@ -106,8 +107,23 @@ class Client:
         self.call("PUT", f"{self.take()}/outcome", {"report": report}).expect(204)
 
 
+def reserve_port() -> tuple[socket.socket, int]:
+    """While the socket is open the kernel gives its port only to a server that asks for it."""
+    reservation = socket.socket()
+    reservation.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    reservation.bind(("127.0.0.1", 0))
+    return reservation, reservation.getsockname()[1]
+
+
+def postgres_program(name: str) -> Path:
+    """Debian keeps these off the path, in a folder for each version."""
+    versions = Path("/usr/lib/postgresql").glob("*/bin/postgres")
+    return max(versions, key=lambda path: float(path.parts[-3])).with_name(name)
+
+
 def psql(url: str, statement: str) -> str:
-    done = subprocess.run(["psql", "-XAtq", "-c", statement, url], capture_output=True, text=True)
+    done = subprocess.run([postgres_program("psql"), "-XAtq", "-c", statement, url],
+                          capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return done.stdout.strip()
 
@@ -162,14 +178,17 @@ class Daemon:
 class Server(Daemon):
     """`tare serve` with its data in `folder`/server. Another on that folder is a restart.
 
-    Its database is the one that TARE_DATABASE names, if that is set."""
+    Its database is the one that TARE_DATABASE names, if that is set. A port that it was not given
+    stays free for a restart until its `with` ends."""
 
     def __init__(
-        self, folder: Path, *options: Argument, port: int = 0,
+        self, folder: Path, *options: Argument, port: Optional[int] = None,
         env: Optional[Mapping[str, Argument]] = None,
     ) -> None:
         self.folder, self.data = folder, folder / "server"
         self.database = str((env or {}).get("TARE_DATABASE", os.environ.get("TARE_DATABASE", "")))
+        self.reservation, reserved = reserve_port()
+        port = reserved if port is None else port
         super().__init__(
             folder / f"serve-{uuid.uuid4()}.log",
             "serve", "--data", self.data, "--listen", f"127.0.0.1:{port}", *options, env=env or {},
@@ -178,6 +197,15 @@ class Server(Daemon):
         self.url = f"http://127.0.0.1:{self.port}"
         self.admin = self.client("admin")
         self.nobody = Client(self.port, None)
+
+    def __exit__(self, *exception: object) -> None:
+        with self.reservation:
+            super().__exit__(*exception)
+
+    def await_waiters(self, count: int) -> None:
+        """Until that many requests wait for news."""
+        line = f"\ntare_http_waiting_requests {count}\n".encode()
+        eventually(lambda: line in self.admin.call("GET", "/metrics").body)
 
     def client(self, role: str, project: Optional[str] = None) -> Client:
         scope = ["--project", project] if project else []
@@ -207,7 +235,8 @@ class Server(Daemon):
         """Returns any rows on lines, with | between their columns."""
         if self.database:
             return psql(self.database, statement)
-        with contextlib.closing(sqlite3.connect(self.data / "tare.db")) as database, database:
+        database = sqlite3.connect(self.data / "tare.db", timeout=60)
+        with contextlib.closing(database), database:
             return "\n".join("|".join(map(str, row)) for row in database.execute(statement))
 
     def resident_megabytes(self) -> float:

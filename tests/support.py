@@ -1,5 +1,6 @@
 """What tests and benchmarks share: the binary, the samples, and git repositories to weigh."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -11,6 +12,14 @@ BUILD = Path(os.environ.get("TARE_BUILD", ROOT / "build"))
 TARE = BUILD / "tare"
 SAMPLES = ROOT.parent / "shared" / "samples"
 EXAMPLE = ROOT / "tests" / "example"
+
+# For what outlasts a run. It is read here, before each test gets a cache of its own.
+USERS_CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
+TOOLS = USERS_CACHE / "tare-tests"
+
+# Thresholds for a test that is not about time. On a busy machine the usual ones take many pairs
+# of runs, and may be passed by chance.
+UNTIMED = {"wall_time": "1000000%", "cpu_time": "1000000%"}
 
 Argument = Union[str, Path, int]
 
@@ -75,6 +84,11 @@ class Repository:
         self.git("commit", "-q", "--allow-empty", "-m", message)
         return self.id_of("HEAD")
 
+    def ignore_time(self) -> None:
+        """Commits UNTIMED to a tare.yml that has no thresholds."""
+        recipe = (self.path / "tare.yml").read_text()
+        self.commit({"tare.yml": f"{recipe}thresholds: {json.dumps(UNTIMED)}\n"}, "Ignore time")
+
     def patch(self, files: Mapping[str, Optional[str]], message: str = "Change") -> str:
         """The mail that would make this change to HEAD, which stays as it is."""
         self.commit(files, message)
@@ -93,5 +107,6 @@ def example_repository(path: Path) -> Repository:
 def sample_repository(name: str, path: Path) -> Repository:
     """Lua or zlib from the samples. The first call for each needs Debian's source packages."""
     projects = SAMPLES / "projects"
-    subprocess.run([projects / "make-repo", projects / name, path], check=True)
+    subprocess.run([projects / "make-repo", projects / name, path], check=True,
+                   env={**os.environ, "XDG_CACHE_HOME": str(USERS_CACHE)})
     return Repository(path)

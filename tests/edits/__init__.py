@@ -9,7 +9,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from tests.support import Repository, tare
+from tests.support import UNTIMED, Repository, tare
 
 NAMES = "abcd"
 WAYS = ["read", "read", "stat", "lstat", "access", "list", "readlink", "cd", "at",
@@ -77,9 +77,7 @@ class Project:
             {"name": "few", "run": self.probe(3)},
             {"name": "many", "run": self.probe(9)},
         ]
-        # Only the counts are held against each other, and these settle the times at once.
-        lax = {metric: "10000%" for metric in ["wall_time", "cpu_time"]}
-        return json.dumps({"build": self.build(), "benchmarks": benchmarks, "thresholds": lax})
+        return json.dumps({"build": self.build(), "benchmarks": benchmarks, "thresholds": UNTIMED})
 
     def clear(self, path: str) -> Path:
         """Removes all that is in the way of a new entry."""

@@ -3,15 +3,14 @@
 import base64
 import json
 import os
-import socket
 import subprocess
 import urllib.error
 import urllib.request
 from pathlib import Path
 from typing import Any
 
-from tests.forges.project import TOOLS
-from tests.service import eventually
+from tests.service import eventually, reserve_port
+from tests.support import TOOLS
 
 GITEA = TOOLS / "gitea" / "bin" / "gitea"
 PASSWORD = "example-pass-1"
@@ -46,8 +45,7 @@ class Gitea:
     """Its administrator is root."""
 
     def __init__(self, folder: Path) -> None:
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            port = probe.getsockname()[1]
+        self.reservation, port = reserve_port()
         self.url = f"http://127.0.0.1:{port}"
         folder.mkdir(exist_ok=True)
         (folder / "app.ini").write_text(SETTINGS.format(port=port))
@@ -77,6 +75,7 @@ class Gitea:
     def __exit__(self, *exception: object) -> None:
         self.process.kill()
         self.process.wait()
+        self.reservation.close()
 
     def call(self, user: str, method: str, path: str, body: Any = None) -> Any:
         login = base64.b64encode(f"{user}:{PASSWORD}".encode()).decode()

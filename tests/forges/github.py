@@ -9,10 +9,10 @@ import time
 
 import jsonschema
 
-from tests.forges.project import TOOLS
 from tests.forges.stand_in import (
     ADDED_LINES, BOT, SECRET, TOKEN, StandIn, commit, iso, require, route, sign,
 )
+from tests.support import TOOLS
 
 DESCRIPTIONS = TOOLS / "openapi" / "generated"
 NAME = "Codertocat/Hello-World"

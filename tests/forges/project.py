@@ -1,13 +1,8 @@
 """A connected project as a test sees it, with the test in the worker's place."""
 
-import os
-from pathlib import Path
 from typing import Any, Optional
 
 from tests.service import Server, eventually, new_lease
-
-# Where scripts/install-test-tools has put things.
-TOOLS = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "tare-tests"
 
 SLOW_LINE = "for (i = 0; i < strlen(text); i++)"
 

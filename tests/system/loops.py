@@ -2,7 +2,7 @@
 
 import json
 
-from tests.support import tare
+from tests.support import UNTIMED, tare
 
 MAIN = """\
 #include <stdlib.h>
@@ -24,9 +24,13 @@ int main(int argc, char **argv)
 BUILD = "cc -O1 -g -c main.c && cc -o main main.o"
 
 
-def recipe(run="./main", build=BUILD, **more):
-    """A tare.yml with one benchmark, 'spin', unless `benchmarks` lists others."""
+def recipe(run="./main", build=BUILD, timed=False, **more):
+    """A tare.yml with one benchmark, 'spin', unless `benchmarks` lists others.
+
+    Time has its usual thresholds only if it is `timed`."""
     content = {"build": build, "benchmarks": [{"name": "spin", "run": run}], **more}
+    if not timed:
+        content["thresholds"] = {**UNTIMED, **more.get("thresholds", {})}
     return {"tare.yml": json.dumps(content, indent=1)}
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.system.loops import compare, recipe, row
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.without_llvm]
 
 BUILD = "cc -O2 -g -o main *.c"
 

@@ -6,6 +6,8 @@ import pytest
 
 from tests.system.loops import BUILD, compare, recipe, row, turns
 
+pytestmark = pytest.mark.without_llvm
+
 
 def size_of(folder):
     return int(subprocess.check_output(["du", "-sB1", folder]).split()[0])

@@ -9,6 +9,8 @@ import pytest
 from tests.support import TARE, tare
 from tests.system.loops import BUILD, FILES, compare, recipe, row, turns
 
+pytestmark = pytest.mark.without_llvm
+
 SPIN = {"name": "spin", "run": "./main"}
 
 
@@ -77,14 +79,15 @@ def test_an_untrusted_base_cannot_loosen_it_either(project):
 def test_a_trusted_threshold_holds(project):
     project.commit(recipe(benchmarks=[{**SPIN, "threshold": "8%"}]))
     project.write(turns(1_050_000))
-    assert (row(compare(project))["status"], row(compare(project))["threshold"]) == ("unchanged", 8)
+    count = row(compare(project))
+    assert (count["status"], count["threshold"]) == ("unchanged", 8)
 
 
 @pytest.mark.parametrize("decide, verdict", [([], "unchanged"), (["max_rss"], "regressed")])
 def test_memory_decides_only_when_told_to(project, decide, verdict):
     fill = "#include <sys/mman.h>\n#include \"turns.h\"\nint main(void) { return mmap(0, TURNS, 3, "
     fill += "MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0) == MAP_FAILED; }\n"
-    project.commit({"main.c": fill, **recipe(decide=decide, thresholds={"wall_time": "9000%"})})
+    project.commit({"main.c": fill, **recipe(decide=decide)})
     project.write(turns(20_000_000))
 
     report = compare(project)
@@ -206,7 +209,7 @@ def test_a_side_without_a_recipe_uses_the_others(repository):
 ])
 def test_a_failure_is_inconclusive_and_says_why(project, change, side, reason, log):
     project.write(change)
-    report = compare(project, "--limit", "run-time=1")
+    report = compare(project, *(["--limit", "run-time=1"] if "timed out" in reason else []))
 
     assert (report["verdict"], row(report)["status"]) == ("inconclusive", "failed")
     assert reason in report["reason"]

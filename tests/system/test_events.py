@@ -207,7 +207,7 @@ def walking(repository, base, head, **more):
 
 def test_a_simulated_event_never_decides(repository, no_counters):
     walking(repository, "load 0001", "load 0064", events=["stores", "instructions-retired"],
-            decide=[MISSES[0]], thresholds={"wall_time": "1000%", "stores": "3%"})
+            decide=[MISSES[0]], thresholds={"stores": "3%"})
     report = loops.compare(repository)
 
     misses, stores = loops.row(report, metric=MISSES[0]), loops.row(report, metric="stores")
@@ -219,8 +219,7 @@ def test_a_simulated_event_never_decides(repository, no_counters):
 
 
 def test_a_counted_event_decides_if_asked_to(repository, kernel_counters):
-    walking(repository, "store 0001", "store 4096", decide="page-faults",
-            thresholds={"wall_time": "1000%"})
+    walking(repository, "store 0001", "store 4096", decide="page-faults")
     report = loops.compare(repository)
 
     faults = loops.row(report, metric="page-faults")

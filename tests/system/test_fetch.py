@@ -16,7 +16,7 @@ from tests.support import Repository, tare
 from tests.system import loops
 from tests.system.hosts import hosting
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.without_llvm]
 
 SYSTEM = {"PATH": "/usr/bin:/bin"}
 SPIN = "i=0; while [ $i -lt {} ]; do i=$((i + 1)); done\n"

@@ -6,6 +6,8 @@ from tests.service import eventually, new_lease
 from tests.system.loops import recipe, row, turns
 from tests.uploads import Project, run_of, sha
 
+pytestmark = pytest.mark.without_llvm
+
 BACKFILL = ["backfill", "--project", "demo"]
 
 

@@ -7,7 +7,8 @@ from tests.forges.project import UNCHANGED, Project, regression
 from tests.service import eventually
 from tests.system import loops
 
-pytestmark = [pytest.mark.slow, pytest.mark.skipif(not GITEA.exists(), reason="no Gitea")]
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("gitea"),
+              pytest.mark.skipif(not GITEA.exists(), reason="no Gitea")]
 
 SLOWER = loops.MAIN.replace("    return 0;", "    spin(200000);\n    return 0;")
 PATIENCE = 200

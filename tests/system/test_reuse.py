@@ -8,7 +8,7 @@ import pytest
 from tests import edits
 from tests.system.loops import MAIN, compare, recipe, row, turns
 
-LAX = {"wall_time": "10000%", "cpu_time": "10000%"}
+pytestmark = pytest.mark.without_llvm
 
 FILES = {
     "edited": "one", "grown": "one", "mode": "one", "gone": "one", "same": "one",
@@ -60,7 +60,7 @@ def test_a_benchmark_is_reused_only_if_it_cannot_see_the_patch(repository):
                   for index, command in enumerate(commands)]
     benchmarks += [{"name": "setup", "setup": "cp edited made", "run": "true"},
                    {"name": "blind setup", "setup": "cp same made", "run": "read x <made; true"}]
-    commit_files(repository, recipe(build=None, benchmarks=benchmarks, thresholds=LAX))
+    commit_files(repository, recipe(build=None, benchmarks=benchmarks))
     edit_files(repository)
     report = compare(repository)
 
@@ -86,7 +86,7 @@ def test_a_build_that_cannot_see_it_is_skipped_and_the_patch_lies_on_top(reposit
     build = "; ".join(f"({command})" for command in BLIND) + "; true"
     check = ("test -x mode -a -e added -a ! -e gone -a ! -e emptied -a -e box/new && "
              "grep -q two to-edited && test $(readlink moved) = box/same")
-    commit_files(repository, recipe(f"test -e gone || {{ {check}; }}", build=build, thresholds=LAX))
+    commit_files(repository, recipe(f"test -e gone || {{ {check}; }}", build=build))
     edit_files(repository)
     report = compare(repository)
 
@@ -110,7 +110,8 @@ def test_a_known_base_runs_nothing_for_a_change_of_words(project):
     assert row(compare(project))["base_reused"]
 
 
-def test_the_bases_kept_profiles_explain_as_new_ones_do(project):
+def test_the_bases_kept_profiles_explain_as_new_ones_do(project, monkeypatch):
+    monkeypatch.delenv("TARE_LLVM_MCA")
     project.write(turns(1_100_000))
     first, second = compare(project), compare(project)
     for member in ["blame", "functions", "calls", "loops"]:
@@ -119,7 +120,7 @@ def test_the_bases_kept_profiles_explain_as_new_ones_do(project):
 
 @pytest.mark.slow
 def test_a_time_that_cannot_decide_takes_one_pair(project):
-    project.commit(recipe(thresholds={**LAX, "max_rss": "10000%"}))
+    project.commit(recipe(thresholds={"max_rss": "10000%"}))
     pairs = []
     for change in [{"main.c": "/* Only its lines move. */\n" + MAIN}, turns(1_000_001),
                    turns(1_100_000)]:
@@ -143,7 +144,7 @@ def test_a_script_that_the_build_ignores_is_run_again(project):
 
 def test_what_only_a_native_run_looks_at_is_seen(repository):
     run = "if [ $$ -lt 5000000 ]; then read x <native; fi; true"
-    repository.commit({"native": "one", **recipe(run, build=None, thresholds=LAX)})
+    repository.commit({"native": "one", **recipe(run, build=None)})
     repository.write({"native": "two"})
     assert not row(compare(repository))["reused"]
 
@@ -151,7 +152,7 @@ def test_what_only_a_native_run_looks_at_is_seen(repository):
 def test_a_time_that_a_build_sets_is_a_difference(repository):
     run = "if [ stamp -nt old ]; then sh -c true; fi"
     build = "touch -d $(cat date) stamp"
-    repository.commit({"date": "2001-01-01", "old": "", **recipe(run, build, thresholds=LAX)})
+    repository.commit({"date": "2001-01-01", "old": "", **recipe(run, build)})
     repository.write({"date": "2025-01-01"})
     assert compare(repository)["verdict"] == "regressed"
 
@@ -207,7 +208,8 @@ int main(void)
 
 @pytest.mark.slow
 def test_a_size_that_only_costs_time_decides(repository):
-    repository.commit({"main.c": SLEEPER, "pause": "x", **recipe(build="cc -o main main.c")})
+    repository.commit({"main.c": SLEEPER, "pause": "x",
+                       **recipe(build="cc -o main main.c", timed=True)})
     repository.write({"pause": "x" * 90000})
     report = compare(repository)
 
@@ -233,7 +235,7 @@ def test_a_large_tree_keeps_apart_what_is_fetched_and_what_is_removed(repository
     run = "test -e vendor/new -a ! -e unwanted && test -e vendor/old -o ! -e keeps && " \
           "test ! -e vendor/old -o -e keeps"
     repository.commit({**edits.FILLER, "vendor/old": "", "keeps": "", "unwanted": "",
-                       **recipe(run, build="true", fetch=fetch, thresholds=LAX)})
+                       **recipe(run, build="true", fetch=fetch)})
     repository.write({"vendor/old": None, "keeps": None})
     assert compare(repository)["failures"] == []
 

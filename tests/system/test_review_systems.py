@@ -14,10 +14,10 @@ from tests.forges.gerrit import Gerrit
 from tests.forges.github import DESCRIPTIONS, NAME, GitHub
 from tests.forges.gitlab import GitLab, user
 from tests.forges.phorge import Phorge
-from tests.forges.project import TOOLS, UNCHANGED, Project, regression
+from tests.forges.project import UNCHANGED, Project, regression
 from tests.forges.stand_in import SECRET, commit, require
 from tests.service import eventually
-from tests.support import Repository
+from tests.support import TOOLS, Repository
 from tests.system.loops import turns
 
 pytestmark = pytest.mark.sqlite_only

@@ -13,6 +13,8 @@ from tests.service import eventually
 from tests.support import TARE, tare
 from tests.system.loops import compare, recipe, row, turns
 
+pytestmark = pytest.mark.without_llvm
+
 
 def output_of(project, script, *options, **keywords):
     """What a script prints as the head's build."""

@@ -16,6 +16,8 @@ from tests.service import PATCH, eventually, new_lease
 from tests.support import TARE, tare
 from tests.system.loops import BUILD, recipe, row, turns
 
+pytestmark = pytest.mark.without_llvm
+
 RECIPE = recipe()["tare.yml"]
 SLOWER = turns(2_000_000)
 SUBMIT = ["submit", "--project", "demo"]
@@ -43,7 +45,12 @@ def begin_build(server, project, command, query=""):
     """Submits a patch whose build runs the command, and waits until the head is being built."""
     patch = project.patch(SLOWER | recipe(build=f"{command} && {BUILD}"))
     revision = server.admin.submit(query, patch.encode())
-    eventually(lambda: re.search("building.*head", server.admin.get(revision)["progress"]))
+
+    def has_begun():
+        now = server.admin.get(revision)
+        return now["ended_at"] or re.search("building.*head", now["progress"])
+
+    eventually(has_begun, 200)
     return revision
 
 

@@ -7,9 +7,10 @@ import pytest
 from tests.support import tare
 from tests.system.loops import compare, recipe, row
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.without_llvm]
 
 BUILD = "cc -O2 -g -o main main.c"
+TIMED = recipe(build=BUILD, timed=True)
 
 WAIT = """\
 #include <unistd.h>
@@ -46,7 +47,7 @@ int main(void)
 @pytest.mark.parametrize("old, new", [("+ 100", "+ 90000"), ("1000 }", "90000 }")],
                          ids=["code", "data"])
 def test_the_same_instructions_can_be_slower(repository, old, new):
-    repository.commit({"main.c": WAIT, **recipe(build=BUILD)})
+    repository.commit({"main.c": WAIT, **TIMED})
     repository.write({"main.c": WAIT.replace(old, new)})
     report = compare(repository)
     time = row(report, metric="wall_time")
@@ -57,14 +58,15 @@ def test_the_same_instructions_can_be_slower(repository, old, new):
 
 
 def test_all_variants_share_the_chance_of_a_false_alarm(repository):
-    repository.commit({"main.c": WAIT, **recipe(build=BUILD, variants={"N": list("12345678")})})
+    variants = recipe(build=BUILD, timed=True, variants={"N": list("12345678")})
+    repository.commit({"main.c": WAIT, **variants})
     repository.write({"main.c": WAIT.replace("+ 100", "+ 50000")})
     time = row(compare(repository, "--variant", "1"), "spin [1]", "wall_time")
     assert time["status"] == "regressed" and time["repeats"] >= 15
 
 
 def test_the_report_says_so(repository):
-    repository.commit({"main.c": WAIT, **recipe(build=BUILD)})
+    repository.commit({"main.c": WAIT, **TIMED})
     repository.write({"main.c": WAIT.replace("+ 100", "+ 90000")})
     headline = tare("compare", cwd=repository.path).stdout.split("\n")[0]
     assert "spin executes the same instructions, " in headline and "× slower" in headline
@@ -73,7 +75,7 @@ def test_the_report_says_so(repository):
 @pytest.mark.parametrize("flags", ["", "-no-pie -fno-pie"])
 def test_code_that_only_moved_does_not_decide(repository, flags):
     build = f"cc -O2 -g -fno-toplevel-reorder -fno-reorder-functions {flags} -o main main.c"
-    repository.commit({"main.c": PLACED, **recipe(build=build)})
+    repository.commit({"main.c": PLACED, **recipe(build=build, timed=True)})
     repository.write({"main.c": PLACED.replace("skip 16", "skip 90000")})
     report = compare(repository)
     time = row(report, metric="wall_time")
@@ -83,7 +85,7 @@ def test_code_that_only_moved_does_not_decide(repository, flags):
 
 
 def test_a_slower_input_decides(repository):
-    repository.commit({"pause": "0.001", **recipe("sleep $(cat pause)", build=None)})
+    repository.commit({"pause": "0.001", **recipe("sleep $(cat pause)", build=None, timed=True)})
     repository.write({"pause": "0.090"})
     assert compare(repository)["verdict"] == "regressed"
 
@@ -110,7 +112,7 @@ int main(void)
 def test_running_other_code_decides(repository, old, new):
     if old == "1001" and "avx512f" not in Path("/proc/cpuinfo").read_text():
         pytest.skip("this CPU has no AVX-512")
-    repository.commit({"main.c": CHOICE, **recipe(build=BUILD)})
+    repository.commit({"main.c": CHOICE, **TIMED})
     repository.write({"main.c": CHOICE.replace(old, new)})
 
     report = compare(repository)

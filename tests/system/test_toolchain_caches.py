@@ -6,9 +6,7 @@ import pytest
 
 from tests.system.loops import compare, recipe, row
 
-pytestmark = pytest.mark.slow
-
-LAX = {"wall_time": "10000%", "cpu_time": "10000%"}
+pytestmark = [pytest.mark.slow, pytest.mark.without_llvm]
 
 CARGO = {
     "Cargo.toml": "[package]\nname = 'app'\nversion = '0.1.0'\n[dependencies]\nkit = '1'\n",
@@ -26,7 +24,7 @@ ENTRIES = "tare/entries/*/content/tools/rust-*/*"
 
 def cargo_recipe():
     build = "RUSTC=/usr/bin/rustc /usr/bin/cargo build --offline"
-    return recipe("target/debug/app", build, thresholds=LAX)
+    return recipe("target/debug/app", build)
 
 
 def test_a_dependency_compiles_once_until_it_changes(repository, tmp_path):
@@ -61,7 +59,7 @@ GO = {
 def test_go_compiles_only_what_changed(repository, tmp_path):
     once = "test -e again && grep -q app/kit log && exit 1; true"
     build = f"go build -v -o app . 2>log && {{ {once}; }}"
-    repository.commit({**GO, **recipe("./app", build, thresholds={**LAX, "instructions": "20%"})})
+    repository.commit({**GO, **recipe("./app", build, thresholds={"instructions": "20%"})})
     repository.write({"again": "", "few.go": GO["few.go"].replace("linux", "plan9"),
                       "many.go": GO["many.go"].replace("plan9", "linux")})
     report = compare(repository)
@@ -78,7 +76,7 @@ def test_go_is_not_cached_with_a_header_that_it_would_not_watch(repository, name
     repository.commit({**GO, "kit/kit.go": kit, "kit/kit.s": code,
                        path: "#define SIZE 10000000\n",
                        **recipe("./app", "go build -o app .",
-                                thresholds={**LAX, "instructions": "20%"})})
+                                thresholds={"instructions": "20%"})})
     repository.write({path: "#define SIZE 90000000\n"})
     assert compare(repository)["verdict"] == "regressed"
 
@@ -90,6 +88,6 @@ def test_go_is_not_cached_with_cgo_that_the_build_generates(repository, tidying)
     build = "cp template kit/kit.go && go build -o app . && ./app 2> said && grep -qf said size"
     build += f" && {tidying}"
     repository.commit({**GO, "template": kit, "size": "#define SIZE 111\n",
-                       **recipe("true", build, thresholds=LAX)})
+                       **recipe("true", build)})
     repository.write({"size": "#define SIZE 222\n"})
     assert compare(repository)["failures"] == []

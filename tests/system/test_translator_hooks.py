@@ -5,7 +5,7 @@ import pytest
 from tests.translator.runs import BARE, FIXED, HERE, build, directly, needs_translator
 from tests.translator.runs import profiled_blocks
 
-pytestmark = needs_translator
+pytestmark = [needs_translator, pytest.mark.xdist_group("translator hooks")]
 
 TURNS = 600
 

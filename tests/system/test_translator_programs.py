@@ -9,7 +9,7 @@ import pytest
 from tests.support import TARE
 from tests.translator.runs import BARE, FIXED, HERE, build, natively, needs_translator, translated
 
-pytestmark = needs_translator
+pytestmark = [needs_translator, pytest.mark.xdist_group("translator programs")]
 
 HOSTED = HERE / "hosted"
 LINKINGS = {"pie": ["-pie"], "fixed": ["-no-pie"], "static": FIXED, "static-pie": ["-static-pie"]}

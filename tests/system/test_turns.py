@@ -13,7 +13,7 @@ from tests.service import eventually
 from tests.support import TARE
 from tests.system.loops import recipe
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.without_llvm]
 
 WAITING = "waiting for another job"
 

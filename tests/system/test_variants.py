@@ -9,7 +9,7 @@ from tests.service import eventually
 from tests.support import tare
 from tests.system.loops import MAIN, compare, recipe, row, turns
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.without_llvm]
 
 SPIN = {"name": "spin", "run": "./main"}
 LONG = {"name": "long", "run": "./main 300000", "group": "Slow"}
@@ -270,11 +270,13 @@ def test_the_history_has_each_variant_from_a_worker_that_fits(serve, project):
 def test_a_worker_drains_at_sigterm(server, project):
     server.admin.call("PATCH", "/projects/demo", {"repository": str(project.path)}).expect(200)
     patch = project.patch(recipe(build="sleep 2 && cc -O1 -g -o main main.c")).encode()
-    first, second = server.admin.submit(body=patch), server.admin.submit(body=patch)
+    first = server.admin.submit(body=patch)
 
     with server.start_worker() as worker:
-        eventually(lambda: server.admin.get(first)["state"] == "running")
-        worker.stop(signal.SIGTERM)
+        worker.await_line("started")
+        worker.process.send_signal(signal.SIGTERM)
+        second = server.admin.submit(body=patch)
+        assert worker.process.wait(200) == 0, worker.log
 
     assert server.admin.get(first)["verdict"] == "unchanged"
     assert server.admin.get(second)["state"] == "queued"
