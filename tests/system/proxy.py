@@ -5,9 +5,8 @@ import re
 import socket
 import subprocess
 
-from tests.forges.project import TOOLS
 from tests.service import eventually
-from tests.support import ROOT
+from tests.support import ROOT, TOOLS
 
 NGINX = TOOLS / "nginx" / "sbin" / "nginx"
 
