@@ -44,6 +44,7 @@ def test_includes_that_point_down_pass(tmp_path):
         ("core/a.c", '#include "text.h"', "by its path from the root"),
         ("core/formats/a.c", "#include <unistd.h>", "is I/O"),
         ("core/a.c", "g_file_get_contents(path, &text, NULL, NULL);", "is I/O"),
+        ("core/a.c", 'g_getenv("HOME");', "is the environment"),
         ("server/api/a.c", '#include "server/store/query.h"', "is SQL"),
         ("server/api/a.c", "MHD_resume_connection(connection);", "is libmicrohttpd"),
         ("cli/a.c", "#include <git2.h>", "is libgit2"),
