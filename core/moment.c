@@ -3,14 +3,19 @@
 #include <string.h>
 #include <time.h>
 
+#define LAST_MOMENT 253402300799999999 /* Of the year 9999. */
+
 gint64 moment_parse(const char *text)
 {
     g_autofree char *whole = g_strconcat(text, strpbrk(text, "Tt ") ? "" : "T00:00:00", NULL);
     g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
 
     g_autoptr(GDateTime) time = g_date_time_new_from_iso8601(whole, utc);
-    return time ? g_date_time_to_unix(time) * G_USEC_PER_SEC + g_date_time_get_microsecond(time)
-                : 0;
+    if (!time)
+        return 0;
+
+    gint64 moment = g_date_time_to_unix(time) * G_USEC_PER_SEC + g_date_time_get_microsecond(time);
+    return CLAMP(moment, 1, LAST_MOMENT);
 }
 
 void time_format(gint64 microseconds, char text[TIME_SIZE])

@@ -5,7 +5,8 @@
 
 #define TIME_SIZE sizeof "2027-01-02T12:00:00.000Z"
 
-/* Reads an ISO 8601 date, or date and time; in UTC unless it says otherwise. 0 if it is neither. */
+/* Reads an ISO 8601 date, or date and time; in UTC unless it says otherwise. 0 if it is neither.
+ * One before 1970 or after 9999 becomes the nearest that time_format can write. */
 gint64 moment_parse(const char *text);
 
 /* In UTC, to the millisecond. Of one width, so that times sort as text. */

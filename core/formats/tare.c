@@ -29,7 +29,8 @@ static double normalise(const char **unit)
 
 static bool read_row(const json_t *row, Notebook *notebook)
 {
-    const char *better = json_get_text(row, "better");
+    const char *stated = json_get_text(row, "better");
+    g_autofree char *better = stated ? g_strstrip(g_ascii_strdown(stated, -1)) : NULL;
     Entry entry = {
         .benchmark = json_get_text(row, "benchmark"),
         .metric = json_get_text(row, "metric"),
@@ -38,7 +39,8 @@ static bool read_row(const json_t *row, Notebook *notebook)
         .number.step = json_get_number(row, "resolution"),
     };
     const json_t *samples = json_object_get(row, "samples"), *value = json_object_get(row, "value");
-    if (!entry.benchmark || !entry.metric || !(json_is_array(samples) || json_is_number(value)) ||
+    if (!entry.benchmark || !entry.metric ||
+        !(json_is_array(samples) || !isnan(document_number(value, 1).value)) ||
         (better && !g_str_equal(better, "lower") && !g_str_equal(better, "higher")))
         return false;
 

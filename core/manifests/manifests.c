@@ -52,6 +52,9 @@ static bool read_side(const Manifest *manifest, GBytes *content, Packages *packa
         return true;
 
     g_autofree char *text = g_utf8_make_valid(g_bytes_get_data(content, NULL), (gssize)size);
+    if (!strchr(text, '\n'))
+        g_strdelimit(text, "\r", '\n');
+
     size_t mark = byte_order_mark_length(text, strlen(text));
     return !text[mark] || manifest->read(text + mark, packages, error);
 }

@@ -56,6 +56,11 @@ static const char *take_lines(Span *rest, const PatchFile *file, PatchHunk *hunk
 
         /* Editors strip the space from an empty line of context. */
         Span line = take_hunk_line(rest, file);
+        if (span_starts(line, "\u00A0"))
+            return "has a no-break space for a space, as from a web page; send the raw patch";
+        if (span_starts(line, "\033["))
+            return "holds terminal colour codes; use git diff --no-color";
+
         char origin = span_is_empty(line) ? ' ' : *line.at++;
         if (origin != ' ' && origin != '+' && origin != '-')
             return shorter;

@@ -51,7 +51,9 @@ static gboolean has_name(const void *candidate, const void *name)
 
 Candidate *draft_add_benchmark(Draft *draft, const char *name, char *run, const char *harness)
 {
-    g_autofree char *stem = text_caption(name, MAX_NAME);
+    g_autofree char *caption = text_caption(name, MAX_NAME);
+    const char *stem = *g_strstrip(caption) ? caption : "benchmark";
+
     Candidate *candidate = g_new(Candidate, 1);
     *candidate = (Candidate){ .name = g_strdup(stem), .harness = harness };
     candidate->run = run;
@@ -109,7 +111,7 @@ static void print_quoted(GString *text, const char *value)
         if (character == '"' || character == '\\')
             g_string_append_c(text, '\\');
 
-        if (g_unichar_isgraph(character) || character == ' ')
+        if (character == ' ' || (g_unichar_isgraph(character) && !g_unichar_isspace(character)))
             g_string_append_unichar(text, character);
         else
             g_string_append_printf(text, "\\U%08X", character);

@@ -79,6 +79,8 @@ def test_times(format, content, times):
     ("perf-stat", "7,,cpu/event=0x3c,umask=0/,52,100.00,,\n",
      ("perf-stat", "cpu/event=0x3c,umask=0/"), 7, "count", "lower", 1),
     ("callgrind", CALLGRIND + "totals: 120 7", ("./a", "instructions"), 120, "count", "lower", 0),
+    ("tare", '{"rows": [{"benchmark": "a", "metric": "x", "value": "1.5", "better": "Higher"}]}',
+     ("a", "x"), 1.5, "count", "higher", 0),
     ("bencher", '{"a": {"x": {"value": 0.12345678901234568}}}',
      ("a", "x"), 0.12345678901234568, "count", "lower", 0),
 ])

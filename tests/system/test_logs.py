@@ -65,7 +65,7 @@ def test_a_worker_sends_each_steps_output_bounded_and_without_secrets(serve, rep
     server.add_project("demo", repository.path,
                        credentials={"username": "bot", "password": "open-sesame"})
 
-    build = r"""printf 'open-'; sleep 0.3; printf 'sesame https://me:voilà@a.example\r\n\377\0!\n'"""
+    build = r"""printf 'open-'; sleep 0.3; printf 'sesame https://me:à@a.example\r\n\377\0!\n'"""
     revision = server.admin.submit(body=repository.patch({"build.sh": build + "\n"}).encode())
     assert server.admin.get(f"{revision}?wait=280")["state"] == "done"
     steps = steps_of(server.admin, revision)

@@ -27,7 +27,8 @@ def changes(repository, file, before, after):
     return [(e["name"], e["change"], e["from"], e["to"]) for e in report["manifests"]]
 
 
-@pytest.mark.parametrize("save", [str, lambda text: "\ufeff" + text.replace("\n", "\r\n")])
+@pytest.mark.parametrize("save", [str, lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+                                  lambda text: text.replace("\n", "\r")])
 def test_cargo(repository, save):
     before = cargo_lock(("log", "0.4.9"), ("old", "1.0.0"), ("syn", "1.0.1"), ("syn", "2.0.9"),
                         ("tip", "0.1.0", "git+https://example.invalid/tip#aa"))

@@ -138,6 +138,8 @@ TEST(what_is_no_patch_is_named)
         { "--- a/f\r+++ b/f\r@@ -1 +1 @@\r-a\r+b\r", "CR alone" },
         { "--- a/f\n+++ b/f\n@@ -1 +1 @@\n a [-b-]{+c+}\n", "word diff" },
         { "--- a/f\n+++ b/f\n@@ -1,99999999999 +1 @@\n", "malformed header" },
+        { "--- a/f\n+++ b/f\n@@ -1,2 +1 @@\n\u00A0a\n-b\n", "no-break space" },
+        { "--- a/f\n+++ b/f\n@@ -1 +0,0 @@\n\033[31m-a\n", "colour codes" },
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {

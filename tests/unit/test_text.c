@@ -1,5 +1,6 @@
 #include "tests/unit/unit.h"
 
+#include "core/moment.h"
 #include "core/text.h"
 
 TEST(escape_sequences_and_controls_are_dropped)
@@ -28,7 +29,17 @@ TEST(shortening_counts_characters)
     assert_string_equal(cut, "größ…");
 }
 
-RUN_TESTS(cmocka_unit_test(escape_sequences_and_controls_are_dropped),
+TEST(the_first_and_last_times_still_sort_as_text)
+{
+    g_autofree char *first = moment_format(moment_parse("0276-05-13"));
+    g_autofree char *last = moment_format(moment_parse("9999-12-31T23:00:00-05:00"));
+    assert_string_equal(first, "1970-01-01T00:00:00.000Z");
+    assert_string_equal(last, "9999-12-31T23:59:59.999Z");
+    assert_true(moment_parse("1970-01-01"));
+}
+
+RUN_TESTS(cmocka_unit_test(the_first_and_last_times_still_sort_as_text),
+          cmocka_unit_test(escape_sequences_and_controls_are_dropped),
           cmocka_unit_test(bad_bytes_are_replaced),
           cmocka_unit_test(nothing_is_left_that_yaml_or_xml_takes_amiss),
           cmocka_unit_test(shortening_counts_characters))
