@@ -9,7 +9,9 @@
 #include "core/patch/patch.h"
 #include "core/verdict/verdict.h"
 #include "worker/explain/source_text.h"
+#include "worker/sandbox/vet/directives.h"
 #include "worker/source/gitmodules.h"
+#include "worker/steps/hazards.h"
 
 #include <math.h>
 #include <string.h>
@@ -220,6 +222,15 @@ void try_source_text(Given given)
 {
     g_auto(GStrv) lines = g_strsplit(given.text, "\n", -1);
     text_visit_macros(lines, expect_macro, (void *)given.text);
+
+    hazards_in_file("/src", "a.go", given.text, given.size);
+    hazards_in_file("/src", "a.s", given.text, given.size);
+
+    g_autofree char *bytes = g_memdup2(given.text, given.size);
+    if (bytes && has_match("\\A\\.incbin \"", given.text))
+        expect(makes_assembler_read(bytes, bytes + given.size));
+    else if (bytes)
+        makes_assembler_read(bytes, bytes + given.size);
 
     bool is_in_comment = false;
     for (guint i = 0; lines[i]; i++) {

@@ -30,6 +30,17 @@ static const char *answer_or_nothing(const char *question)
     return answer ? answer : "";
 }
 
+bool add_query(Request *request, const char *query, GError **error)
+{
+    g_auto(GStrv) parameters = g_strsplit(query ? query : "", "&", -1);
+    for (GStrv each = parameters; *each; each++) {
+        char *value = *each, *name = strsep(&value, "=");
+        if (!request_add_parameter(request, name, value, error))
+            return false;
+    }
+    return true;
+}
+
 static bool read_request(Request *request, GError **error)
 {
     static const Service service = { .url = "https://tare.invalid" };
@@ -38,14 +49,7 @@ static bool read_request(Request *request, GError **error)
     request_init(request, &service, answer_or_nothing("method"), answer_or_nothing("path"));
     request->headers.find = find_header;
     request->body = g_bytes_new(body, strlen(body));
-
-    g_auto(GStrv) parameters = g_strsplit(answer_or_nothing("query"), "&", -1);
-    for (GStrv each = parameters; *each; each++) {
-        char *value = *each, *name = strsep(&value, "=");
-        if (!request_add_parameter(request, name, value, error))
-            return false;
-    }
-    return true;
+    return add_query(request, answer_to("query"), error);
 }
 
 static void expect_decoded(void *name, void *value, void *unused G_GNUC_UNUSED)
@@ -101,6 +105,19 @@ void try_webhook(Given given G_GNUC_UNUSED)
         expect_key(system->read_event(&request, event, "team/a", strings).review);
     }
     request_clear(&request);
+}
+
+void try_answer(Given given G_GNUC_UNUSED)
+{
+    static char *const names[] = { "date", "retry-after", "x-ratelimit-reset",
+                                   "x-ratelimit-remaining" };
+    g_autoptr(Answer) answer = g_new(Answer, 1);
+    *answer = (Answer){ 429, g_string_new(NULL), g_hash_table_new(g_str_hash, g_str_equal) };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        g_hash_table_insert(answer->headers, names[i], (void *)answer_to(names[i]));
+    expect(answer_time(answer) > 0);
+    expect(answer_pause(answer) > 0 && answer_pause(answer) <= 24 * 3600);
 }
 
 STAND_IN(outgoing_call);

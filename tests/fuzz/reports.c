@@ -48,7 +48,7 @@ static void expect_inert_csv(const char *text, size_t rows)
     expect_of(text, !has_match("\\G(?:\"(?![=+@-])(?:[^\"]|\"\")*+\"|[^\"])*+\"", text));
 }
 
-static void expect_xml(const char *text)
+void expect_xml(const char *text)
 {
     g_autoptr(GMarkupParseContext) reader =
         g_markup_parse_context_new(&(GMarkupParser){ 0 }, 0, NULL, NULL);

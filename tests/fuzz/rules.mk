@@ -1,5 +1,6 @@
 # The same targets in two programs: `seeded` for `make test`, and `guided`, with libFuzzer.
-FUZZ_HARNESS := $(filter-out %/seeded.c %/guided.c,$(wildcard tests/fuzz/*.c))
+FUZZ_HARNESS := $(filter-out %/seeded.c %/guided.c,$(wildcard tests/fuzz/*.c)) \
+                worker/sandbox/vet/directives.c
 FUZZ_STAND_INS = $(shell sed -n 's/^STAND_IN(\(.*\));/-Wl,--wrap=\1/p' $(FUZZ_HARNESS))
 FUZZ_CC := clang-19
 FUZZ_SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all

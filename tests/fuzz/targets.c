@@ -3,6 +3,7 @@
 
 const FuzzTarget fuzz_targets[] = {
     { "patch", try_patch, NULL },
+    { "apply", try_apply, NULL },
     { "recipe", try_recipe, NULL },
     { "gitmodules", try_gitmodules, NULL },
     { "source-text", try_source_text, NULL },
@@ -25,12 +26,15 @@ const FuzzTarget fuzz_targets[] = {
     { "words", try_words, NULL },
     { "address", try_address, NULL },
     { "log", try_log, NULL },
+    { "transcript", try_transcript, NULL },
     { "cells", try_cells, NULL },
     { "json", try_json, NULL },
     { "report", try_report, NULL },
     { "merge", try_merge, NULL },
 
     { "request", try_request, NULL },
+    { "api", try_api, NULL },
+    { "answer", try_answer, NULL },
     { "webhook", try_webhook, NULL },
     { "command", try_command, NULL },
     { "gerrit", try_review_system, "gerrit" },

@@ -1,14 +1,20 @@
-/* targets.h - the function of each target, by its file. */
+/* targets.h - the function of each target. */
 #pragma once
 
 #include "tests/fuzz/fuzz.h"
 
+#include "server/http/request.h"
+
 typedef void Try(Given given);
 
-Try try_patch, try_recipe, try_results, try_manifest, try_gitmodules, try_source_text; /* files.c */
-Try try_words, try_address, try_log, try_cells, try_json;     /* values.c */
-Try try_report, try_merge;                                    /* reports.c */
-Try try_request, try_webhook, try_review_system, try_command; /* network.c */
-Try try_profile, try_callgrind_output, try_trail, try_timers; /* leavings.c */
-Try try_scout;                                                /* scouts.c */
-Try try_mca, try_assembly, try_object;                        /* llvm.c */
+Try try_patch, try_apply, try_recipe, try_results, try_manifest, try_gitmodules, try_source_text;
+Try try_words, try_address, try_log, try_transcript, try_cells, try_json, try_report, try_merge;
+Try try_request, try_api, try_answer, try_webhook, try_review_system, try_command;
+Try try_profile, try_callgrind_output, try_trail, try_timers, try_mca, try_assembly, try_object;
+Try try_scout;
+
+/* Well-formed, and with no element that a mutation brought. */
+void expect_xml(const char *text);
+
+/* `query` may be NULL. */
+bool add_query(Request *request, const char *query, GError **error);

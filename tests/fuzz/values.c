@@ -13,6 +13,7 @@
 #include "core/url.h"
 #include "server/store/location.h"
 #include "worker/source/address.h"
+#include "worker/workshop/transcript.h"
 
 #include <math.h>
 #include <string.h>
@@ -46,8 +47,7 @@ static void try_moment(const char *text)
     const char *printed = kept(moment_format(moment));
 
     expect_of(printed, strlen(printed) == TIME_SIZE - 1);
-    expect_of(printed,
-              moment - moment_parse(printed) >= 0 && moment - moment_parse(printed) < 1000);
+    expect_of(printed, moment_parse(printed) / 1000 == moment / 1000);
 }
 
 void try_words(Given given)
@@ -107,6 +107,27 @@ void try_log(Given given)
     const char *shown = kept(text_for_ci(printable));
     expect_of(shown, !has_match("^[ \\t]*::|##\\w*\\[", shown));
     expect(g_utf8_strlen(kept(text_shorten(printable, 10)), -1) <= 10);
+}
+
+static bool take_lines(void *sent, const char *step G_GNUC_UNUSED, const char *lines)
+{
+    return g_string_append(sent, lines);
+}
+
+/* The input arrives in two pieces, as from a pipe. */
+void try_transcript(Given given)
+{
+    g_autoptr(GString) sent = g_string_new(NULL);
+    Transcript *transcript = transcript_new(take_lines, sent, (const char *[]){ "hunter2", NULL });
+    Tap tap = transcript_open(transcript, "building", 100);
+
+    tap.take(tap.data, given.text, given.size / 2);
+    tap.take(tap.data, given.text + given.size / 2, given.size - given.size / 2);
+    tap.take(tap.data, NULL, 0);
+    transcript_free(transcript);
+
+    expect_printable(sent->str);
+    expect_of(sent->str, !strstr(sent->str, "hunter2"));
 }
 
 /* The first half is a block's cells, and the second their samples. */
