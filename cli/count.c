@@ -191,7 +191,8 @@ static int count_with(const Engine *engine, const Launcher *launcher, const Opti
         return fail(error, ERROR_UNAVAILABLE, "the %s engine cannot count %s: %s", engine->name,
                     command[0], count.refusal);
 
-    g_autoptr(Execution) execution = count.profile ? execution_new(count.profile, launcher) : NULL;
+    g_autoptr(Profile) profile = count.profile ? engine->read_profile(count.profile) : NULL;
+    g_autoptr(Execution) execution = profile ? execution_new(profile, launcher) : NULL;
     g_autoptr(json_t) result = result_new(engine, options, &count, execution);
     count_events_add(result, &counting, &count, execution, replay);
 

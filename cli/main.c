@@ -4,6 +4,7 @@
 #include "cli/deferred.h"
 #include "cli/usage.h"
 #include "core/text.h"
+#include "worker/answers/answers.h"
 
 #include <locale.h>
 #include <stdio.h>
@@ -74,6 +75,7 @@ int main(int argc, char **argv)
 {
     /* Text is UTF-8 and numbers have a decimal point, whatever the user's locale. */
     setlocale(LC_CTYPE, "C.UTF-8");
+    reader_main(argc, argv, answerers);
 
     bool wants_help = g_strcmp0(argv[1], "help") == 0;
     char **arguments = argv + (wants_help ? 2 : 1);

@@ -33,7 +33,7 @@ static void job_clear(Job *job)
     g_clear_pointer(&job->contrasts, g_hash_table_unref);
     g_strfreev(job->different);
     g_free(job->seats);
-    g_clear_pointer(&job->changes, changes_free);
+    g_clear_pointer(&job->listing, listing_free);
 
     cache_trim(job->workshop->cache, job->workshop->sandbox.limits.cache);
 }
@@ -98,7 +98,7 @@ static bool build(Job *job, GError **error)
 
     const Stack *base = &job->base.stack, *head = &job->head.stack;
     Diff *diff = source_diff(job->weighing->source, job->base.tree, job->head.tree, error);
-    job->changes = diff ? changes_new(diff, base, head) : NULL;
+    job->listing = diff ? listing_new(diff) : NULL;
     job->contrasts = contrasts_of_stacks(base, head);
     job->different = contrasts_list_files(job->contrasts, base, head);
     return diff != NULL;
@@ -159,6 +159,10 @@ static json_t *weigh_once(Workshop *workshop, const Weighing *weighing, bool *is
     };
     if (!prepare(&job, error) || (job.head.recipe && !measure(&job, error)))
         return NULL;
+
+    /* A reader that was cut short has left a failure or a note which is not the patch's. */
+    if (weighing->canceled && *weighing->canceled)
+        return fail_null(error, ERROR_CANCELED, "canceled");
 
     g_autofree char *system = environment_of_system(&workshop->sandbox);
     *is_steady = g_str_equal(system, job.system);

@@ -10,6 +10,10 @@
 
 #define MAX_SAMPLES MAX(MAX_REPEATS, MAX_TIMED_PAIRS)
 
+/* In one run, and in characters. */
+#define MAX_CASES 20000
+#define MAX_CASE_NAME 1000
+
 void run_set(json_t *run, const char *benchmark, const char *metric, double value);
 
 /* How many repeats they hold; 0 if they are not samples at all. */

@@ -98,14 +98,18 @@ GMappedFile *files_map(const char *folder, const char *name)
     return file < 0 ? NULL : g_mapped_file_new_from_fd(file, FALSE, NULL);
 }
 
+bool files_have_same_content(GMappedFile *one, GMappedFile *other)
+{
+    size_t size = one ? g_mapped_file_get_length(one) : 0;
+    return one && other && size == g_mapped_file_get_length(other) &&
+           (size == 0 ||
+            memcmp(g_mapped_file_get_contents(one), g_mapped_file_get_contents(other), size) == 0);
+}
+
 bool files_are_equal(const char *folder, const char *name, const char *other_folder,
                      const char *other_name)
 {
     g_autoptr(GMappedFile) one = files_map(folder, name);
     g_autoptr(GMappedFile) other = files_map(other_folder, other_name);
-    size_t size = one ? g_mapped_file_get_length(one) : 0;
-
-    return one && other && size == g_mapped_file_get_length(other) &&
-           (size == 0 ||
-            memcmp(g_mapped_file_get_contents(one), g_mapped_file_get_contents(other), size) == 0);
+    return files_have_same_content(one, other);
 }

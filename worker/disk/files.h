@@ -35,6 +35,7 @@ int files_open_within(const char *root, const char *path);
 GMappedFile *files_map(const char *folder, const char *name);
 
 /* Whether two such files both exist, with the same content. */
+bool files_have_same_content(GMappedFile *one, GMappedFile *other);
 bool files_are_equal(const char *folder, const char *name, const char *other_folder,
                      const char *other_name);
 

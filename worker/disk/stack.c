@@ -156,18 +156,3 @@ int stack_open(const Stack *stack, const char *path)
         return -1;
     return files_open_within(node.from.layers[0], real->str);
 }
-
-GMappedFile *stack_map(const Stack *stack, const char *path)
-{
-    g_auto(Descriptor) file = stack_open(stack, path);
-    return file < 0 ? NULL : g_mapped_file_new_from_fd(file, FALSE, NULL);
-}
-
-bool stack_has_copy(const Stack *stack, const char *path, const char *other_path)
-{
-    g_autoptr(GString) real = g_string_new(NULL), other_real = g_string_new(NULL);
-    Node one = stack_find(stack, path, real), other = stack_find(stack, other_path, other_real);
-
-    return one.from.count > 0 && other.from.count > 0 &&
-           files_are_equal(one.from.layers[0], real->str, other.from.layers[0], other_real->str);
-}

@@ -43,9 +43,5 @@ void stack_walk(const Stack *stack, const char *path, StackVisit visit, void *da
 /* Follows symbolic links, none of which can lead out. `real` gets the path without them. */
 Node stack_find(const Stack *stack, const char *path, GString *real);
 
-/* These give -1 or NULL for all but a regular file. */
+/* Gives -1 for all but a regular file. */
 int stack_open(const Stack *stack, const char *path);
-GMappedFile *stack_map(const Stack *stack, const char *path);
-
-/* Whether two files both exist, with the same content. */
-bool stack_has_copy(const Stack *stack, const char *path, const char *other_path);

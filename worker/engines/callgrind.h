@@ -22,6 +22,9 @@ typedef struct {
     guint64 of[COST_COUNT];
 } Costs;
 
-/* Adds the file's totals to the costs, and its instructions to the profile if there is one. Returns
- * false if the file is cut short. */
-bool callgrind_read(const char *text, size_t length, Costs *costs, Profile *profile);
+/* The GVariant that holds one run's files: each one's name and content. */
+#define CALLGRIND_BUNDLE "a(ayay)"
+
+/* Adds the run's totals to the costs, and its instructions to the profile if there is one. Returns
+ * why it has no whole count, or NULL. */
+const char *callgrind_read(GBytes *bundle, Costs *costs, Profile *profile);

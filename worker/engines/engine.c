@@ -28,17 +28,26 @@ static const Engine *find_best(GError **error)
                      causes->str);
 }
 
+const Engine *engine_named(const char *name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(engines); i++)
+        if (g_str_equal(name, engines[i]->name))
+            return engines[i];
+    return NULL;
+}
+
 const Engine *engine_find(const char *name, GError **error)
 {
     if (!name || g_str_equal(name, "auto"))
         return find_best(error);
 
+    const Engine *engine = engine_named(name);
+    if (engine)
+        return engine->probe(error) ? engine : NULL;
+
     g_autoptr(GString) names = g_string_new("auto");
-    for (size_t i = 0; i < G_N_ELEMENTS(engines); i++) {
-        if (g_str_equal(name, engines[i]->name))
-            return engines[i]->probe(error) ? engines[i] : NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(engines); i++)
         g_string_append_printf(names, ", %s", engines[i]->name);
-    }
     return fail_null(error, ERROR_INVALID, "unknown engine '%s'; choose from %s", name, names->str);
 }
 
@@ -69,5 +78,5 @@ void count_clear(Count *count)
 {
     ending_clear(&count->ending);
     g_clear_pointer(&count->refusal, g_free);
-    g_clear_pointer(&count->profile, profile_free);
+    g_clear_pointer(&count->profile, g_bytes_unref);
 }

@@ -30,9 +30,9 @@ typedef struct {
     guint failed_processes, crashed_processes; /* In the whole tree, if the engine can tell. */
     bool has_heap;
     guint64 heap_allocations, heap_bytes; /* Calls of malloc and its like, and what they asked. */
-    char *refusal;    /* Why the engine could not count this command; then there is no count. */
-    Profile *profile; /* If one was wanted, and the engine makes them. */
-    Tally tally;      /* Those of the events that it counted. */
+    char *refusal;   /* Why the engine could not count this command; then there is no count. */
+    GBytes *profile; /* If one was wanted, and the engine makes them. It is yet to be read. */
+    Tally tally;     /* Those of the events that it counted. */
 } Count;
 
 typedef struct {
@@ -50,10 +50,16 @@ typedef struct {
 
     /* Runs the command once. Whatever the command leaves in the launcher's folder is untrusted. */
     bool (*count)(const Launcher *launcher, const Counting *counting, Count *count, GError **error);
+
+    /* NULL if it is damaged. Only a reader does this with what a sandbox left. */
+    Profile *(*read_profile)(GBytes *profile);
 } Engine;
 
 /* By name, or for NULL and "auto" the best that this machine can run. */
 const Engine *engine_find(const char *name, GError **error);
+
+/* Whether or not this machine can run it; NULL if there is none. */
+const Engine *engine_named(const char *name);
 
 /* The real CPU's model and features. */
 char *engine_describe_cpu(void);

@@ -35,6 +35,9 @@ typedef struct {
     GArray *calls;    /* Of ProfiledCall; empty unless they were wanted. */
 } Profile;
 
+/* Of what an engine leaves, in bytes. */
+#define MAX_PROFILE_SIZE (2ULL << 30)
+
 #define GENERATED_CODE "[generated code]"
 
 Profile *profile_new(void);

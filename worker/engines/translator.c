@@ -90,8 +90,10 @@ static bool add_call(Profile *profile, CodeFile *const *files, const ProfileEntr
     return true;
 }
 
-static Profile *parse_profile(const ProfileEntry *entries, size_t count)
+static Profile *read_profile(GBytes *bytes)
 {
+    const ProfileEntry *entries = g_bytes_get_data(bytes, NULL);
+    size_t count = g_bytes_get_size(bytes) / sizeof *entries;
     g_autoptr(Profile) profile = profile_new();
     g_autofree CodeFile **files = g_new0(CodeFile *, MAX_PROFILE_FILES);
 
@@ -118,13 +120,10 @@ static Profile *parse_profile(const ProfileEntry *entries, size_t count)
     return g_steal_pointer(&profile);
 }
 
-static Profile *read_profile(const char *folder, guint64 size)
+static GBytes *take_profile(const char *folder, guint64 size)
 {
     g_autoptr(GMappedFile) file = files_map(folder, PROFILE_FILE);
-
-    if (!file || g_mapped_file_get_length(file) != size)
-        return NULL;
-    return parse_profile((void *)g_mapped_file_get_contents(file), size / sizeof(ProfileEntry));
+    return file && g_mapped_file_get_length(file) == size ? g_mapped_file_get_bytes(file) : NULL;
 }
 
 /* Returns why there is no count, or NULL. */
@@ -142,7 +141,9 @@ static char *read_results(const char *folder, const Counting *counting, Count *c
         return g_strdup("a process left no count: it was killed by SIGKILL, or lost access to "
                         "the translator's files");
 
-    if (counting->wants_profile && !(count->profile = read_profile(folder, summary->profile_size)))
+    if (summary->profile_size > MAX_PROFILE_SIZE)
+        return g_strdup_printf("its profile is larger than %llu GiB", MAX_PROFILE_SIZE >> 30);
+    if (counting->wants_profile && !(count->profile = take_profile(folder, summary->profile_size)))
         return g_strdup("the translator's profile was damaged");
 
     if (counting->looks)
@@ -181,6 +182,7 @@ const Engine translator_engine = {
     .probe = translator_probe,
     .describe = translator_describe,
     .count = translator_count,
+    .read_profile = read_profile,
 };
 
 #endif

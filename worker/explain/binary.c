@@ -1,7 +1,6 @@
 #include "worker/explain/binary.h"
 
 #include <elfutils/libdwelf.h>
-#include <fcntl.h>
 #include <gelf.h>
 #include <libiberty/demangle.h>
 #include <string.h>
@@ -30,7 +29,7 @@ static Elf *read_elf(int descriptor)
 }
 
 /* Distributions ship symbols and lines apart, under the build id. */
-static Elf *read_by_build_id(Elf *elf)
+static Elf *read_by_build_id(Elf *elf, const Launcher *launcher)
 {
     const guint8 *id;
     ssize_t length = dwelf_elf_gnu_build_id(elf, (const void **)&id);
@@ -40,7 +39,7 @@ static Elf *read_by_build_id(Elf *elf)
     g_autoptr(GString) path = g_string_new("/usr/lib/debug/.build-id/");
     for (ssize_t i = 0; i < length; i++)
         g_string_append_printf(path, i == 0 ? "%02x/" : "%02x", id[i]);
-    return read_elf(open(g_string_append(path, ".debug")->str, O_RDONLY | O_CLOEXEC));
+    return read_elf(launcher->open(launcher, g_string_append(path, ".debug")->str));
 }
 
 /* A build that strips its program may leave them beside it, under a name that the program holds. */
@@ -125,7 +124,7 @@ Binary *binary_open(const Launcher *launcher, const char *path)
     if (!elf)
         return NULL;
 
-    Elf *debug_elf = read_by_build_id(elf);
+    Elf *debug_elf = read_by_build_id(elf, launcher);
     Binary *binary = g_new(Binary, 1);
     *binary = (Binary){
         .elf = elf,

@@ -60,15 +60,42 @@ static void stage(const GPtrArray *folders)
     }
 }
 
+/* The C library's wrappers would wait for threads that a forked child does not have. */
+bool account_become(void)
+{
+    return geteuid() != 0 || (syscall(SYS_setgroups, 0, NULL) == 0 &&
+                              syscall(SYS_setresgid, NOBODY, NOBODY, NOBODY) == 0 &&
+                              syscall(SYS_setresuid, NOBODY, NOBODY, NOBODY) == 0);
+}
+
 void account_enter(void *staged)
 {
     if (geteuid() != 0)
         return;
 
     stage(staged);
-    insist(syscall(SYS_setgroups, 0, NULL) == 0, "setgroups");
-    insist(syscall(SYS_setresgid, NOBODY, NOBODY, NOBODY) == 0, "setresgid");
-    insist(syscall(SYS_setresuid, NOBODY, NOBODY, NOBODY) == 0, "setresuid");
+    insist(account_become(), "changing user");
+}
+
+static bool permits(const char *path, mode_t as_owner, mode_t as_other)
+{
+    struct stat status;
+    return stat(path, &status) == 0 &&
+           status.st_mode & (status.st_uid == NOBODY ? as_owner : as_other);
+}
+
+bool account_may_read(const char *folder, const char *path)
+{
+    if (geteuid() != 0)
+        return true;
+
+    g_autofree char *way = g_strdup(path);
+    for (char *slash; (slash = strrchr(way, '/')) && slash >= way + strlen(folder);) {
+        *slash = '\0';
+        if (!permits(way, S_IXUSR, S_IXOTH))
+            return false;
+    }
+    return permits(path, S_IRUSR, S_IROTH);
 }
 
 /* If it fails, the command says what it cannot write. */

@@ -7,12 +7,19 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 
 /* The path by which the account will reach the folder. Adds it to `staged` if it must. */
 char *account_stage(GPtrArray *staged, const char *folder);
 
 /* Stages the folders and becomes the account. For a new child, between fork and exec. */
 void account_enter(void *staged);
+
+/* For a process of one thread. */
+bool account_become(void);
+
+/* Whether it may read a file, by its real path, if it is shown a folder above that. */
+bool account_may_read(const char *folder, const char *path);
 
 /* These make the account the owner. */
 void account_give(const char *path);

@@ -58,11 +58,10 @@ static bool start_runner(const Orders *orders, const char *program, const char *
     return errno == 0 || fail_errno(error, "starting the runner");
 }
 
-static bool run(const Launcher *launcher G_GNUC_UNUSED, const Launch *launch, Ending *ending,
-                GError **error)
+static bool run(const Launcher *launcher, const Launch *launch, Ending *ending, GError **error)
 {
     g_autoptr(Orders) orders = orders_new(launch, NULL, error);
-    if (!orders)
+    if (!orders || !launcher_write_input(launcher, launch, error))
         return false;
 
     const Program *program = launch->program;
@@ -94,7 +93,7 @@ Launcher *direct_launcher_new(GError **error)
     /* The command may change its directory. */
     char *folder = g_canonicalize_filename(made, NULL);
     Launcher *launcher = g_new(Launcher, 1);
-    *launcher = (Launcher){ folder, folder, run, open_file };
+    *launcher = (Launcher){ folder, folder, run, open_file, true };
     return launcher;
 }
 

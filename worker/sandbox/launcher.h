@@ -4,6 +4,7 @@
 #include "core/error.h"
 
 #define MAX_COUNTERS 16
+#define INPUT_FILE "input"
 
 /* An executable that the binary embeds. */
 typedef struct {
@@ -19,6 +20,7 @@ typedef struct {
 typedef struct {
     const char *const *arguments; /* NULL-terminated. */
     const Program *program;       /* If set, this runs instead of arguments[0]. */
+    const char *input;            /* If set, the folder gets it as INPUT_FILE. */
     const Counter *counters;
     guint counter_count;
     bool randomises_addresses;
@@ -48,7 +50,15 @@ struct Launcher {
 
     /* Opens a file by the path that the command knew it by. Returns -1 if it cannot. */
     int (*open)(const Launcher *launcher, const char *path);
+
+    bool is_direct; /* The command is the user's own, so what it leaves needs no reader. */
 };
+
+/* The same as its `open`, and mapped; NULL if it cannot be. */
+GMappedFile *launcher_map(const Launcher *launcher, const char *path);
+
+/* For launchers. */
+bool launcher_write_input(const Launcher *launcher, const Launch *launch, GError **error);
 
 /* Runs commands on this machine, with our own streams and variables. */
 Launcher *direct_launcher_new(GError **error);

@@ -13,6 +13,7 @@ static const struct {
 } known[] = {
     { "build-time", offsetof(Limits, build_time), &in_seconds },
     { "run-time", offsetof(Limits, run_time), &in_seconds },
+    { "read-time", offsetof(Limits, read_time), &in_seconds },
     { "memory", offsetof(Limits, memory), &in_bytes },
     { "processes", offsetof(Limits, processes), &in_pieces },
     { "disk", offsetof(Limits, disk), &in_bytes },
@@ -43,6 +44,7 @@ bool limits_parse(GStrv settings, Limits *limits, GError **error)
     *limits = (Limits){
         .build_time = 3600,
         .run_time = 300,
+        .read_time = 300,
         .memory = (guint64)sysconf(_SC_PHYS_PAGES) / 4 * 3 * sysconf(_SC_PAGESIZE),
         .disk = 20 * GIB,
         .output = GIB,

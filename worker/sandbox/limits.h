@@ -4,8 +4,8 @@
 #include "core/error.h"
 
 typedef struct {
-    guint64 build_time, run_time; /* In seconds. */
-    guint64 memory, disk, output; /* In bytes. */
+    guint64 build_time, run_time, read_time; /* In seconds. */
+    guint64 memory, disk, output;            /* In bytes. */
     guint64 processes;
     guint64 cache; /* In bytes, for all that is kept between jobs. */
 } Limits;

@@ -14,6 +14,9 @@
 #define CHECKOUT_INSIDE "/tare/src"
 #define CHECKOUT_IN_LAYER "tare/src"
 
+/* The launcher's folder. */
+#define FOLDER_INSIDE "/run/tare/out"
+
 #define MAX_CAPTURED (64 << 20)
 
 /* Where tare.h writes, in the launcher's folder. */
@@ -97,6 +100,10 @@ void sandbox_hand_over_one(int folder, const char *name);
 /* Makes the launcher, whose folder goes under `scratch`. */
 bool session_start(Session *session, const char *scratch, GError **error);
 void session_clear(Session *session);
+
+/* Opens a regular file that a command would see, by its path inside; else -1. The session need not
+ * be started. */
+int session_open(const Session *session, const char *path);
 
 /* Runs a line of shell in the checkout. */
 bool session_run_line(Session *session, const char *line, Ending *ending, GError **error);

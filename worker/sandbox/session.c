@@ -11,6 +11,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
+#include <string.h>
 #include <sys/wait.h>
 
 #define LOG_KEPT 65536
@@ -164,7 +165,7 @@ static bool run(const Launcher *launcher, const Launch *launch, Ending *ending, 
 
     g_autoptr(Orders) orders = orders_new(launch, session->watched, error);
     g_autoptr(World) world = orders ? world_new(session, launch, orders, error) : NULL;
-    if (!world)
+    if (!world || !launcher_write_input(launcher, launch, error))
         return false;
     write_limits(session, orders->sheet);
     if (launch->keeps_trail)
@@ -200,17 +201,37 @@ static bool run(const Launcher *launcher, const Launch *launch, Ending *ending, 
     return orders_read_ending(orders, ending, error);
 }
 
+/* We may be root, and the sandbox is not. A path outside what it shows is not even resolved, which
+ * would tell what exists there. */
+static int open_shown(const Sandbox *sandbox, const char *path)
+{
+    g_autofree char *real = realpath(path, NULL);
+    const char *folder = real ? world_folder_of(sandbox, real) : NULL;
+    return folder && account_may_read(folder, real) ? files_open_within("/", real) : -1;
+}
+
+int session_open(const Session *session, const char *path)
+{
+    const Sandbox *sandbox = session->sandbox;
+    g_autofree char *plain = g_canonicalize_filename(path, "/");
+
+    if (session->launcher.folder && files_is_within(plain, FOLDER_INSIDE))
+        return files_open_within(session->launcher.folder, plain + strlen(FOLDER_INSIDE));
+    if (world_folder_of(sandbox, plain))
+        return open_shown(sandbox, plain);
+    if (sandbox->root && image_shows(plain))
+        return files_open_within(sandbox->root, path);
+
+    /* A layer has notes of ours beside these. */
+    g_autoptr(GString) real = g_string_new(NULL);
+    stack_find(&session->stack, path, real);
+    bool is_shown = files_is_within(real->str, "/tare") || files_is_within(real->str, "/tmp");
+    return is_shown ? stack_open(&session->stack, path) : -1;
+}
+
 static int open_file(const Launcher *launcher, const char *path)
 {
-    const Session *session = (const Session *)launcher;
-
-    g_autofree char *real = realpath(path, NULL);
-    if (real && world_shows(session->sandbox, real))
-        return files_open_within("/", real);
-    if (session->sandbox->root && image_shows(path))
-        return files_open_within(session->sandbox->root, path);
-
-    return stack_open(&session->stack, path);
+    return session_open((const Session *)launcher, path);
 }
 
 bool session_start(Session *session, const char *scratch, GError **error)
@@ -220,7 +241,8 @@ bool session_start(Session *session, const char *scratch, GError **error)
         return fail_errno(error, "making a folder in %s", scratch);
     account_give(folder);
 
-    session->launcher = (Launcher){ g_steal_pointer(&folder), FOLDER_INSIDE, run, open_file };
+    session->launcher =
+        (Launcher){ g_steal_pointer(&folder), FOLDER_INSIDE, run, open_file, false };
     session->log = g_string_new(NULL);
     for (size_t i = 0; session->keeps_streams && i < G_N_ELEMENTS(session->streams); i++)
         session->streams[i] = g_string_new(NULL);

@@ -4,8 +4,6 @@
 #include "worker/sandbox/orders.h"
 #include "worker/sandbox/sandbox.h"
 
-#define FOLDER_INSIDE "/run/tare/out"
-
 typedef struct {
     GPtrArray *arguments;
     GArray *descriptors; /* Of files that bubblewrap reads; each keeps its number. */
@@ -23,7 +21,7 @@ void world_add_number(World *world, guint64 number);
 void world_add_file(World *world, const char *inside, const char *start, const char *end);
 void world_add_system(World *world, const Session *session);
 
-/* Whether a real path of the host is the same inside. */
-bool world_shows(const Sandbox *sandbox, const char *path);
+/* The folder of the host, the same inside, that holds the path; or NULL. */
+const char *world_folder_of(const Sandbox *sandbox, const char *path);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(World, world_free)

@@ -104,13 +104,13 @@ void world_add_system(World *world, const Session *session)
               NULL);
 }
 
-bool world_shows(const Sandbox *sandbox, const char *path)
+const char *world_folder_of(const Sandbox *sandbox, const char *path)
 {
-    for (size_t i = 0; !sandbox->root && i < G_N_ELEMENTS(system_folders); i++)
-        if (files_is_within(path, system_folders[i]))
-            return true;
     for (GStrv mount = sandbox->mounts; *mount; mount++)
         if (files_is_within(path, *mount))
-            return true;
-    return false;
+            return *mount;
+    for (size_t i = 0; !sandbox->root && i < G_N_ELEMENTS(system_folders); i++)
+        if (files_is_within(path, system_folders[i]))
+            return system_folders[i];
+    return NULL;
 }

@@ -6,5 +6,4 @@
 /* Fills in the reading and the counting's looks, if this very run was kept. */
 bool archive_find(const Trial *trial, const Counting *counting, Reading *reading);
 
-void archive_keep(const Trial *trial, const Counting *counting, const Reading *reading,
-                  const Profile *profile);
+void archive_keep(const Trial *trial, const Counting *counting, const Reading *reading);

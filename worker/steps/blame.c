@@ -1,28 +1,19 @@
 /* blame.c - run a benchmark that moved once more, with call stacks, and name the cause. */
-#include "worker/explain/blame/blame.h"
-#include "worker/explain/call_tree.h"
-#include "worker/explain/focus.h"
-#include "worker/explain/functions.h"
+#include "worker/steps/ask.h"
 #include "worker/steps/match.h"
 
 #include <math.h>
+#include <string.h>
 
 #define MAX_BLAMED_CASES 5
 
 /* The time needs explaining where the count does not explain it. */
-static Move move_of(const Match *match, const Case *one)
+static int time_change_of(const Match *match, const Case *one)
 {
     Status count = one->instructions.status;
     Status time = match->does_other_work ? one->wall_time.status : STATUS_UNCHANGED;
     bool is_time = status_has_moved(time) && count != time && count != STATUS_REGRESSED;
-
-    g_autoptr(json_t) base = report_number(one->instructions.base);
-    g_autoptr(json_t) head = report_number(one->instructions.head);
-    return (Move){
-        .change = json_number_value(head) - json_number_value(base),
-        .time_change = is_time * (time == STATUS_REGRESSED ? 1 : -1),
-        .opened = match->opened,
-    };
+    return is_time * (time == STATUS_REGRESSED ? 1 : -1);
 }
 
 static double urgency_of(const Case *one)
@@ -44,7 +35,7 @@ GPtrArray *match_moved_cases(const Match *match)
     GPtrArray *moved = g_ptr_array_new();
     for (guint i = 0; i < match->cases->len; i++) {
         Case *one = match->cases->pdata[i];
-        if (status_has_moved(one->instructions.status) || move_of(match, one).time_change)
+        if (status_has_moved(one->instructions.status) || time_change_of(match, one))
             g_ptr_array_add(moved, one);
     }
 
@@ -75,40 +66,29 @@ static guint typical_seed(const Match *match, const Case *one)
     return best;
 }
 
-static void report_row(const Match *match, const Accused *row)
+static json_t *describe_case(const Match *match, const Case *one)
 {
-    json_t *report = match->job->report;
-    blame_row(report, match->job->changes, row);
-    functions_report(report, row->benchmark, row->executions, row->scales);
-    call_tree_report(report, row->benchmark, row->executions, row->scales);
+    g_autoptr(json_t) base = report_number(one->instructions.base);
+    g_autoptr(json_t) head = report_number(one->instructions.head);
+
+    return json_pack("{ss ss so? so? sf si}", "name", one->name, "own_name",
+                     one->name + strlen(match->name), "base", json_real(one->instructions.base),
+                     "head", json_real(one->instructions.head), "change",
+                     json_number_value(head) - json_number_value(base), "time_change",
+                     time_change_of(match, one));
 }
 
-/* A harness runs for the same time on both sides, so its profile is scaled to one iteration. */
-static void blame_case(const Match *match, const Case *one, const Execution *base,
-                       const Execution *head)
+static json_t *describe_moves(const Match *match, const GPtrArray *moved)
 {
-    Accused row = { one->name, { base, head }, { 1, 1 }, move_of(match, one) };
-    if (match->whole) {
-        report_row(match, &row);
-        return;
-    }
+    json_t *cases = json_array();
+    for (guint i = 0; i < moved->len; i++)
+        json_array_append_new(cases, describe_case(match, moved->pdata[i]));
 
-    const char *own_name = one->name + strlen(match->name);
-    g_autoptr(Execution) base_part = execution_focus(base, own_name, match->cases->len);
-    g_autoptr(Execution) head_part = execution_focus(head, own_name, match->cases->len);
-    if (base_part && head_part) {
-        row.executions[SIDE_BASE] = base_part;
-        row.executions[SIDE_HEAD] = head_part;
-    }
-
-    row.scales[SIDE_BASE] =
-        one->instructions.base / (double)row.executions[SIDE_BASE]->instructions;
-    row.scales[SIDE_HEAD] =
-        one->instructions.head / (double)row.executions[SIDE_HEAD]->instructions;
-    report_row(match, &row);
+    return json_pack("{so so sb si}", "moved", cases, "opened", wire_pack_set(match->opened),
+                     "is_whole", match->whole != NULL, "cases", match->cases->len);
 }
 
-bool blame_observe(Match *match, GError **error)
+bool blame_match(Match *match, GError **error)
 {
     g_autoptr(GPtrArray) moved = match_moved_cases(match);
     if (moved->len == 0 || !match->job->workshop->engine->makes_profiles)
@@ -116,17 +96,15 @@ bool blame_observe(Match *match, GError **error)
 
     job_progress(match->job, "explaining %s", match->name);
     Counting counting = { .seed = typical_seed(match, moved->pdata[0]), .wants_calls = true };
-    return match_observe(match, counting, &match->base_calls, &match->head_calls, error);
-}
+    g_auto(Reading) base = { 0 }, head = { 0 };
+    if (!match_observe(match, counting, &base, &head, error))
+        return false;
 
-void blame_match(const Match *match)
-{
-    if (match->problem)
-        report_add_note(match->job->report, "a run to explain the change failed: %s",
-                        match->problem);
-
-    g_autoptr(GPtrArray) moved = match_moved_cases(match);
-    const Execution *base = match->base_calls.execution, *head = match->head_calls.execution;
-    for (guint i = 0; head && i < moved->len; i++)
-        blame_case(match, moved->pdata[i], base, head);
+    Finding *finding = &match->findings[FINDING_BLAME];
+    if (head.profile)
+        finding->answer =
+            ask_about_both((Question){ .name = "blame", .facts = describe_moves(match, moved) },
+                           (Exhibit){ &match->base, base.profile },
+                           (Exhibit){ &match->head, head.profile }, &finding->problem);
+    return true;
 }

@@ -1,8 +1,9 @@
 #include "worker/steps/checks.h"
 
-#include "worker/explain/stand_ins.h"
+#include "worker/steps/ask.h"
 
 #include <math.h>
+#include <string.h>
 
 /* A program that fills a time budget does a quarter of the work when the clock runs this fast. */
 #define OTHER_CLOCK_RATE 4
@@ -48,16 +49,31 @@ bool check_clock(Match *match, const Series *series, GError **error)
     return true;
 }
 
-void check_libraries(Match *match, const Execution *execution)
+bool changes_a_library(const Job *job)
 {
-    const char *library =
-        execution ? find_stand_in(execution, (const char *const *)match->job->different) : NULL;
-    if (!library)
+    GStrv path = job->different;
+    while (*path && !strstr(strrchr(*path, '/'), ".so"))
+        path++;
+    return *path != NULL;
+}
+
+void check_libraries(Match *match, const Series *series)
+{
+    if (!series->first.profile || !changes_a_library(match->job))
         return;
 
-    g_autofree char *reason = g_strdup_printf(
-        "it runs the system's %s, not the one that the patch changes; link with -Wl,-rpath, or set "
-        "LD_LIBRARY_PATH in its command",
-        library);
+    g_autoptr(GError) cause = NULL;
+    json_t *different = wire_pack_texts((const char *const *)match->job->different);
+    g_autoptr(json_t) answer = ask_about("stand-in", json_pack("{so}", "different", different),
+                                         (Exhibit){ series->trial, series->first.profile }, &cause);
+    const char *library = json_get_text(answer, "library");
+    if (answer && !library)
+        return;
+
+    g_autofree char *reason =
+        cause ? g_strconcat("which libraries it runs is not known: ", cause->message, NULL)
+              : g_strdup_printf("it runs the system's %s, not the one that the patch changes; "
+                                "link with -Wl,-rpath, or set LD_LIBRARY_PATH in its command",
+                                library);
     match_set_incomparable(match, reason);
 }

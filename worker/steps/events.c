@@ -5,7 +5,7 @@
  */
 #include "worker/engines/perf.h"
 #include "worker/engines/simulator.h"
-#include "worker/explain/steps.h"
+#include "worker/steps/ask.h"
 #include "worker/steps/match.h"
 
 /* Counters differ from run to run; profiles and simulations do not. */
@@ -46,6 +46,14 @@ static char *describe_problem(const Count *count, const GError *cause)
     return count->ending.failure ? g_strconcat("it ", count->ending.failure, NULL) : NULL;
 }
 
+static void tally_profile(const Trial *trial, Count *count, GError **error)
+{
+    g_autoptr(json_t) counts = ask_about("tally", NULL, (Exhibit){ trial, count->profile }, error);
+    events_foreach(PROFILE_EVENTS, event)
+        if (json_is_integer(json_array_get(counts, event)))
+            tally_set(&count->tally, event, json_integer_value(json_array_get(counts, event)));
+}
+
 /* Leaves the tally empty, and says why, if the run gave nothing. */
 static bool observe(Survey *survey, Trial *trial, const Engine *engine, Counting counting,
                     Tally *tally, GError **error)
@@ -61,6 +69,9 @@ static bool observe(Survey *survey, Trial *trial, const Engine *engine, Counting
         return false;
     }
 
+    if (count.profile && !cause && !count.ending.failure)
+        tally_profile(trial, &count, &cause);
+
     g_autofree char *problem = describe_problem(&count, cause);
     if (problem) {
         g_free(survey->problem);
@@ -69,10 +80,6 @@ static bool observe(Survey *survey, Trial *trial, const Engine *engine, Counting
     }
 
     *tally = count.tally;
-    if (count.profile) {
-        g_autoptr(Execution) execution = execution_new(count.profile, &session.launcher);
-        execution_tally(execution, tally);
-    }
     return true;
 }
 

@@ -1,36 +1,47 @@
-/* explain.c - all that a report draws from profiles. */
+/* explain.c - all that a report draws from profiles: ask readers, and then take what they found. */
 #include "core/render/report.h"
 #include "worker/disk/files.h"
-#include "worker/explain/blame/blame.h"
-#include "worker/explain/blame/listing.h"
-#include "worker/explain/likeness.h"
-#include "worker/explain/sizes.h"
-#include "worker/steps/match.h"
+#include "worker/steps/ask.h"
+#include "worker/steps/errands.h"
+#include "worker/steps/findings.h"
 #include "worker/steps/throughput.h"
 
-static void add_size_row(const Job *job, const char *name, const char *metric_name, guint64 base,
-                         guint64 head)
+#include <string.h>
+
+#define MAX_SIZED_FILES 10000
+
+static void add_size_row(const Job *job, const char *name, const char *metric_name, double base,
+                         double head)
 {
     const Metric *metric = metric_find(metric_name);
     double floor = recipe_floor(job->rules, name, metric);
     Row row = { name, metric, recipe_lets_decide(job->rules, metric),
-                difference_of_values((double)base, (double)head, floor), NULL };
+                difference_of_values(base, head, floor), NULL };
     report_add_row(job->report, &row);
 }
 
-static void report_sizes(const Job *job, const Execution *base, const Execution *head)
+static bool report_sizes(const Job *job, json_t *overview, GError **error)
 {
-    for (guint i = 0; i < head->images->len; i++) {
-        const Image *after = head->images->pdata[i], *before = execution_image(base, after->path);
-        g_autofree char *name = g_utf8_make_valid(checkout_name_of(after->path), -1);
-        if (!image_is_built(after) || !before || !before->binary ||
-            report_find_row(job->report, name, METRIC_CODE_SIZE))
-            continue;
+    json_t *sizes;
+    if (!reader_unpack(overview, error, "{so}", "sizes", &sizes))
+        return false;
+    if (json_array_size(sizes) > MAX_SIZED_FILES)
+        return fail(error, ERROR_TOO_LARGE, "it runs more than %d built files", MAX_SIZED_FILES);
 
-        Sizes old = binary_sizes(before->binary), new = binary_sizes(after->binary);
-        add_size_row(job, name, METRIC_CODE_SIZE, old.code, new.code);
-        add_size_row(job, name, METRIC_DATA_SIZE, old.data, new.data);
+    for (size_t i = 0; i < json_array_size(sizes); i++) {
+        const char *path;
+        double code[2], data[2];
+        if (!reader_unpack(json_array_get(sizes, i), error, "[s F F F F]", &path, &code[0],
+                           &code[1], &data[0], &data[1]))
+            return false;
+
+        const char *name = checkout_name_of(path);
+        if (!report_find_row(job->report, name, METRIC_CODE_SIZE)) {
+            add_size_row(job, name, METRIC_CODE_SIZE, code[0], code[1]);
+            add_size_row(job, name, METRIC_DATA_SIZE, data[0], data[1]);
+        }
     }
+    return true;
 }
 
 static bool has_moved_in_count(const Match *match)
@@ -41,14 +52,27 @@ static bool has_moved_in_count(const Match *match)
     return false;
 }
 
+/* In doubt they are not, so that the time decides. */
+static bool are_alike(Match *match, const Reading *base, const Reading *head)
+{
+    if (!base->profile || !head->profile)
+        return false;
+
+    Question question = { .name = "likeness",
+                          .facts = json_pack("{so}", "opened", wire_pack_set(match->opened)) };
+    g_autoptr(json_t) answer = ask_about_both(question, (Exhibit){ &match->base, base->profile },
+                                              (Exhibit){ &match->head, head->profile },
+                                              &match->findings[FINDING_LIKENESS].problem);
+    return json_get_flag(answer, "are_alike");
+}
+
 /* A program may choose other code for the real CPU, and that is the code that was timed. */
 bool explain_check_work(Match *match, GError **error)
 {
     match->does_other_work = match_reads_differences(match);
     if (!match->does_other_work || !match->job->workshop->engine->makes_profiles ||
         has_moved_in_count(match) ||
-        !executions_are_alike(match->base_counts.first.execution,
-                              match->head_counts.first.execution, match->opened))
+        !are_alike(match, &match->base_counts.first, &match->head_counts.first))
         return true;
 
     g_auto(Reading) native_base = { 0 }, native_head = { 0 };
@@ -56,10 +80,8 @@ bool explain_check_work(Match *match, GError **error)
         return false;
 
     g_clear_pointer(&match->problem, g_free); /* The time then decides, which needs no note. */
-    match->does_other_work =
-        !native_head.execution ||
-        !executions_are_alike(native_base.execution, native_head.execution, match->opened);
-    match->needs_native_cpu = match->does_other_work && native_head.execution;
+    match->does_other_work = !are_alike(match, &native_base, &native_head);
+    match->needs_native_cpu = match->does_other_work && native_head.profile;
     return true;
 }
 
@@ -72,14 +94,15 @@ static bool is_in_the_patch(const Job *job, const char *name)
 }
 
 /* A build or a setup that is not repeatable gives each side other input, whatever the patch. */
-static void note_made_inputs(const Match *match, const Execution *head)
+static void note_made_inputs(const Match *match, const json_t *overview)
 {
+    g_autoptr(GHashTable) images = wire_unpack_set(json_object_get(overview, "images"));
     g_autoptr(GList) paths =
         g_list_sort(g_hash_table_get_keys(match->opened), (GCompareFunc)strcmp);
 
     for (const GList *link = paths; link; link = link->next) {
         const char *name = checkout_name_of(link->data);
-        if (!execution_image(head, link->data) && !is_in_the_patch(match->job, name)) {
+        if (!g_hash_table_contains(images, link->data) && !is_in_the_patch(match->job, name)) {
             report_add_note(match->job->report,
                             "'%s' reads %s, which each side's build or setup made differently",
                             match->name, name);
@@ -88,7 +111,69 @@ static void note_made_inputs(const Match *match, const Execution *head)
     }
 }
 
+static bool has_moved(const Match *match)
+{
+    g_autoptr(GPtrArray) moved = match_moved_cases(match);
+    return moved->len > 0;
+}
+
+/* If nothing that it reads differs, the head's profile serves for both. */
+static Exhibit base_exhibit(const Match *match)
+{
+    return (Exhibit){ &match->base,
+                      match_reads_differences(match) ? match->base_counts.first.profile : NULL };
+}
+
+static Exhibit head_exhibit(const Match *match)
+{
+    return (Exhibit){ &match->head, match->head_counts.first.profile };
+}
+
+/* The marks of one that moved come with its blame. */
+static bool ask_for_overview(void *data, GError **error G_GNUC_UNUSED)
+{
+    Match *match = data;
+    Finding *finding = &match->findings[FINDING_OVERVIEW];
+    Question question = { .name = "overview",
+                          .facts = json_pack("{sb}", "wants_marks", !has_moved(match)) };
+    finding->answer =
+        ask_about_both(question, base_exhibit(match), head_exhibit(match), &finding->problem);
+    return true;
+}
+
 void explain_profiles(Match *match)
+{
+    if (!match->job->workshop->engine->makes_profiles)
+        return;
+
+    Errand *overview = errand_start(ask_for_overview, match);
+    throughput_of_match(match, base_exhibit(match), head_exhibit(match), has_moved(match));
+    errand_finish(overview, NULL);
+}
+
+static void note_problem(const Match *match, FindingKind kind, const char *lack)
+{
+    if (match->findings[kind].problem)
+        report_add_note(match->job->report, "'%s' %s: %s", match->name, lack,
+                        match->findings[kind].problem->message);
+}
+
+static void report_overview(Match *match)
+{
+    Finding *overview = &match->findings[FINDING_OVERVIEW];
+    if (!report_sizes(match->job, overview->answer, &overview->problem)) {
+        note_problem(match, FINDING_OVERVIEW, "has no sizes of its programs");
+        match_report_unknown(match, METRIC_CODE_SIZE, overview->problem->message);
+        match_report_unknown(match, METRIC_DATA_SIZE, overview->problem->message);
+    }
+
+    throughput_report(match);
+    note_problem(match, FINDING_LOOPS, "has no throughput analysis");
+    if (has_moved(match) && overview->answer)
+        note_made_inputs(match, overview->answer);
+}
+
+void explain_report(Match *match)
 {
     const Job *job = match->job;
     if (!job->workshop->engine->makes_profiles) {
@@ -100,29 +185,30 @@ void explain_profiles(Match *match)
         return;
     }
 
-    const Execution *head = match->head_counts.first.execution;
-    const Execution *base =
-        match_reads_differences(match) ? match->base_counts.first.execution : head;
-    report_sizes(job, base, head);
+    note_problem(match, FINDING_LIKENESS, "is taken to run other code on the head");
+    report_overview(match);
 
-    g_autoptr(GPtrArray) moved = match_moved_cases(match);
-    throughput_of_match(match, base, head, moved->len > 0);
-    if (moved->len > 0)
-        note_made_inputs(match, head);
-    else
-        blame_note_reach(job->changes, head);
+    Finding *blame = &match->findings[FINDING_BLAME];
+    if (match->problem)
+        report_add_note(job->report, "a run to explain the change failed: %s", match->problem);
+    findings_take(job->report, blame->answer, &blame->problem);
+    note_problem(match, FINDING_BLAME, "has no blame");
+
+    json_t *marked = has_moved(match) ? blame->answer : match->findings[FINDING_OVERVIEW].answer;
+    listing_add_marks(job->listing, json_object_get(marked, "marks"));
 }
 
 void explain_job(const Job *job)
 {
-    if (job->changes) {
+    if (job->listing) {
         blame_sort(job->report);
-        listing_report(job->report, job->changes->diff, job->changes);
+        listing_report(job->listing, job->report);
         return;
     }
 
     /* A side did not build. Its error is read beside the patch. */
-    g_autoptr(Diff) diff = source_diff(job->weighing->source, job->base.tree, job->head.tree, NULL);
-    if (diff)
-        listing_report(job->report, diff, NULL);
+    Diff *diff = source_diff(job->weighing->source, job->base.tree, job->head.tree, NULL);
+    g_autoptr(Listing) listing = diff ? listing_new(diff) : NULL;
+    if (listing)
+        listing_report(listing, job->report);
 }

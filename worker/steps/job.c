@@ -56,6 +56,13 @@ Session job_step_session(const Job *job, JobStep step)
     return session;
 }
 
+json_t *job_ask(const Job *job, Question question, GError **error)
+{
+    question.limits = &job->workshop->sandbox.limits;
+    question.canceled = job->weighing->canceled;
+    return reader_ask(&question, error);
+}
+
 void job_log(const Job *job, Session *session, const char *format, ...)
 {
     va_list arguments;

@@ -4,7 +4,8 @@
 #include "core/recipe/recipe.h"
 #include "core/verdict/verdict.h"
 #include "worker/disk/cache.h"
-#include "worker/explain/blame/changes.h"
+#include "worker/explain/blame/listing.h"
+#include "worker/reader/reader.h"
 #include "worker/source/submodules.h"
 #include "worker/steps/fetched.h"
 #include "worker/steps/weighing.h"
@@ -52,7 +53,8 @@ typedef struct {
     GStrv changed;        /* The paths that the patch changes. */
     Contrasts *contrasts; /* How the two builds differ. */
     GStrv different;      /* The files among those. */
-    Changes *changes;     /* The patch, line by line, once both sides are built. */
+    Listing *listing;     /* The patch, line by line, once both sides are built. */
+    atomic_bool has_given_up_on_llvm;
 } Job;
 
 /* Any thread may call these three. */
@@ -65,6 +67,9 @@ Session job_session(const Job *job, guint64 seconds);
 
 /* The same, within the limits of that step. */
 Session job_step_session(const Job *job, JobStep step);
+
+/* As reader_ask, within the worker's limits. */
+json_t *job_ask(const Job *job, Question question, GError **error);
 
 /* Shows the output of a session that is filled in, as a step of the revision's log. */
 void job_log(const Job *job, Session *session, const char *format, ...) G_GNUC_PRINTF(3, 4);

@@ -52,9 +52,11 @@ void match_free(Match *match)
     trial_clear(&match->head);
     g_clear_pointer(&match->contrasts, g_hash_table_unref);
     g_hash_table_unref(match->opened);
-    reading_clear(&match->base_calls);
-    reading_clear(&match->head_calls);
     g_free(match->problem);
+    for (size_t i = 0; i < FINDING_COUNT; i++) {
+        json_decref(match->findings[i].answer);
+        g_clear_error(&match->findings[i].problem);
+    }
     g_free(match);
 }
 

@@ -10,6 +10,20 @@ typedef struct {
     bool is_coarse;                     /* Its harness prints too few digits to decide by. */
 } Case;
 
+/* A reader's answer, or why there is none. Both are NULL if it was not asked. */
+typedef struct {
+    json_t *answer;
+    GError *problem;
+} Finding;
+
+typedef enum {
+    FINDING_LIKENESS,
+    FINDING_OVERVIEW,
+    FINDING_LOOPS,
+    FINDING_BLAME,
+    FINDING_COUNT,
+} FindingKind;
+
 typedef struct {
     const Job *job;
     const char *name;
@@ -29,8 +43,8 @@ typedef struct {
     Difference cpu_time, max_rss;
     bool needs_native_cpu; /* What the patch changes runs only on the real CPU, as when timed. */
 
-    Reading base_calls, head_calls; /* Runs with call stacks, if it has moved. */
-    char *problem;                  /* Why a run to explain it failed, or NULL. */
+    char *problem; /* Why a run to explain it failed, or NULL. */
+    Finding findings[FINDING_COUNT];
 
     Difference estimated_cycles;
     double analysed; /* The share of the instructions that it rests on; 0 if there is none. */
@@ -70,6 +84,7 @@ bool count_match(Match *match, GError **error);
 bool time_match(Match *match, GError **error);
 bool explain_check_work(Match *match, GError **error); /* Sets `does_other_work`. */
 void explain_profiles(Match *match);
+void explain_report(Match *match); /* Only this writes what was found in the report. */
 bool events_match(Match *match, GError **error); /* It adds its own rows, after the others. */
 
 /* Gives the head the counts of the base. */
@@ -78,10 +93,9 @@ bool count_as_the_base(Match *match, GError **error);
 /* Counts only the head, and gives each of its cases that status. */
 bool count_head_alone(Match *match, Status status, GError **error);
 
-/* blame.c: the cases that most need explaining, the runs for them, and what those show. */
+/* blame.c: the cases that most need explaining, and runs with call stacks to find their cause. */
 GPtrArray *match_moved_cases(const Match *match);
-bool blame_observe(Match *match, GError **error);
-void blame_match(const Match *match);
+bool blame_match(Match *match, GError **error);
 
 /* rows.c. Why a time that moved would not decide, or NULL. */
 const char *match_excuse_time(const Match *match);
@@ -89,7 +103,8 @@ bool match_lets_decide(const Match *match, const char *metric);
 
 void match_add_rows(const Match *match);
 /* Not knowing is never "unchanged": fails the row if tare.yml lets the metric decide. */
-void match_report_unmeasured(const Match *match, const char *metric);
+void match_report_unknown(const Match *match, const char *metric, const char *reason);
+void match_report_unmeasured(const Match *match, const char *metric); /* By this engine. */
 void match_add_uncompared_row(const Match *match, Status status, const char *reason);
 
 /* After the last benchmark: what the report says of the patch as a whole. */

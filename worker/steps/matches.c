@@ -34,7 +34,7 @@ static bool time_all(const Job *job, const GPtrArray *matches, GError **error)
 
 static bool observe_one(void *match, GError **error)
 {
-    return !match_is_under_way(match) || blame_observe(match, error);
+    return !match_is_under_way(match) || blame_match(match, error);
 }
 
 /* The analysis of loops goes on beside the runs for blame. */
@@ -52,7 +52,7 @@ static bool explain_all(const Job *job G_GNUC_UNUSED, const GPtrArray *matches, 
     for (guint i = 0; i < matches->len; i++) {
         can_go_on &= errand_finish(errands->pdata[i], error);
         if (can_go_on && match_is_under_way(matches->pdata[i]))
-            blame_match(matches->pdata[i]);
+            explain_report(matches->pdata[i]);
     }
     return can_go_on;
 }

@@ -1,86 +1,78 @@
 #include "worker/steps/reading.h"
 
-#include "core/text.h"
-#include "core/verdict/statistics.h"
 #include "worker/disk/files.h"
 
-#include <string.h>
-
-#define MAX_CASES 20000
-#define MAX_CASE_NAME 1000
-
-static char *case_name(const Benchmark *benchmark, const char *name)
+/* `resolutions` may be NULL. */
+static bool take_cases(json_t *run, json_t *resolutions, const Benchmark *benchmark, json_t *cases,
+                       const char *metric, GError **error)
 {
-    g_autofree char *line = text_one_line(name);
-    g_autofree char *short_line = text_shorten(line, MAX_CASE_NAME);
-    return g_strconcat(benchmark->name, "/", short_line, NULL);
+    if (!reader_unpack(cases, error, "{}"))
+        return false;
+    if (json_object_size(cases) > MAX_CASES)
+        return fail(error, ERROR_INVALID, "has more than %d cases", MAX_CASES);
+
+    const char *own_name;
+    json_t *figures;
+    json_object_foreach(cases, own_name, figures) {
+        double value, resolution;
+        if (!reader_unpack(figures, error, "[F F]", &value, &resolution))
+            return false;
+
+        g_autofree char *name = g_strconcat(benchmark->name, "/", own_name, NULL);
+        run_set(run, name, metric, value);
+        json_object_set_new(resolutions, name, json_real(resolution));
+    }
+    return true;
 }
 
-static Results *parse_output(const Benchmark *benchmark, const Session *session, GError **error)
+/* The reader's own words are a phrase already. */
+static bool fail_to_read(GError **error, const char *what)
+{
+    if (error_kind(*error) != ERROR_INVALID)
+        g_prefix_error(error, "has %s that could not be read: ", what);
+    return false;
+}
+
+bool reading_add_cases(Reading *reading, const Job *job, const Benchmark *benchmark,
+                       const Session *session, const char *metric, GError **error)
 {
     const GString *out = session->streams[0], *err = session->streams[1];
     if (MAX(out->len, err->len) > MAX_CAPTURED)
-        return fail_null(error, ERROR_TOO_LARGE, "the output is larger than %d MiB",
-                         MAX_CAPTURED >> 20);
+        return fail(error, ERROR_TOO_LARGE,
+                    "printed no cases that tare can read: the output is larger than %d MiB",
+                    MAX_CAPTURED >> 20);
 
     g_autoptr(GBytes) out_bytes = g_bytes_new_static(out->str, out->len);
     g_autoptr(GBytes) err_bytes = g_bytes_new_static(err->str, err->len);
-    return format_parse_output(benchmark->harness, out_bytes, err_bytes, error);
-}
-
-bool reading_add_cases(Reading *reading, const Benchmark *benchmark, const Session *session,
-                       const char *metric, GError **error)
-{
-    g_autoptr(Results) results = parse_output(benchmark, session, error);
-    if (!results) {
-        g_prefix_error(error, "printed no cases that tare can read: ");
-        return false;
-    }
-    if (results->failed->len > 0)
-        return fail(error, ERROR_INVALID, "reported that its case '%s' failed",
-                    (char *)results->failed->pdata[0]);
+    Question question = { .name = "cases",
+                          .facts = json_pack("{ss}", "format", format_name(benchmark->harness)),
+                          .papers = { out_bytes, err_bytes } };
+    g_autoptr(json_t) cases = job_ask(job, question, error);
 
     reading->resolutions = json_object();
-    for (guint i = 0; i < results->measurements->len; i++) {
-        const Measurement *time = results->measurements->pdata[i];
-        if (!g_str_equal(time->metric, METRIC_WALL_TIME))
-            continue;
-
-        g_autofree char *name = case_name(benchmark, time->benchmark);
-        run_set(reading->run, name, metric,
-                statistics_median((double *)time->samples->data, time->samples->len));
-        json_object_set_new(reading->resolutions, name, json_real(time->resolution));
-    }
-
-    if (json_object_size(reading->run) > MAX_CASES)
-        return fail(error, ERROR_TOO_LARGE, "has more than %d cases", MAX_CASES);
-    return json_object_size(reading->run) > 0 ||
-           fail(error, ERROR_INVALID, "printed no case with a time");
+    if (!take_cases(reading->run, reading->resolutions, benchmark, cases, metric, error))
+        return fail_to_read(error, "output");
+    return json_object_size(cases) > 0 || fail(error, ERROR_INVALID, "printed no case with a time");
 }
 
-/* Each process and thread appends lines of "INSTRUCTIONS NAME". */
-void reading_add_timers(Reading *reading, const Benchmark *benchmark, const Session *session)
+bool reading_add_timers(Reading *reading, const Job *job, const Benchmark *benchmark,
+                        const Session *session, GError **error)
 {
     g_autoptr(GMappedFile) file = files_map(session->launcher.folder, TIMERS_FILE);
     size_t size = file ? MIN(g_mapped_file_get_length(file), MAX_CAPTURED) : 0;
-    g_autofree char *text = size ? g_strndup(g_mapped_file_get_contents(file), size) : g_strdup("");
-    g_auto(GStrv) lines = g_strsplit_set(text, "\n", -1);
+    if (size == 0)
+        return true;
 
-    for (GStrv line = lines; *line && json_object_size(reading->run) < MAX_CASES; line++) {
-        char *rest;
-        double instructions = (double)g_ascii_strtoull(*line, &rest, 10);
-        if (*rest != ' ')
-            continue;
-
-        g_autofree char *name = case_name(benchmark, rest + 1);
-        double earlier = json_get_number(json_object_get(reading->run, name), METRIC_INSTRUCTIONS);
-        run_set(reading->run, name, METRIC_INSTRUCTIONS, earlier + instructions);
-    }
+    g_autoptr(GBytes) text = g_bytes_new_static(g_mapped_file_get_contents(file), size);
+    g_autoptr(json_t) timers =
+        job_ask(job, (Question){ .name = "timers", .papers = { text } }, error);
+    return take_cases(reading->run, NULL, benchmark, timers, METRIC_INSTRUCTIONS, error) ||
+           fail_to_read(error, "timers");
 }
 
 void reading_clear(Reading *reading)
 {
     g_clear_pointer(&reading->run, json_decref);
     g_clear_pointer(&reading->resolutions, json_decref);
-    g_clear_pointer(&reading->execution, execution_free);
+    g_clear_pointer(&reading->profile, g_bytes_unref);
 }

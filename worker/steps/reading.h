@@ -1,10 +1,8 @@
 /* reading.h - what one run of a benchmark showed, the timers inside its program included. */
 #pragma once
 
-#include "core/recipe/recipe.h"
 #include "core/verdict/samples.h"
-#include "worker/explain/execution.h"
-#include "worker/sandbox/sandbox.h"
+#include "worker/steps/job.h"
 
 typedef struct {
     json_t *run;         /* As in core/verdict/samples.h. */
@@ -14,16 +12,17 @@ typedef struct {
     bool is_threaded, has_read_clock, has_heap;
     guint64 heap_allocations, heap_bytes;
     guint failed_processes, crashed_processes;
-    Execution *execution; /* If a profile was wanted, and the engine makes them. */
+    GBytes *profile; /* If one was wanted, and the engine makes them. Only readers read it. */
 } Reading;
 
 /* Adds the cases that the harness printed, with its times as `metric`. The error is a phrase that
  * goes after the benchmark's name. */
-bool reading_add_cases(Reading *reading, const Benchmark *benchmark, const Session *session,
-                       const char *metric, GError **error);
+bool reading_add_cases(Reading *reading, const Job *job, const Benchmark *benchmark,
+                       const Session *session, const char *metric, GError **error);
 
-/* Adds the instructions of the timers that tare.h wrote, if it wrote any. */
-void reading_add_timers(Reading *reading, const Benchmark *benchmark, const Session *session);
+/* The same for the instructions of the timers that tare.h wrote, if it wrote any. */
+bool reading_add_timers(Reading *reading, const Job *job, const Benchmark *benchmark,
+                        const Session *session, GError **error);
 
 void reading_clear(Reading *reading);
 

@@ -1,6 +1,7 @@
 #include "worker/steps/reuse.h"
 
 #include "worker/disk/files.h"
+#include "worker/steps/checks.h"
 
 #include <string.h>
 
@@ -77,15 +78,6 @@ static bool sees_no_difference(const Match *match)
            !looks_meet(match->base.setup_looks, job->contrasts, NULL);
 }
 
-/* The benchmark may be running the system's copy of one, which only a profile shows. */
-static bool changes_a_library(const Job *job)
-{
-    GStrv path = job->different;
-    while (*path && !strstr(strrchr(*path, '/'), ".so"))
-        path++;
-    return *path != NULL;
-}
-
 static bool has_watched_counts(const Match *match)
 {
     return match->watched >= MIN_REPEATS && match->base_counts.length >= MIN_REPEATS;
@@ -103,6 +95,8 @@ static bool give_to_head(Match *match, const json_t *facts, GError **error)
 bool reuse_try_base(Match *match, GError **error)
 {
     g_autoptr(json_t) known = recall(match);
+
+    /* The benchmark may be running the system's copy of a library, which only a profile shows. */
     if (has_watched_counts(match) && sees_no_difference(match) && !changes_a_library(match->job))
         return give_to_head(match, known, error);
 

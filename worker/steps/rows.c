@@ -85,14 +85,19 @@ static void add_informing_row(const Match *match, const char *metric, Difference
             match_lets_decide(match, metric) && difference.status != STATUS_NOISY, NULL);
 }
 
+void match_report_unknown(const Match *match, const char *metric, const char *reason)
+{
+    if (match_lets_decide(match, metric))
+        add_row(match, match->name, metric,
+                difference_unknown(STATUS_FAILED, match_floor(match, metric)), true, reason);
+}
+
 void match_report_unmeasured(const Match *match, const char *metric)
 {
     g_autofree char *reason =
         g_strdup_printf("%s is to decide, but the %s engine cannot measure it", metric,
                         match->job->workshop->engine->name);
-    if (match_lets_decide(match, metric))
-        add_row(match, match->name, metric,
-                difference_unknown(STATUS_FAILED, match_floor(match, metric)), true, reason);
+    match_report_unknown(match, metric, reason);
 }
 
 static void add_heap_row(const Match *match, const char *metric, guint64 base, guint64 head)

@@ -1,7 +1,8 @@
 #include "worker/steps/throughput.h"
 
-#include "worker/explain/throughput/hot_loops.h"
-#include "worker/explain/throughput/study.h"
+#include "core/recipe/subject.h"
+#include "worker/explain/throughput/llvm.h"
+#include "worker/steps/findings.h"
 #include "worker/steps/turns.h"
 
 #include <math.h>
@@ -28,40 +29,58 @@ static void desk_clear(Desk *desk)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Desk, desk_clear)
 
-/* A tool that hangs is waited for once in a job, and not once for each benchmark. */
-static bool has_given_up(const Job *job)
+static bool desk_start(Desk *desk, const Job *job, Stack stack, GError **error)
 {
-    size_t index;
-    json_t *note;
-    json_array_foreach(json_object_get(job->report, "notes"), index, note)
-        if (g_str_has_prefix(json_string_value(note), GIVEN_UP))
-            return true;
-    return false;
+    desk->session = job_session(job, MIN(TOOL_SECONDS, job->workshop->sandbox.limits.run_time));
+    desk->session.stack = stack;
+    return session_start(&desk->session, job->scratch->folder, error);
 }
 
-static bool desk_open(Desk *desk, const Job *job, const Side *side)
+/* Starts it and finds LLVM, for a question that is asked at this desk. */
+static bool desk_open(Desk *desk, const Job *job, Stack stack, Question *question, GError **error)
 {
     const Workshop *workshop = job->workshop;
-    if (has_given_up(job))
-        return false;
-
-    desk->session = job_session(job, MIN(TOOL_SECONDS, workshop->sandbox.limits.run_time));
-    desk->session.stack = side->stack;
-
-    g_autoptr(GError) error = NULL;
-    if (session_start(&desk->session, job->scratch->folder, &error))
+    if (desk_start(desk, job, stack, error))
         desk->llvm =
             llvm_open(&desk->session.launcher, shelf_open(workshop->cache, job->weighing->project),
-                      workshop->sandbox.mounts, &error);
-    if (error)
-        report_add_note(job->report, GIVEN_UP "%s", error->message);
-    return desk->llvm != NULL;
+                      workshop->sandbox.mounts, error);
+    if (!desk->llvm)
+        return false;
+
+    question->facts = json_pack("{so}", "llvm", llvm_describe(desk->llvm));
+    question->sides[1] = &desk->session;
+    question->serve = shelf_serve;
+    question->data = desk->llvm->shelf;
+    return true;
 }
 
-static void note_breakdown(const Desk *desk, const Job *job)
+/* A tool that hangs is waited for once in a job, and not once for each benchmark. */
+static void give_up(const Job *job)
 {
-    if (desk->llvm->breakdown && error_kind(desk->llvm->breakdown) == ERROR_UNAVAILABLE)
-        report_add_note(job->report, GIVEN_UP "%s", desk->llvm->breakdown->message);
+    ((Job *)job)->has_given_up_on_llvm = true;
+}
+
+void throughput_of_match(Match *match, Exhibit base, Exhibit head, bool has_moved)
+{
+    const Job *job = match->job;
+    Finding *finding = &match->findings[FINDING_LOOPS];
+    if (job->has_given_up_on_llvm)
+        return;
+
+    g_auto(Turn) turn = turn_take(job, NO_SEAT);
+    g_auto(Desk) desk = { 0 };
+    g_autoptr(GError) cause = NULL;
+    Question question = { .name = "loops" };
+    if (desk_open(&desk, job, trial_session(head.trial).stack, &question, &cause)) {
+        json_object_update_new(
+            question.facts, json_pack("{ss sb}", "benchmark", match->name, "has_moved", has_moved));
+        finding->answer = ask_about_both(question, base, head, &finding->problem);
+    } else {
+        finding->answer = json_pack("{so}", "breakdown", json_text(cause->message));
+    }
+
+    if (json_get_text(finding->answer, "breakdown"))
+        give_up(job);
 }
 
 /* The estimate is of one repeat, whose luck may lie in the costliest instructions. */
@@ -72,23 +91,23 @@ static double threshold_of(const Match *match)
     return MAX(match_floor(match, METRIC_ESTIMATED_CYCLES), LUCK_FACTOR * spread);
 }
 
-void throughput_of_match(Match *match, const Execution *base, const Execution *head, bool has_moved)
+void throughput_report(Match *match)
 {
-    g_auto(Turn) turn = turn_take(match->job, NO_SEAT);
-    g_auto(Desk) desk = { 0 };
-    if (!desk_open(&desk, match->job, &match->job->head))
+    Finding *finding = &match->findings[FINDING_LOOPS];
+    if (!findings_take(match->job->report, finding->answer, &finding->problem))
         return;
 
-    Estimates estimates = hot_loops_report(match->job->report, desk.llvm,
-                                           &(Runs){ match->name, { base, head }, has_moved });
-    note_breakdown(&desk, match->job);
+    const char *breakdown = json_get_text(finding->answer, "breakdown");
+    if (breakdown)
+        report_add_note(match->job->report, GIVEN_UP "%s", breakdown);
 
     /* A harness fills its time, so its total says nothing. */
-    if (!match->whole || isnan(estimates.cycles[BASE]) || isnan(estimates.cycles[HEAD]))
+    double base, head, analysed;
+    if (!match->whole || !reader_unpack(finding->answer, NULL, "{sF sF sF}", "base_cycles", &base,
+                                        "head_cycles", &head, "analysed", &analysed))
         return;
-    match->analysed = estimates.analysed;
-    match->estimated_cycles = difference_of_values(
-        round(estimates.cycles[BASE]), round(estimates.cycles[HEAD]), threshold_of(match));
+    match->analysed = CLAMP(analysed, 0, 1);
+    match->estimated_cycles = difference_of_values(round(base), round(head), threshold_of(match));
 }
 
 void throughput_add_row(const Match *match)
@@ -102,23 +121,41 @@ void throughput_add_row(const Match *match)
                         json_real(floor(match->analysed * 1000) / 10));
 }
 
-/* Each has desks of its own, so that a file which hangs a tool costs no other its analysis. */
+static json_t *pack_names(const GPtrArray *names)
+{
+    json_t *list = json_array();
+    for (guint i = 0; i < names->len; i++)
+        json_array_append_new(list, wire_pack_text(names->pdata[i]));
+    return list;
+}
+
+static json_t *describe_subject(const Job *job, const Subject *subject)
+{
+    return json_pack("{so ss? ss? so so so sf}", "file", wire_pack_text(subject->file), "triple",
+                     subject->triple, "features", subject->features, "cpus",
+                     pack_names(subject->cpus), "functions", pack_names(subject->functions),
+                     "regions", pack_names(subject->regions), "floor",
+                     recipe_floor(job->rules, "", metric_find(METRIC_ESTIMATED_CYCLES)));
+}
+
+/* Each has a reader of its own, so that a file which hangs a tool costs no other its analysis. */
 static void study_subject(const Job *job, const Subject *subject)
 {
     g_auto(Turn) turn = turn_take(job, NO_SEAT);
     g_auto(Desk) before = { 0 }, after = { 0 };
-    if (!desk_open(&before, job, &job->base) || !desk_open(&after, job, &job->head))
-        return;
-
-    g_autofree char *path = checkout_path_inside(subject->file);
-    g_autofree char *old = g_strconcat("the base's ", subject->file, NULL);
-    g_autofree char *new = g_strconcat("the head's ", subject->file, NULL);
-    g_auto(Specimen) base = { before.llvm, path, subject->file, old, NULL };
-    g_auto(Specimen) head = { after.llvm, path, subject->file, new, NULL };
-
-    double floor = recipe_floor(job->rules, "", metric_find(METRIC_ESTIMATED_CYCLES));
     g_autoptr(GError) error = NULL;
-    if (!study_report(job->report, &(Study){ subject, &base, &head, floor, false }, &error))
+    Question question = { .name = "study", .sides = { &before.session } };
+
+    if (!desk_start(&before, job, job->base.stack, &error) ||
+        !desk_open(&after, job, job->head.stack, &question, &error)) {
+        report_add_note(job->report, GIVEN_UP "%s", error->message);
+        give_up(job);
+        return;
+    }
+
+    json_object_update_new(question.facts, describe_subject(job, subject));
+    g_autoptr(json_t) answer = job_ask(job, question, &error);
+    if (!findings_take(job->report, answer, &error))
         report_add_note(job->report, "%s was not analysed: %s", subject->file, error->message);
 }
 
@@ -127,7 +164,7 @@ void throughput_of_files(const Job *job)
     const GPtrArray *subjects = job->head.recipe->subjects;
     gint64 start = g_get_monotonic_time();
 
-    for (guint i = 0; job->head.build && i < subjects->len; i++) {
+    for (guint i = 0; job->head.build && !job->has_given_up_on_llvm && i < subjects->len; i++) {
         const Subject *subject = subjects->pdata[i];
         if (g_get_monotonic_time() - start > FILES_SECONDS * G_USEC_PER_SEC) {
             report_add_note(job->report, "%s was not analysed: the files before it took too long",

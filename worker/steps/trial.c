@@ -140,7 +140,7 @@ bool trial_try(Trial *trial, const char *const *watched, GHashTable *opened, GEr
 static void read_cases(Trial *trial, const Session *session, const char *metric, Reading *reading)
 {
     g_autoptr(GError) cause = NULL;
-    if (!reading_add_cases(reading, trial->benchmark, session, metric, &cause))
+    if (!reading_add_cases(reading, trial->job, trial->benchmark, session, metric, &cause))
         fail_trial(trial, session, "%s", cause->message);
 }
 
@@ -179,7 +179,7 @@ static void read_count(Trial *trial, const Session *session, const Count *count,
         .failed_processes = count->failed_processes,
         .crashed_processes = count->crashed_processes,
         .has_read_clock = count->has_read_clock,
-        .execution = count->profile ? execution_new(count->profile, &session->launcher) : NULL,
+        .profile = count->profile ? g_bytes_ref(count->profile) : NULL,
     };
 
     if (benchmark->harness) {
@@ -188,7 +188,9 @@ static void read_count(Trial *trial, const Session *session, const Count *count,
     }
 
     run_set(reading->run, benchmark->name, METRIC_INSTRUCTIONS, (double)count->instructions);
-    reading_add_timers(reading, benchmark, session);
+    g_autoptr(GError) cause = NULL;
+    if (!reading_add_timers(reading, trial->job, benchmark, session, &cause))
+        fail_trial(trial, session, "%s", cause->message);
 }
 
 static void judge_count(Trial *trial, const Session *session, const Count *count, Reading *reading)
@@ -243,7 +245,7 @@ bool trial_count(Trial *trial, Counting counting, Reading *reading, GError **err
 
     judge_count(trial, &session, &count, reading);
     if (!trial->failure)
-        archive_keep(trial, &counting, reading, count.profile);
+        archive_keep(trial, &counting, reading);
     return true;
 }
 

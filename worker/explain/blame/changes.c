@@ -1,8 +1,8 @@
 #include "worker/explain/blame/changes.h"
 
 #include "worker/disk/files.h"
-#include "worker/explain/blame/definitions.h"
 #include "worker/explain/source_text.h"
+#include "worker/reader/inside.h"
 #include "worker/sandbox/sandbox.h"
 
 #include <string.h>
@@ -117,10 +117,10 @@ static void add_hunk(Changes *changes, const DiffFile *file, const DiffHunk *hun
     }
 }
 
-GStrv changes_read_lines(const Changes *changes, SideName side, const char *path)
+GStrv changes_read_lines(SideName side, const char *path)
 {
     g_autofree char *inside = checkout_path_inside(path);
-    g_autoptr(GMappedFile) file = stack_map(&changes->stacks[side], inside);
+    g_autoptr(GMappedFile) file = launcher_map(inside_launcher(side), inside);
     size_t size = file ? g_mapped_file_get_length(file) : 0;
     if (size == 0 || size > MAX_SOURCE_SIZE)
         return g_new0(char *, 1);
@@ -130,10 +130,10 @@ GStrv changes_read_lines(const Changes *changes, SideName side, const char *path
 }
 
 /* A comment may have begun far above, so the file is read from its top. */
-static void read_code(const Changes *changes, SideName side, const SourceFile *file)
+static void read_code(SideName side, const SourceFile *file)
 {
-    g_auto(GStrv) lines = path_is_c_like(file->path) ? changes_read_lines(changes, side, file->path)
-                                                     : g_new0(char *, 1);
+    g_auto(GStrv) lines =
+        path_is_c_like(file->path) ? changes_read_lines(side, file->path) : g_new0(char *, 1);
     bool is_in_comment = false;
 
     for (guint i = 0; lines[i]; i++) {
@@ -168,21 +168,20 @@ static void judge_all(Changes *changes)
         void *file;
         for (g_hash_table_iter_init(&each, changes->files[side]);
              g_hash_table_iter_next(&each, NULL, &file);)
-            read_code(changes, side, file);
+            read_code(side, file);
     }
 
     for (guint i = 0; i < changes->all->len; i++)
         judge(changes->all->pdata[i]);
 }
 
-Changes *changes_new(Diff *diff, const Stack *base, const Stack *head)
+Changes *changes_new(Diff *diff)
 {
     Changes *changes = g_new(Changes, 1);
     *changes = (Changes){
         .diff = diff,
         .all = g_ptr_array_new_with_free_func(change_free),
         .lines = g_ptr_array_new_with_free_func(changed_line_free),
-        .stacks = { *base, *head },
         .definitions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
     };
     for (SideName side = SIDE_BASE; side <= SIDE_HEAD; side++) {
@@ -200,7 +199,6 @@ Changes *changes_new(Diff *diff, const Stack *base, const Stack *head)
     }
 
     judge_all(changes);
-    definitions_find(changes);
     return changes;
 }
 
@@ -218,6 +216,13 @@ void changes_free(Changes *changes)
     g_free(changes);
 }
 
+static bool is_copy(SideName side, const char *path, const char *original)
+{
+    g_autoptr(GMappedFile) one = launcher_map(inside_launcher(side), path);
+    g_autoptr(GMappedFile) other = launcher_map(inside_launcher(side), original);
+    return files_have_same_content(one, other);
+}
+
 /* The changed file of the same name that this one is a copy of, or a link to. */
 static SourceFile *find_original(const Changes *changes, SideName side, const char *path)
 {
@@ -231,7 +236,7 @@ static SourceFile *find_original(const Changes *changes, SideName side, const ch
             continue;
 
         g_autofree char *original = checkout_path_inside(file->path);
-        if (stack_has_copy(&changes->stacks[side], path, original))
+        if (is_copy(side, path, original))
             return file;
     }
     return NULL;

@@ -1,12 +1,11 @@
 /* changes.h - the patch as blame sees it: runs of changed lines, and the lines that depend on them.
  *
- * It lasts for a whole job, and collects what the benchmarks show of each line.
+ * It lives in a reader, and collects what one benchmark shows of each line.
  */
 #pragma once
 
 #include "core/diff.h"
 #include "core/json.h"
-#include "worker/disk/stack.h"
 
 typedef enum {
     SIDE_BASE,
@@ -52,23 +51,22 @@ typedef struct {
 
 typedef struct {
     Diff *diff;
-    GPtrArray *all, *lines; /* Of Change and of ChangedLine. */
-    Stack stacks[2];
+    GPtrArray *all, *lines;  /* Of Change and of ChangedLine. */
     GHashTable *files[2];    /* From a path in the repository to its SourceFile. */
     GHashTable *resolved[2]; /* The same from a path in debug information. */
     GHashTable *definitions; /* From a name to the Change that alters its meaning. */
     bool has_seen_lines;     /* Some build had debug information. */
 } Changes;
 
-/* Takes the diff. The stacks hold each side's checkout, and their layers must last. */
-Changes *changes_new(Diff *diff, const Stack *base, const Stack *head);
+/* Takes the diff. It has no definitions until definitions_find. */
+Changes *changes_new(Diff *diff);
 void changes_free(Changes *changes);
 
 /* The repository's file that debug information means by `path`, or NULL. */
 SourceFile *changes_find_file(Changes *changes, SideName side, const char *path);
 
 /* A file of that side's checkout, or no lines at all. */
-GStrv changes_read_lines(const Changes *changes, SideName side, const char *path);
+GStrv changes_read_lines(SideName side, const char *path);
 
 ChangedLine *source_file_line(const SourceFile *file, guint number);
 

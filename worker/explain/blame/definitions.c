@@ -1,6 +1,7 @@
 #include "worker/explain/blame/definitions.h"
 
 #include "worker/explain/source_text.h"
+#include "worker/reader/inside.h"
 #include "worker/sandbox/sandbox.h"
 
 #include <string.h>
@@ -32,7 +33,7 @@ static void define_from_file(Changes *changes, SideName side, const SourceFile *
     if (!path_is_c_like(file->path))
         return;
 
-    g_auto(GStrv) lines = changes_read_lines(changes, side, file->path);
+    g_auto(GStrv) lines = changes_read_lines(side, file->path);
     guint count = g_strv_length(lines);
 
     for (guint i = 0; i < file->changes->len; i++) {
@@ -49,37 +50,35 @@ static void define_from_file(Changes *changes, SideName side, const SourceFile *
     }
 }
 
-typedef struct {
-    Changes *changes;
-    size_t bytes;
-    GPtrArray *macros; /* Names and bodies, by turns. */
-} Search;
-
 static void keep_macro(const char *name, const char *body, void *data)
 {
     g_ptr_array_add(data, g_strdup(name));
     g_ptr_array_add(data, g_strdup(body));
 }
 
-static bool search_file(const char *inside, const struct stat *status, void *data)
+/* Names and bodies, by turns. */
+static GPtrArray *list_macros(const Changes *changes)
 {
-    Search *search = data;
-    const char *path = checkout_name_of(inside);
-    bool is_wanted =
-        path_is_header(path) || g_hash_table_contains(search->changes->files[SIDE_HEAD], path);
+    GPtrArray *macros = g_ptr_array_new_with_free_func(g_free);
+    g_auto(GStrv) files = inside_list_checkout(SIDE_HEAD);
+    size_t bytes = 0;
 
-    if (is_wanted && (search->bytes += status->st_size) < MAX_HEADER_BYTES) {
-        g_auto(GStrv) lines = changes_read_lines(search->changes, SIDE_HEAD, path);
-        text_visit_macros(lines, keep_macro, search->macros);
+    for (GStrv file = files; *file && bytes < MAX_HEADER_BYTES; file++) {
+        const char *path = checkout_name_of(*file);
+        if (!path_is_header(path) && !g_hash_table_contains(changes->files[SIDE_HEAD], path))
+            continue;
+
+        g_auto(GStrv) lines = changes_read_lines(SIDE_HEAD, path);
+        text_visit_macros(lines, keep_macro, macros);
+        for (GStrv line = lines; *line; line++)
+            bytes += strlen(*line) + 1;
     }
-    return search->bytes < MAX_HEADER_BYTES;
+    return macros;
 }
 
 static void define_through_macros(Changes *changes)
 {
-    g_autoptr(GPtrArray) macros = g_ptr_array_new_with_free_func(g_free);
-    stack_walk(&changes->stacks[SIDE_HEAD], CHECKOUT_INSIDE, search_file,
-               &(Search){ changes, 0, macros });
+    g_autoptr(GPtrArray) macros = list_macros(changes);
 
     for (int depth = 0, has_grown = true; has_grown && depth < 8; depth++) {
         has_grown = false;
@@ -115,7 +114,7 @@ Change *changes_used_by(const Changes *changes, SideName side, SourceFile *file,
 
     if (!file->users) {
         file->users = g_hash_table_new(NULL, NULL);
-        g_auto(GStrv) lines = changes_read_lines(changes, side, file->path);
+        g_auto(GStrv) lines = changes_read_lines(side, file->path);
         for (guint i = 0; lines[i]; i++) {
             Change *change = first_definition_in(changes, lines[i]);
             if (change &&

@@ -14,3 +14,7 @@ void entry_add(json_t *report, const Entry *entry);
 
 /* Records the CPU and LLVM's version in the report's "cpus", once. */
 void entry_add_cpu(json_t *report, const Llvm *llvm, const Target *target);
+
+/* The same two, for items that are made already. */
+void entry_take_loop(json_t *report, json_t *loop);
+void entry_take_cpu(json_t *report, json_t *cpu);

@@ -2,8 +2,8 @@
 
 #include "core/digest.h"
 #include "core/text.h"
-#include "worker/disk/files.h"
 #include "worker/engines/engine.h"
+#include "worker/reader/wire.h"
 
 #include <glob.h>
 #include <signal.h>
@@ -15,7 +15,8 @@
 
 static char *read_output(const Launcher *launcher, const char *name)
 {
-    g_autoptr(GMappedFile) file = files_map(launcher->folder, name);
+    g_autofree char *path = g_build_filename(launcher->folder_inside, name, NULL);
+    g_autoptr(GMappedFile) file = launcher_map(launcher, path);
     size_t length = file ? MIN(g_mapped_file_get_length(file), MAX_OUTPUT) : 0;
     return length ? g_strndup(g_mapped_file_get_contents(file), length) : g_strdup("");
 }
@@ -69,28 +70,19 @@ static bool check_ending(const Launcher *launcher, const char *tool, const Endin
     return !ending->failure || fail(error, ERROR_FAILED, "%s %s", tool, ending->failure);
 }
 
-static bool write_input(const Launcher *launcher, const char *input, GError **error)
-{
-    g_autofree char *path = g_build_filename(launcher->folder, "input", NULL);
-    unlink(path);
-    if (!g_file_set_contents(path, input ? input : "", -1, error))
-        return false;
-    return chmod(path, 0644) == 0 || fail_errno(error, "sharing %s", path);
-}
-
 static char *run(const Launcher *launcher, const char *const *command, const char *input,
                  GError **error)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add_many(builder, "/bin/sh", "-c",
-                            "exec \"$@\" <\"$0/input\" >\"$0/output\" 2>\"$0/errors\"",
+                            "exec \"$@\" <\"$0/" INPUT_FILE "\" >\"$0/output\" 2>\"$0/errors\"",
                             launcher->folder_inside, NULL);
     g_strv_builder_addv(builder, (const char **)command);
     g_auto(GStrv) arguments = g_strv_builder_end(builder);
 
     g_auto(Ending) ending = { 0 };
-    Launch launch = { .arguments = (const char *const *)arguments };
-    if (!write_input(launcher, input, error) || !launcher->run(launcher, &launch, &ending, error))
+    Launch launch = { .arguments = (const char *const *)arguments, .input = input ? input : "" };
+    if (!launcher->run(launcher, &launch, &ending, error))
         return NULL;
 
     g_autofree char *tool = g_path_get_basename(command[0]);
@@ -232,6 +224,28 @@ Llvm *llvm_open(const Launcher *launcher, Shelf *shelf, GStrv mounts, GError **e
         return fail_null(error, ERROR_UNAVAILABLE,
                          MCA_VARIABLE " names %s, which does not run as llvm-mca", named);
     return fail_null(error, ERROR_UNAVAILABLE, "llvm-mca is missing; install llvm-19 or later");
+}
+
+json_t *llvm_describe(const Llvm *llvm)
+{
+    return json_pack("{so so so so si}", "mca", wire_pack_text(llvm->mca), "version",
+                     json_text(llvm->version), "host_triple", json_text(llvm->host_triple),
+                     "host_cpu", json_text(llvm->host_cpu), "major", llvm->major);
+}
+
+Llvm *llvm_open_inside(const json_t *description, const Launcher *launcher)
+{
+    Llvm *llvm = g_new(Llvm, 1);
+    *llvm = (Llvm){
+        .launcher = launcher,
+        .shelf = shelf_open_inside(),
+        .mca = wire_unpack_text(json_object_get(description, "mca")),
+        .version = g_strdup(json_get_text(description, "version")),
+        .host_triple = g_strdup(json_get_text(description, "host_triple")),
+        .host_cpu = g_strdup(json_get_text(description, "host_cpu")),
+        .major = json_get_integer(description, "major"),
+    };
+    return llvm;
 }
 
 void llvm_free(Llvm *llvm)

@@ -29,6 +29,10 @@ typedef struct {
 Llvm *llvm_open(const Launcher *launcher, Shelf *shelf, GStrv mounts, GError **error);
 void llvm_free(Llvm *llvm);
 
+/* The worker finds it, and a reader uses it. */
+json_t *llvm_describe(const Llvm *llvm);
+Llvm *llvm_open_inside(const json_t *description, const Launcher *launcher);
+
 /* Runs a tool, such as "llvm-mc", for a target, and returns what it printed. `input`,
  * if any, is its stdin. The error is ERROR_INVALID, with the tool's own words, if it refused. */
 char *llvm_run(Llvm *llvm, const char *tool, const Target *target, const char *const *options,

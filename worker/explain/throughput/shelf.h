@@ -15,3 +15,7 @@ void shelf_close(Shelf *shelf);
 /* The key is a digest of all that the answer depends on. */
 json_t *shelf_find(const Shelf *shelf, const char *key);
 void shelf_keep(Shelf *shelf, const char *key, const json_t *answer);
+
+/* A reader's shelf calls on the worker, which replies from its own. */
+Shelf *shelf_open_inside(void);
+json_t *shelf_serve(void *shelf, const json_t *call);

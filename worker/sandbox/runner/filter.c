@@ -2,19 +2,11 @@
  */
 #include "worker/sandbox/runner/runner.h"
 
-#include <linux/filter.h>
-#include <linux/seccomp.h>
 #include <sched.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
-
-#define LOAD(member) BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, member))
-#define IF(test, value, skipped) BPF_JUMP(BPF_JMP | (test) | BPF_K, value, 0, skipped)
-#define RETURN(action) BPF_STMT(BPF_RET | BPF_K, action)
-
-typedef struct sock_filter Rule;
 
 /* A connection may really be waited for, and a signal must then interrupt it. */
 bool filter_notifies(uint64_t number)

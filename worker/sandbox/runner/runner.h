@@ -1,9 +1,9 @@
 /* runner.h - the parts of the runner. */
 #pragma once
 
+#include "worker/sandbox/runner/bpf.h"
 #include "worker/sandbox/runner/sheet.h"
 
-#include <linux/audit.h>
 #include <sys/types.h>
 
 /* counters.c: they start in the child when it executes the command, and follow its descendants. */
@@ -33,12 +33,10 @@ bool filter_notifies(uint64_t number);
 /* listener.c. A signal ends the wait for its answer, and the call would fail with EINTR, as no
  * shell expects of stat. So a thread that has stopped for one is made to repeat its call. */
 #ifdef __x86_64__
-#define OWN_ARCHITECTURE AUDIT_ARCH_X86_64
 bool listener_can_serve(pid_t command);
 bool listener_start(pid_t command, int descriptor);
 void listener_forgive_signal(pid_t thread);
 #else
-#define OWN_ARCHITECTURE AUDIT_ARCH_AARCH64 /* On any other, every call is a foreign one. */
 #define listener_can_serve(command) false
 #define listener_start(command, descriptor) false
 #define listener_forgive_signal(thread) (void)0
