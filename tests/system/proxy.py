@@ -5,7 +5,7 @@ import re
 import socket
 import subprocess
 
-from tests.service import eventually
+from tests.service import eventually, reserve_port
 from tests.support import ROOT, TOOLS
 
 NGINX = TOOLS / "nginx" / "sbin" / "nginx"
@@ -50,8 +50,7 @@ def is_listening(port):
 @contextlib.contextmanager
 def proxying(folder, target_port):
     """Gives the https address. `folder` has what `certify` made."""
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    reservation, port = reserve_port()
 
     site = re.search(r"```nginx\n(.*?)```", (ROOT / "docs" / "access.md").read_text(), re.S)[1]
     for documented, own in [("listen 443", f"listen 127.0.0.1:{port}"), ("/etc/tare", folder),
@@ -60,7 +59,8 @@ def proxying(folder, target_port):
         site = site.replace(documented, str(own))
     (settings := folder / f"nginx-{port}.conf").write_text(FRAME.format(site=site))
 
-    with subprocess.Popen([NGINX, "-p", folder, "-c", settings, "-e", "stderr"]) as nginx:
+    command = [NGINX, "-p", folder, "-c", settings, "-e", "stderr"]
+    with reservation, subprocess.Popen(command) as nginx:
         try:
             eventually(lambda: nginx.poll() is not None or is_listening(port))
             assert nginx.poll() is None

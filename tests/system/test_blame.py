@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.system.disks import small_disk
 from tests.system.loops import compare, recipe, row
 
 pytestmark = [pytest.mark.slow, pytest.mark.without_llvm]
@@ -153,7 +154,9 @@ def test_a_failure_to_explain_leaves_the_verdict(repository):
     repository.commit({"main.c": source, **recipe(build="cc -g -o main main.c")})
     repository.write({"main.c": source.replace("{ f1(); }\n", "{ f0(); }\n")})
 
-    report = compare(repository, "--limit", "disk=2M")
+    # On a shared disk, what other tests remove could hide what so short a run writes.
+    with small_disk(256) as disk:
+        report = compare(repository, "--limit", "disk=2M", "--cache", disk.path / "cache")
     assert report["verdict"] == "regressed"
     assert any("a run to explain the change failed" in note for note in report["notes"])
 

@@ -13,6 +13,8 @@ from tests.support import tare
 from tests.system.disks import small_disk
 from tests.system.loops import BUILD, compare, recipe, row, turns
 
+pytestmark = pytest.mark.without_llvm
+
 MEGABYTE = 1 << 20
 SLOWER = turns(2_000_000)
 

@@ -92,7 +92,8 @@ def test_the_hosts_loopback_is_out_of_reach(project):
     ("memory=100M", "for i in 1 2 3; do dd if=/dev/zero of=/dev/null bs=60M & done; wait",
      "memory limit of 100 MiB"),
     ("processes=20", "for i in $(seq 30); do sleep 60 & done; wait", "limit of 20 processes"),
-    ("disk=10M", "for i in 1 2 3; do head -c 6M /dev/zero >/tmp/$i; done", "disk limit of 10 MiB"),
+    ("disk=10M", "for i in 1 2 3; do head -c 6M /dev/zero >/tmp/$i; done; sleep 60",
+     "disk limit of 10 MiB"),
     ("output=1M", "yes", "limit on log output"),
     ("{step}-time=1", "sleep 60", "timed out after 1 s"),
 ])

@@ -4,12 +4,13 @@ import pytest
 
 from tests.system.loops import compare, recipe
 
-LAX = {"wall_time": "10000%", "cpu_time": "10000%"}
+pytestmark = pytest.mark.without_llvm
+
 FILES = {"first": "a", "second": "b", "third": "c", "box/inner": "d"}
 
 
 def weigh(repository, build, change, run="cat made", *options):
-    repository.commit({**FILES, **recipe(run, build, thresholds=LAX)})
+    repository.commit({**FILES, **recipe(run, build)})
     repository.write(change)
     return compare(repository, *options)
 

@@ -43,8 +43,7 @@ CASES = {
     "growing database": "coiled/benchmarks#1523",
 }
 
-# The machine's noise must not decide these.
-UNTIMED = {"wall_time": "1000%"}
+pytestmark = pytest.mark.without_llvm
 
 
 def test_each_case_has_a_test():
@@ -67,7 +66,7 @@ def test_no_report_is_left_out():
 def test_a_push_in_mid_count_leaves_no_half_of_a_base(serve, project):
     benchmarks = [{"name": "spin", "run": "./main"},
                   {"name": "late", "setup": "sleep 1", "run": "./main 500000"}]
-    project.commit(recipe(benchmarks=benchmarks, thresholds=UNTIMED))
+    project.commit(recipe(benchmarks=benchmarks))
     server = serve()
     server.add_project("demo", project.path)
 
@@ -105,7 +104,7 @@ int main""")
 @needs_translator
 @pytest.mark.case("luck")
 def test_luck_that_a_patch_draws_anew_widens_the_threshold(project):
-    project.commit({"main.c": LUCKY, **recipe(thresholds=UNTIMED)})
+    project.commit({"main.c": LUCKY, **recipe()})
     project.write(turns(1_000_001))
 
     count = row(compare(project))
@@ -137,7 +136,7 @@ def test_a_build_for_this_very_cpu_is_counted(project):
     reports = []
     for cpu in ("x86-64-v3", "native"):
         project.commit({"main.c": VECTORS, **turns(1_000_000),
-                        **recipe(build=build, cpu=cpu, thresholds=UNTIMED)})
+                        **recipe(build=build, cpu=cpu)})
         project.write(turns(2_000_000))
         reports.append(compare(project))
 
