@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import BUILD, ROOT, TARE, Repository, tare
-from tests.system import loops
+from tests.system import loops, ordinary
 from tests.system.test_usage import commands
 
 pytestmark = [
@@ -20,8 +20,6 @@ pytestmark = [
     pytest.mark.xdist_group("install"),
     pytest.mark.skipif(BUILD.name == "sanitize", reason="the sanitized build is not shipped"),
 ]
-
-USER = 4321
 
 
 def output(*command, **more):
@@ -76,24 +74,14 @@ def clone(place):
 
 
 def assert_it_weighs_a_patch(program, home, hidden):
-    """As an ordinary user, to whom the hidden folders look empty."""
     project = Repository(home / "project")
     project.commit({**loops.FILES, **loops.turns(50_000)})
     (home / "slower.patch").write_text(
         project.patch({"main.c": loops.MAIN.replace("i < turns", "i < 2 * turns")}))
 
-    command = ["bwrap", "--dev-bind", "/", "/", "--chdir", project.path]
-    for folder in hidden:
-        assert os.fsencode(folder) + b"/" not in program.read_bytes()
-        command += ["--tmpfs", folder]
-    if os.geteuid() == 0:
-        output("chown", "-R", f"{USER}:{USER}", home)
-        command += ["setpriv", f"--reuid={USER}", f"--regid={USER}", "--clear-groups"]
-
-    done = subprocess.run(
-        [*command, program, "compare", "--patch", "../slower.patch", "--format", "json"],
-        env={"HOME": str(home), "PATH": "/usr/bin:/bin"}, capture_output=True, text=True,
-        umask=0o077)
+    assert not any(os.fsencode(folder) + b"/" in program.read_bytes() for folder in hidden)
+    done = ordinary.run(program, home, "compare", "--repo", "project", "--patch", "slower.patch",
+                        "--format", "json", hidden=hidden)
 
     assert done.returncode == 1, done.stdout + done.stderr
     culprit = json.loads(done.stdout)["blame"][0]

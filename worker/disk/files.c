@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <ftw.h>
 #include <linux/openat2.h>
+#include <sched.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/syscall.h>
@@ -13,13 +14,33 @@ bool files_make_folder(const char *path, GError **error)
     return g_mkdir_with_parents(path, 0700) == 0 || fail_errno(error, "making %s", path);
 }
 
+static bool write_setting(const char *path, const char *text)
+{
+    g_auto(Descriptor) file = open(path, O_WRONLY);
+    return write(file, text, strlen(text)) > 0;
+}
+
+/* In a user namespace of its own, a process may enter all of its user's folders, whatever their
+ * modes. `maps` has the lines for the user and the group. */
+static void become_root_of_own_files(void *maps)
+{
+    char **lines = maps;
+    if (unshare(CLONE_NEWUSER) == 0 && write_setting("/proc/self/setgroups", "deny") &&
+        write_setting("/proc/self/uid_map", lines[0]))
+        write_setting("/proc/self/gid_map", lines[1]);
+}
+
 /* Coreutils walk folders that are deeper than a path may be long. */
 static char *run_tool(const char *tool, const char *option, const char *operand, const char *path)
 {
     const char *command[] = { tool, option, operand, path, NULL };
+    g_autofree char *user = g_strdup_printf("0 %u 1", geteuid());
+    g_autofree char *group = g_strdup_printf("0 %u 1", getegid());
+
     char *output = NULL;
     g_spawn_sync(NULL, (char **)command, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL,
-                 NULL, NULL, &output, NULL, NULL, NULL);
+                 geteuid() == 0 ? NULL : become_root_of_own_files, (char *[]){ user, group },
+                 &output, NULL, NULL, NULL);
     return output;
 }
 

@@ -82,7 +82,8 @@ static char *explain(const Connection *connection, const char *cause, int kind)
     if (watchdog_saw_stall(connection->watchdog))
         return g_strdup_printf("it has not answered for %u s", remote_patience(connection->remote));
     if (strstr(cause, "unsupported URL protocol"))
-        return g_strdup("it is no folder, and no http, https, ssh or git address");
+        return g_strdup(
+            "it is no folder that the worker can read, and no http, https, ssh or git address");
     if (strstr(cause, "ssh hostkey"))
         return g_strdup("its host key is not in the worker's ~/.ssh/known_hosts");
     if (strstr(cause, "certificate"))
