@@ -43,6 +43,8 @@ void listing_print(const json_t *rows, const char *const *members, bool is_json)
     g_autofree char *text = is_json ? json_print_indented(rows) : tabulate(rows, members);
     if (is_json)
         puts(text);
+    else if (json_array_size(rows) == 0)
+        fputs("tare: there is nothing to list\n", stderr);
     else
         cli_show(stdout, "%s", text);
 }
