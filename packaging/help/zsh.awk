@@ -31,7 +31,7 @@ $1 == "command" {
 }
 
 $1 == "usage" && $3 {
-    cases = cases " " quote($3 == "command" ? "*::command:_normal" : "*:argument:" action($3))
+    cases = cases " " quote($3 == "command" ? "*::command:_tare_counted" : "*:argument:" action($3))
 }
 
 $1 == "option" {
@@ -42,6 +42,7 @@ $1 == "option" {
 END {
     print "#compdef tare\n\n_tare_revisions() {"
     print "    compadd HEAD ${(f)\"$(git for-each-ref --format='%(refname:short)' 2>/dev/null)\"}\n}\n"
+    print "_tare_counted() {\n    [[ $words[1] == -- ]] && shift words && (( CURRENT-- ))\n    _normal\n}\n"
     print "local -a names\ncase \"${words[2,CURRENT-1]} \" in\n" cases " ;;"
     for (word in second)
         print quote(word " ") ") names=(" second[word] "); _describe command names ;;"
