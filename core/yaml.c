@@ -1,8 +1,9 @@
 #include "core/yaml.h"
 
+#include "core/yaml_limits.h"
+
 #include <string.h>
 
-#define MAX_DEPTH 32
 #define MAX_TEXT 65536
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(yaml_parser_t, yaml_parser_delete)
@@ -49,22 +50,19 @@ static bool fail_to_parse(const yaml_parser_t *parser, const char *text, GError 
                 parser->problem ? parser->problem : "malformed YAML", hint(parser));
 }
 
-/* Loading takes time by the square of the depth, so the depth is checked first. */
 static bool check_syntax(const char *text, size_t length, GError **error)
 {
     g_auto(yaml_parser_t) parser;
     start(&parser, text, length);
 
-    int depth = 0;
+    g_autoptr(YamlTally) tally = yaml_tally_new();
     for (yaml_event_t event; yaml_parser_parse(&parser, &event);) {
         yaml_event_type_t type = event.type;
-        size_t line = event.start_mark.line + 1;
+        bool is_within_limits = yaml_tally_add(tally, &event, error);
         yaml_event_delete(&event);
 
-        depth += type == YAML_SEQUENCE_START_EVENT || type == YAML_MAPPING_START_EVENT;
-        depth -= type == YAML_SEQUENCE_END_EVENT || type == YAML_MAPPING_END_EVENT;
-        if (depth > MAX_DEPTH)
-            return fail(error, ERROR_INVALID, "line %zu: nested deeper than %d", line, MAX_DEPTH);
+        if (!is_within_limits)
+            return false;
         if (type == YAML_STREAM_END_EVENT)
             return true;
     }
@@ -82,7 +80,7 @@ static bool is_null(const yaml_node_t *node)
 bool yaml_read_document(const char *text, size_t length, YamlReader read, void *into,
                         GError **error)
 {
-    if (!check_syntax(text, length, error))
+    if (!yaml_check_directives(text, length, error) || !check_syntax(text, length, error))
         return false;
 
     g_auto(yaml_parser_t) parser;

@@ -22,11 +22,12 @@ typedef struct {
 typedef struct {
     GArray *findings;    /* Their names are not settled until all have been seen. */
     GStringChunk *texts; /* Theirs. */
-    char *package;       /* With a dot after it. */
-    char *running;       /* The case whose numbers are still to come. */
-    bool follows_goos;   /* go test's own heading is "goos:" and then "goarch:". */
-    bool needs_closing;  /* A package has started, and neither passed nor failed. */
-    bool has_failure;    /* In this package. */
+    size_t name_bytes;
+    char *package;      /* With a dot after it. */
+    char *running;      /* The case whose numbers are still to come. */
+    bool follows_goos;  /* go test's own heading is "goos:" and then "goarch:". */
+    bool needs_closing; /* A package has started, and neither passed nor failed. */
+    bool has_failure;   /* In this package. */
 } Run;
 
 static void run_clear(Run *run)
@@ -42,7 +43,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Run, run_clear)
 static const char *full_name(Run *run, const char *name)
 {
     g_autofree char *full = g_strconcat(run->package ? run->package : "", name, NULL);
-    return g_string_chunk_insert_len(run->texts, full, (gssize)strnlen(full, 2 * MAX_RESULT_NAME));
+    size_t length = strnlen(full, 2 * (size_t)MAX_RESULT_NAME);
+
+    run->name_bytes += length;
+    return g_string_chunk_insert_len(run->texts, full, (gssize)length);
 }
 
 static void add_failure(Run *run, const char *name)
@@ -233,8 +237,12 @@ bool parse_go(Input input, Notebook *notebook, GError **error)
                         .texts = g_string_chunk_new(MAX_RESULT_NAME) };
 
     g_auto(Line) line = { .rest = input.text };
-    while (line_next(&line))
+    while (line_next(&line)) {
         read_line(&run, &line);
+        if (run.name_bytes > (size_t)MAX_NAMES_MIB << 20)
+            return fail(error, ERROR_TOO_LARGE,
+                        "there are more than %d MiB of names; split the file", MAX_NAMES_MIB);
+    }
 
     if (run.running)
         return fail_truncated(error, "%s starts, and its result does not end", run.running);

@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#define MAX_VALUES 500000
+
 /* Trees and not hash tables: the names are a stranger's, and could be made to collide. */
 struct Notebook {
     Results *results;
@@ -14,6 +16,7 @@ struct Notebook {
     GTree *guessed; /* From metric to Guess. */
     GTree *origins; /* From name to how many origins it has. */
     bool has_long_name;
+    size_t values, name_bytes; /* So far, with those that failed. */
 };
 
 static char *key_of(const char *first, const char *second)
@@ -149,12 +152,24 @@ void notebook_free(Notebook *notebook)
     g_free(notebook);
 }
 
+static void count_value(Notebook *notebook, const char *benchmark, const char *metric)
+{
+    notebook->values++;
+    notebook->name_bytes += strlen(benchmark) + strlen(metric);
+}
+
+static bool is_full(const Notebook *notebook)
+{
+    return notebook->values > MAX_VALUES || notebook->name_bytes > (size_t)MAX_NAMES_MIB << 20;
+}
+
 static Measurement *measurement_for(Notebook *notebook, Entry entry)
 {
     Measurement *measurement = find(notebook, entry.benchmark, entry.metric);
     if (measurement)
         return measurement;
 
+    count_value(notebook, entry.benchmark, entry.metric);
     const Guess *guess = guess_for(notebook, entry.metric);
     measurement = g_new(Measurement, 1);
     *measurement = (Measurement){
@@ -173,7 +188,7 @@ static bool admit(Notebook *notebook, Entry entry)
 {
     notebook->has_long_name |= strnlen(entry.benchmark, MAX_RESULT_NAME + 1) > MAX_RESULT_NAME ||
                                strnlen(entry.metric, MAX_RESULT_NAME + 1) > MAX_RESULT_NAME;
-    return !notebook->has_long_name && isfinite(entry.number.value);
+    return !notebook->has_long_name && !is_full(notebook) && isfinite(entry.number.value);
 }
 
 void notebook_add(Notebook *notebook, Entry entry)
@@ -219,6 +234,7 @@ void notebook_fail(Notebook *notebook, const char *benchmark, const char *metric
     if (!admit(notebook, (Entry){ .benchmark = benchmark, .metric = metric ? metric : "" }))
         return;
 
+    count_value(notebook, benchmark, metric ? metric : "");
     if (!g_tree_lookup(notebook->failed, benchmark))
         g_ptr_array_add(notebook->results->failed, g_strdup(benchmark));
     g_tree_insert(notebook->failed, g_strdup(benchmark), notebook);
@@ -250,6 +266,10 @@ Results *notebook_close(Notebook *notebook, GError **error)
 {
     if (notebook->has_long_name)
         return fail_null(error, ERROR_INVALID, "a name is longer than %d bytes", MAX_RESULT_NAME);
+    if (is_full(notebook))
+        return fail_null(error, ERROR_TOO_LARGE,
+                         "there are more than %d values, or %d MiB of their names; split the file",
+                         MAX_VALUES, MAX_NAMES_MIB);
 
     size_t count;
     g_autofree Measurement **all =

@@ -8,6 +8,7 @@
 /* In bytes. A name is kept once for each of its metrics, so this bounds what an input can cost. A
  * parser that copies a name often cuts it just past the limit. */
 #define MAX_RESULT_NAME 4096
+#define MAX_NAMES_MIB 64
 
 typedef struct Notebook Notebook;
 

@@ -120,6 +120,9 @@ static bool take_hunk(Span *rest, PatchFile *file, GError **error)
 bool patch_take_hunks(Span *rest, PatchFile *file, GError **error)
 {
     while (patch_begins_hunk(*rest)) {
+        if (file->hunks->len == PATCH_MAX_HUNKS)
+            return fail(error, ERROR_TOO_LARGE, "has more than %d hunks; push a ref instead",
+                        PATCH_MAX_HUNKS);
         if (!take_hunk(rest, file, error))
             return false;
         span_skip_blank_lines(rest);

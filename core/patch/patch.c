@@ -47,8 +47,12 @@ static bool check_messages(const GPtrArray *messages, const GPtrArray *series, G
     if (series->len > PATCH_MAX_STEPS)
         return fail(error, ERROR_TOO_LARGE, "the series has more than %d patches", PATCH_MAX_STEPS);
 
+    guint files = 0;
     for (guint i = 0; i < messages->len; i++) {
         const Message *message = messages->pdata[i];
+        if ((files += message->files->len) > PATCH_MAX_FILES)
+            return fail(error, ERROR_TOO_LARGE,
+                        "the patch has more than %d files; push a ref instead", PATCH_MAX_FILES);
         if (message->is_merge && !has_diff(message))
             return fail(error, ERROR_INVALID,
                         "the log holds a merge without its diff; send one diff of the whole range");

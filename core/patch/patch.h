@@ -9,6 +9,8 @@
 
 #define PATCH_MAX_SIZE ((size_t)16 * 1024 * 1024)
 #define PATCH_MAX_STEPS 1000
+#define PATCH_MAX_FILES 20000 /* In the whole series. */
+#define PATCH_MAX_HUNKS 10000 /* In one file: git moves the rest of the file for each. */
 
 typedef struct {
     char *header; /* "@@ -1,2 +1,3 @@", as written. */

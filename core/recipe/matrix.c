@@ -6,6 +6,7 @@
 
 #define VARIABLE "^[A-Za-z_][A-Za-z0-9_]*$"
 #define VARIANT_NAME "^[^][:cntrl:][]{1,60}$"
+#define MAX_AXES 32
 #define MAX_ENV_SIZE (16 << 10)
 
 static bool matches(const char *pattern, const char *text)
@@ -194,9 +195,11 @@ static bool read_axis(Yaml value, void *into, GError **error)
 
 bool matrix_read_variants(Yaml value, void *into, GError **error)
 {
-    if (value.node->type == YAML_MAPPING_NODE)
-        return yaml_read_pairs(value, read_axis, into, error);
-    return multiply(value, read_named_choice, into, error);
+    if (value.node->type != YAML_MAPPING_NODE)
+        return multiply(value, read_named_choice, into, error);
+    if (value.node->data.mapping.pairs.top - value.node->data.mapping.pairs.start > MAX_AXES)
+        return yaml_fail(error, value, "variants has more than %d axes", MAX_AXES);
+    return yaml_read_pairs(value, read_axis, into, error);
 }
 
 void matrix_clear(Matrix *matrix)

@@ -8,8 +8,12 @@
 #include "worker/disk/files.h"
 #include "worker/source/tree_edit.h"
 
+#include <string.h>
+
 /* Each round starts a process. */
 #define MAX_ROUNDS (2 * PATCH_MAX_STEPS)
+
+#define MAX_SEARCH 1000000000
 
 struct Applier {
     Source *source;
@@ -18,6 +22,7 @@ struct Applier {
     git_repository *repository;
     git_index *index;
     guint rounds;
+    guint64 bytes, search; /* So far: see check_cost. */
 };
 
 static void applier_clear(Applier *applier)
@@ -50,13 +55,35 @@ bool applier_run(Applier *applier, const GString *diff, const char *const *optio
     g_strv_builder_add_many(builder, "apply", "--cached", "--whitespace=nowarn", "diff", NULL);
     g_strv_builder_addv(builder, (const char **)options);
     g_auto(GStrv) arguments = g_strv_builder_end(builder);
-    return run_git(applier->folder, (const char *const *)arguments, run, error);
+    return run_git_confined(applier->folder, (const char *const *)arguments, run, error);
 }
 
 static int copy_blob(const git_blob *blob, git_repository *to)
 {
     git_oid id;
     return git_blob_create_from_buffer(&id, to, git_blob_rawcontent(blob), git_blob_rawsize(blob));
+}
+
+static guint64 count_lines(const git_blob *blob)
+{
+    const char *text = git_blob_rawcontent(blob), *end = text + git_blob_rawsize(blob);
+    guint64 count = 0;
+    for (; (text = memchr(text, '\n', end - text)); text++)
+        count++;
+    return count;
+}
+
+/* For each hunk, git may search the whole file,
+ * and moves the rest of it. `content` may be NULL. */
+static bool check_cost(Applier *applier, const git_blob *content, guint hunks, GError **error)
+{
+    if (!change_count_bytes(&applier->bytes, content, error))
+        return false;
+
+    applier->search += content && hunks ? hunks * count_lines(content) : 0;
+    return applier->search <= MAX_SEARCH ||
+           fail(error, ERROR_TOO_LARGE,
+                "the hunks times their files' lines pass %d; push a ref instead", MAX_SEARCH);
 }
 
 static bool stage_files(Applier *applier, const GArray *changes, GError **error)
@@ -79,13 +106,18 @@ static bool stage_files(Applier *applier, const GArray *changes, GError **error)
     return git_index_write(applier->index) == 0 || fail_in_scratch(error);
 }
 
-static bool collect_file(Applier *applier, const git_index_entry *entry, TreeEdits *edits)
+static bool collect_file(Applier *applier, const git_index_entry *entry, TreeEdits *edits,
+                         GError **error)
 {
     g_autoptr(git_blob) blob = NULL;
     tree_edits_put(edits, entry->path, &entry->id, entry->mode);
-    return entry->mode == GIT_FILEMODE_COMMIT ||
-           (git_blob_lookup(&blob, applier->repository, &entry->id) == 0 &&
-            copy_blob(blob, applier->source->repository) == 0);
+    if (entry->mode == GIT_FILEMODE_COMMIT)
+        return true;
+
+    if (git_blob_lookup(&blob, applier->repository, &entry->id) < 0)
+        return fail_in_scratch(error);
+    return check_cost(applier, blob, 0, error) &&
+           (copy_blob(blob, applier->source->repository) == 0 || fail_in_scratch(error));
 }
 
 /* The files that were staged give way to those that git left in the index. */
@@ -98,8 +130,8 @@ static bool collect_files(Applier *applier, const GArray *changes, GError **erro
     if (git_index_read(applier->index, true) < 0)
         return fail_in_scratch(error);
     for (size_t i = 0; i < git_index_entrycount(applier->index); i++)
-        if (!collect_file(applier, git_index_get_byindex(applier->index, i), edits))
-            return fail_in_scratch(error);
+        if (!collect_file(applier, git_index_get_byindex(applier->index, i), edits, error))
+            return false;
 
     g_autoptr(git_tree) before = applier->tree;
     applier->tree = tree_edits_apply(applier->source, before, edits, error);
@@ -118,9 +150,11 @@ static bool apply_round(Applier *applier, PatchFile *const *files, guint count, 
 
     g_autoptr(GString) diff = g_string_new(NULL);
     for (guint i = 0; i < changes->len; i++) {
-        if (!change_check_fit(&g_array_index(changes, Change, i), error))
+        const Change *change = &g_array_index(changes, Change, i);
+        if (!check_cost(applier, change->content, change->file->hunks->len, error) ||
+            !change_check_fit(change, error))
             return false;
-        change_write(&g_array_index(changes, Change, i), NULL, diff);
+        change_write(change, NULL, diff);
     }
 
     g_auto(GitRun) run = { 0 };

@@ -30,6 +30,9 @@ GArray *changes_locate(Source *source, git_tree *tree, PatchFile *const *files, 
 /* Whether it is written as quilt and old svn write a new file: as an edit of nothing. */
 bool change_may_create(const Change *change);
 
+/* Adds to the total, up to a limit: a short patch can name a large file many times. */
+bool change_count_bytes(guint64 *total, const git_blob *content, GError **error);
+
 /* Appends the change as a git diff: all of it, or just one hunk. */
 void change_write(const Change *change, const PatchHunk *only, GString *diff);
 

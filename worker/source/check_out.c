@@ -15,7 +15,6 @@
 
 /* A few small trees that name each other can stand for any number of empty files. */
 #define MAX_ENTRIES 2000000
-#define MAX_DEPTH 200
 
 typedef struct {
     Source *source;
@@ -58,8 +57,8 @@ static bool tally_entry(Tally *tally, const TreePair *pair, int depth, GError **
 
 static bool tally_folder(Tally *tally, TreePair *pair, int depth, GError **error)
 {
-    if (depth > MAX_DEPTH)
-        return fail(error, ERROR_TOO_LARGE, "the tree nests more than %d folders", MAX_DEPTH);
+    if (depth > MAX_TREE_DEPTH)
+        return fail(error, ERROR_TOO_LARGE, "the tree nests more than %d folders", MAX_TREE_DEPTH);
 
     while (tree_pair_next(pair))
         if (!tally_entry(tally, pair, depth, error))

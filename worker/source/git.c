@@ -3,6 +3,7 @@
 #include "core/text.h"
 #include "worker/disk/room.h"
 
+#include <sys/resource.h>
 #include <sys/wait.h>
 
 void run_clear(GitRun *run)
@@ -37,8 +38,14 @@ static GStrv make_variables(bool as_user)
     return g_environ_setenv(g_strv_builder_end(variables), "LC_ALL", "C", TRUE);
 }
 
-static bool spawn(const char *folder, bool as_user, const char *const *arguments, GitRun *run,
-                  GError **error)
+static void confine(void *unused G_GNUC_UNUSED)
+{
+    rlim_t size = (rlim_t)CONFINED_GIB << 30;
+    setrlimit(RLIMIT_DATA, &(struct rlimit){ size, size });
+}
+
+static bool spawn(const char *folder, bool as_user, GSpawnChildSetupFunc prepare,
+                  const char *const *arguments, GitRun *run, GError **error)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add_many(builder, "git", "-C", folder, "-c", "core.fsmonitor=", "-c",
@@ -50,7 +57,7 @@ static bool spawn(const char *folder, bool as_user, const char *const *arguments
     int status;
     g_autoptr(GError) cause = NULL;
     run_clear(run);
-    if (!g_spawn_sync(NULL, command, variables, G_SPAWN_SEARCH_PATH, NULL, NULL, &run->output,
+    if (!g_spawn_sync(NULL, command, variables, G_SPAWN_SEARCH_PATH, prepare, NULL, &run->output,
                       &run->complaint, &status, &cause))
         return fail(error, ERROR_UNAVAILABLE, "tare needs the git program: %s", cause->message);
     if (!WIFEXITED(status))
@@ -64,13 +71,19 @@ static bool spawn(const char *folder, bool as_user, const char *const *arguments
 
 bool run_git(const char *git_folder, const char *const *arguments, GitRun *run, GError **error)
 {
-    return spawn(git_folder, false, arguments, run, error);
+    return spawn(git_folder, false, NULL, arguments, run, error);
+}
+
+bool run_git_confined(const char *git_folder, const char *const *arguments, GitRun *run,
+                      GError **error)
+{
+    return spawn(git_folder, false, confine, arguments, run, error);
 }
 
 bool run_git_as_user(const char *work_tree, const char *const *arguments, GitRun *run,
                      GError **error)
 {
-    return spawn(work_tree, true, arguments, run, error);
+    return spawn(work_tree, true, NULL, arguments, run, error);
 }
 
 bool run_fail(const GitRun *run, ErrorKind kind, GError **error)

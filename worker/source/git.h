@@ -16,7 +16,12 @@ typedef struct {
  * `run` holds any status, and this fails only if git could not run to its end. */
 bool run_git(const char *git_folder, const char *const *arguments, GitRun *run, GError **error);
 
-/* The same, in a work tree and with the user's configuration, which says what git ignores. */
+/* The same with little memory, for a patch: a few bytes of one can stand for gigabytes. */
+#define CONFINED_GIB 2
+bool run_git_confined(const char *git_folder, const char *const *arguments, GitRun *run,
+                      GError **error);
+
+/* Like run_git, in a work tree and with the user's configuration, which says what git ignores. */
 bool run_git_as_user(const char *work_tree, const char *const *arguments, GitRun *run,
                      GError **error);
 

@@ -5,6 +5,8 @@
 #include <limits.h>
 #include <string.h>
 
+#define MAX_GIB 1
+
 /* How many folders stand before the path in a name, as patch's -p counts them. */
 typedef enum {
     STRIP_NONE,
@@ -162,6 +164,10 @@ static bool check_path(const char *path, GError **error)
         return refuse(path, ": the path is empty or too long", error);
 
     g_auto(GStrv) names = g_strsplit(path, "/", -1);
+    if (g_strv_length(names) > MAX_TREE_DEPTH + 1)
+        return refuse(path, ": the path nests more than " G_STRINGIFY(MAX_TREE_DEPTH) " folders",
+                      error);
+
     for (char **name = names; *name; name++) {
         if (g_ascii_strcasecmp(*name, ".git") == 0)
             return refuse(path, ": the path is inside .git", error);
@@ -244,6 +250,14 @@ static bool check_new_paths(git_tree *tree, const GArray *changes, GError **erro
     return true;
 }
 
+bool change_count_bytes(guint64 *total, const git_blob *content, GError **error)
+{
+    *total += content ? git_blob_rawsize(content) : 0;
+    return *total <= (guint64)MAX_GIB << 30 ||
+           fail(error, ERROR_TOO_LARGE,
+                "the patch reads and writes more than %d GiB; push a ref instead", MAX_GIB);
+}
+
 GArray *changes_locate(Source *source, git_tree *tree, PatchFile *const *files, guint count,
                        GError **error)
 {
@@ -251,10 +265,14 @@ GArray *changes_locate(Source *source, git_tree *tree, PatchFile *const *files, 
     g_array_set_clear_func(changes, change_clear);
 
     Strip common = find_common_strip(tree, files, count);
+    guint64 bytes = 0;
     for (guint i = 0; i < count; i++) {
         Change change = { .file = files[i], .action = files[i]->action };
         g_array_append_val(changes, change);
-        if (!locate(source, tree, common, &g_array_index(changes, Change, i), error))
+
+        Change *located = &g_array_index(changes, Change, i);
+        if (!locate(source, tree, common, located, error) ||
+            !change_count_bytes(&bytes, located->content, error))
             return NULL;
     }
     return check_new_paths(tree, changes, error) ? g_steal_pointer(&changes) : NULL;

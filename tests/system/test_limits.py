@@ -1,0 +1,168 @@
+"""The limits of docs/api.md on size, nesting and count: at one all is well, and past it the refusal
+names it. test_rates.py has those on rates."""
+
+import base64
+import json
+import socket
+import uuid
+import zlib
+
+import pytest
+
+from tests.bench.growth_shapes import create, go, hunks, lines, nested, series
+from tests.description import routes
+from tests.service import whole_path
+from tests.system import sides
+
+pytestmark = pytest.mark.sqlite_only
+
+KIB, MIB = 1 << 10, 1 << 20
+
+# Any other route that takes a body takes 64 KiB.
+BODIES = {
+    "/tokens": 4 * KIB, "/session": 4 * KIB, "/projects/{project}/hooks": 16 * KIB,
+    "/projects/{project}/review-system": MIB, "/projects": 2 * MIB, "/projects/{project}": 2 * MIB,
+    "/projects/{project}/revisions": 16 * MIB, "/projects/{project}/webhook": 25 * MIB,
+    "/projects/{project}/results": 32 * MIB, "/leases/{lease}/log/{chunk}": 8 * MIB,
+    "/leases/{lease}/results/{key}": 16 * MIB, "/leases/{lease}/outcome": 32 * MIB,
+}
+
+
+def first_status(server, head):
+    with socket.create_connection(("127.0.0.1", server.port), timeout=60) as connection:
+        connection.sendall(f"{head}\r\nHost: tare\r\n\r\n".encode())
+        with connection.makefile("rb") as reply:
+            return int(reply.readline().split()[1])
+
+
+def test_each_route_refuses_a_large_body_before_it_is_sent(server):
+    server.admin.submit()
+    for route in filter(lambda route: not route["is_open"], routes()):
+        limit = BODIES.get(route["path"], 64 * KIB) if route["takes_body"] else KIB
+        path = route["path"].format(project="demo", revision=1, **dict.fromkeys(
+            ["token", "review", "hook", "commit", "worker", "lease", "chunk", "key"], 1))
+
+        for size, status in [(limit, 100), (limit + 1, 413)]:
+            assert first_status(server, (
+                f"{route['method']} {whole_path(path)} HTTP/1.1\r\nExpect: 100-continue\r\n"
+                f"Authorization: Bearer {server.admin.token}\r\nContent-Length: {size}"
+            )) == status, route
+
+
+def test_requests(server):
+    assert first_status(server, f"GET /healthz HTTP/1.1\r\nCookie: a={'b' * 6 * KIB}") == 200
+    assert first_status(server, f"GET /healthz HTTP/1.1\r\nX: {'a' * 16 * KIB}") == 431
+    assert first_status(server, f"GET /{'a' * 16 * KIB} HTTP/1.1") == 414
+
+    def submit(body):
+        return server.admin.call("POST", "/projects/demo/revisions", body,
+                                 {"Content-Type": "application/json"})
+
+    assert "JSON object" in submit(nested(2048)).problem(422)
+    assert "depth" in submit(nested(2049)).problem(400)
+    assert "64" in submit('{"head": "main"}' + " " * 64 * KIB).problem(413)
+
+    for field in ("review", "base", "head"):
+        submit({"head": "main", field: "a" * 255}).expect(202)
+        assert "255" in submit({"head": "main", field: "a" * 256}).problem(422)
+
+
+def test_a_projects_settings(server):
+    for limit, settings in [
+        (64, lambda n: {"name": "a" * n}),
+        (2048, lambda n: {"repository": "/" * n}),
+        (100, lambda n: {"trusted_branches": ["a"] * n}),
+        (100, lambda n: {"followed_branches": ["a"] * n}),
+    ]:
+        def add(size):
+            usual = {"name": uuid.uuid4().hex, "repository": "/srv/a"}
+            return server.admin.call("POST", "/projects", usual | settings(size))
+
+        add(limit).expect(201)
+        assert str(limit) in add(limit + 1).problem(422)
+
+    hooks = [server.admin.call("POST", "/projects/demo/hooks", {"url": server.url}).status
+             for _ in range(21)]
+    assert hooks == [201] * 20 + [409]
+
+
+def test_counts_in_a_patch(server):
+    for limit, patch in [
+        (1000, lambda n: series(n)[1]),
+        (20_000, lambda n: lines(create("f{}"), n)),
+        (10_000, lambda n: hunks(n)[1]),
+    ]:
+        server.admin.submit(body=patch(limit).encode())
+        refusal = server.admin.call("POST", "/projects/demo/revisions", patch(limit + 1).encode())
+        assert f"more than {limit} " in refusal.problem(413)
+
+
+def test_a_paths_depth_and_hunks_in_a_long_file(repository):
+    files, patch = hunks(1000)
+    repository.commit({"f": files["f"] + "\n" * 1_000_000})
+
+    sides.sides(repository, patch=create("d/" * 200 + "f"))
+    assert "200 folders" in sides.refusal(repository, patch=create("d/" * 201 + "f"))
+    assert "hunks times" in sides.refusal(repository, patch=patch)
+
+
+@pytest.mark.slow
+def test_a_short_patch_cannot_stand_for_gigabytes(repository):
+    repository.commit({"f": "a" * 8 * MIB})
+    copies = lines("diff --git a/f b/f{0}\nsimilarity index 100%\ncopy from f\ncopy to f{0}\n", 200)
+    assert "more than 1 GiB" in sides.refusal(repository, patch=copies)
+
+    # From 8 MiB to 3 GiB, by copying all of it 384 times.
+    delta = b"\x80\x80\x80\x04" + b"\x80\x80\x80\x80\x0c" + b"\xc0\x80" * 384
+    packed = zlib.compress(delta)
+    patch = (f"diff --git a/f b/f\nindex {repository.id_of('HEAD:f')}..{'1' * 40} 100644\n"
+             f"GIT binary patch\ndelta {len(delta)}\n{chr(ord('A') + len(packed) - 1)}"
+             f"{base64.b85encode(packed, pad=True).decode()}\n\n")
+    assert len(packed) <= 26 and "memory" in sides.refusal(repository, patch=patch)
+
+
+def test_a_recipe(server):
+    def benchmarks(pattern, count):
+        return "benchmarks:\n" + lines(pattern, count)
+
+    def set_recipe(text):
+        return server.admin.call("PATCH", "/projects/demo", {"recipe": text})
+
+    for limit, cause, recipe in [
+        (1000, "1000 items", lambda n: benchmarks("- {{name: b{}, run: a}}\n", n)),
+        (200, "200 bytes", lambda n: f"benchmarks: [{{name: {'a' * n}, run: a}}]"),
+        (64 * KIB, "65536 bytes", lambda n: f"build: {'a' * n}"),
+        (32, "32 items", lambda n: f"variants: {{A: [{lines('a{}, ', n)}]}}"),
+        (32, "32 axes", lambda n: f"variants: {{{lines('A{}: a, ', n)}}}"),
+        (500, "1000 anchors", lambda n: benchmarks("- {{name: &a{0} b{0}, run: &b{0} a}}\n", n)),
+        (62, "written out", lambda n: f"build: &a {'a' * 64 * KIB}\n"
+         + benchmarks("- {{name: b{}, run: *a}}\n", n)),
+        (100, "directives", lambda n: lines("%TAG !a{}! a\n", n) + "---\nbuild: make"),
+    ]:
+        set_recipe(recipe(limit)).expect(200)
+        assert cause in set_recipe(recipe(limit + 1)).problem(422)
+
+    doubling = "a0: &a0 a\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(99))
+    for cause, text in [("deeper than 32", nested(33)), ("written out", doubling),
+                        ("written out", "benchmarks: &a [*a]"),
+                        ("10000 aliases", f"[&a a, {'*a, ' * 10_001}]")]:
+        assert cause in set_recipe(text).problem(422)
+    assert "1 MiB" in set_recipe("#" * (MIB + 1)).problem(413)
+
+
+@pytest.mark.slow
+def test_a_result_file(server):
+    def upload(kind, text):
+        path = f"/projects/demo/results?from={kind}&commit={'a' * 40}"
+        return server.admin.call("POST", path, text.encode())
+
+    long = "A" * 4000
+    for kind, status, cause, text in [
+        ("go", 413, "500000 values", go(f"BenchmarkA 1 {lines('1 m{} ', 500_001)}\n")),
+        ("go", 413, "64 MiB", go(f"Benchmark{long} 1 {lines('1 m{} ', 17_000)}\n")),
+        ("go", 413, "64 MiB", f"pkg: {long}\n" + "BenchmarkA 1 1 ns/op\n" * 17_000),
+        ("bencher", 422, "4096 bytes", json.dumps({"a" * 4097: {"latency": {"value": 1}}})),
+        ("bencher", 422, "", '{"a": {"latency": {"value": 1, "more": %s}}}' % nested(2048)),
+    ]:
+        assert cause in upload(kind, text).problem(status)
+    upload("bencher", json.dumps({"a" * 4096: {"latency": {"value": 1}}})).expect(201)
