@@ -17,7 +17,7 @@
 #define MAX_OPEN_FILES 16384
 #define OTHER_FILES 256 /* For the database and the built-in workers. */
 #define IDLE_SECONDS 60
-#define CONNECTION_MEMORY ((size_t)16 << 10) /* Also the limit on a request's headers. */
+#define CONNECTION_MEMORY ((size_t)32 << 10) /* Holds the headers, and their cookies twice. */
 #define FAREWELL (2 * G_TIME_SPAN_SECOND)
 
 struct Http {

@@ -218,7 +218,7 @@ def run(folder: Path) -> None:
     served("log, escape sequences", lambda server, n: write_and_read_log(
         1, "\x1b[1;\x1b]" * n + "end\n", server), 4000, 400_000)
     served("webhook, commits", send_event, 1000, 300_000)
-    served("request, bytes of headers", send_headers, 140, 14_000)
+    served("request, bytes of headers", send_headers, 300, 30_000)
     served("queue, revisions", fill_queue, 100, 9900)
     served("queue, revisions of one review", revise, 100, 9900)
     show_growth("manifest, packages", change_lock_file, 1000, 140_000)

@@ -50,9 +50,9 @@ def test_each_route_refuses_a_large_body_before_it_is_sent(server):
 
 
 def test_requests(server):
-    assert first_status(server, f"GET /healthz HTTP/1.1\r\nCookie: a={'b' * 6 * KIB}") == 200
-    assert first_status(server, f"GET /healthz HTTP/1.1\r\nX: {'a' * 16 * KIB}") == 431
-    assert first_status(server, f"GET /{'a' * 16 * KIB} HTTP/1.1") == 414
+    assert first_status(server, f"GET /healthz HTTP/1.1\r\nCookie: a={'b' * 14 * KIB}") == 200
+    assert first_status(server, f"GET /healthz HTTP/1.1\r\nX: {'a' * 32 * KIB}") == 431
+    assert first_status(server, f"GET /{'a' * 32 * KIB} HTTP/1.1") == 414
 
     def submit(body):
         return server.admin.call("POST", "/projects/demo/revisions", body,
