@@ -80,7 +80,8 @@ def test_the_server_unit_weighs_a_patch(machine):
 
 def test_a_worker_with_no_settings_fails_once(machine):
     machine.run("sudo systemctl start tare-worker")
-    eventually(lambda: machine.run("sudo systemctl is-failed tare-worker; true") == "failed\n", pause=0.5)
+    eventually(lambda: machine.run("sudo systemctl is-failed tare-worker; true") == "failed\n",
+               pause=0.5)
     assert "TARE_SERVER is not set" in machine.run("sudo journalctl -u tare-worker")
 
 
