@@ -54,17 +54,20 @@ static void bind_folder(World *world, const char *option, const char *folder, co
     world_add(world, inside, NULL);
 }
 
-void world_add_file(World *world, const char *inside, const char *start, const char *end)
+void world_add_open_file(World *world, const char *inside, int file)
 {
-    int file = memory_file_new(start, end ? end : strchr(start, '\0'),
-                               world->error ? NULL : &world->error);
-    if (file < 0)
-        return;
-
     g_array_append_val(world->descriptors, file);
     world_add(world, "--perms", "0555", "--file", NULL);
     world_add_number(world, file);
     world_add(world, inside, NULL);
+}
+
+void world_add_file(World *world, const char *inside, const char *start, const char *end)
+{
+    int file = memory_file_new(start, end ? end : strchr(start, '\0'),
+                               world->error ? NULL : &world->error);
+    if (file >= 0)
+        world_add_open_file(world, inside, file);
 }
 
 /* An overlay's two folders must be on one mount, so they are staged as one. */

@@ -19,6 +19,7 @@ void world_free(World *world);
 void world_add(World *world, ...) G_GNUC_NULL_TERMINATED;
 void world_add_number(World *world, guint64 number);
 void world_add_file(World *world, const char *inside, const char *start, const char *end);
+void world_add_open_file(World *world, const char *inside, int file); /* It takes the file. */
 void world_add_system(World *world, const Session *session);
 
 /* The folder of the host, the same inside, that holds the path; or NULL. */

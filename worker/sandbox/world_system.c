@@ -6,7 +6,10 @@
 
 #include <Zydis/Zydis.h>
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <glob.h>
+
+#define SMALL_FILE (128 << 10)
 
 static const char *const system_folders[] = { "/usr",   "/bin",   "/sbin",  "/lib",
                                               "/lib32", "/lib64", "/libx32" };
@@ -26,12 +29,26 @@ static const char *const identity_files[][2] = {
     { "/etc/hosts", "127.0.0.1 localhost tare\n::1 localhost\n" },
 };
 
+/* A small file is copied in a tenth of the time that bubblewrap takes to bind it. */
+static void add_setting(World *world, const char *path)
+{
+    struct stat status;
+    bool is_small = stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+                    status.st_mode & S_IROTH && status.st_size < SMALL_FILE;
+    int file = is_small ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+
+    if (file >= 0)
+        world_add_open_file(world, path, file);
+    else
+        world_add(world, "--ro-bind-try", path, path, NULL);
+}
+
 static void add_matches(World *world, const char *pattern)
 {
     glob_t matches = { 0 };
     glob(pattern, GLOB_BRACE, NULL, &matches);
     for (size_t i = 0; i < matches.gl_pathc; i++)
-        world_add(world, "--ro-bind-try", matches.gl_pathv[i], matches.gl_pathv[i], NULL);
+        add_setting(world, matches.gl_pathv[i]);
     globfree(&matches);
 }
 

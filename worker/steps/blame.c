@@ -1,6 +1,7 @@
 /* blame.c - run a benchmark that moved once more, with call stacks, and name the cause. */
 #include "worker/steps/ask.h"
 #include "worker/steps/match.h"
+#include "worker/steps/turns.h"
 
 #include <math.h>
 #include <string.h>
@@ -14,6 +15,14 @@ static int time_change_of(const Match *match, const Case *one)
     Status time = match->does_other_work ? one->wall_time.status : STATUS_UNCHANGED;
     bool is_time = status_has_moved(time) && count != time && count != STATUS_REGRESSED;
     return is_time * (time == STATUS_REGRESSED ? 1 : -1);
+}
+
+bool match_has_moved_in_time(const Match *match)
+{
+    for (guint i = 0; i < match->cases->len; i++)
+        if (time_change_of(match, match->cases->pdata[i]))
+            return true;
+    return false;
 }
 
 static double urgency_of(const Case *one)
@@ -100,7 +109,9 @@ bool blame_match(Match *match, GError **error)
     if (!match_observe(match, counting, &base, &head, error))
         return false;
 
+    g_auto(Turn) turn = turn_take(match->job, 1);
     Finding *finding = &match->findings[FINDING_BLAME];
+    finding_clear(finding);
     if (head.profile)
         finding->answer =
             ask_about_both((Question){ .name = "blame", .facts = describe_moves(match, moved) },

@@ -128,6 +128,8 @@ static bool repeat_until_settled(Match *match, GError **error)
             return false;
         if (is_settled || (repeats == taken && has_spent_budget(match, repeats)))
             break;
+        if (repeats == MIN_REPEATS)
+            explain_look_ahead(match);
     }
     return true;
 }

@@ -5,6 +5,7 @@
 #include "worker/steps/errands.h"
 #include "worker/steps/findings.h"
 #include "worker/steps/throughput.h"
+#include "worker/steps/turns.h"
 
 #include <string.h>
 
@@ -58,6 +59,7 @@ static bool are_alike(Match *match, const Reading *base, const Reading *head)
     if (!base->profile || !head->profile)
         return false;
 
+    g_auto(Turn) turn = turn_take(match->job, 1);
     Question question = { .name = "likeness",
                           .facts = json_pack("{so}", "opened", wire_pack_set(match->opened)) };
     g_autoptr(json_t) answer = ask_about_both(question, (Exhibit){ &match->base, base->profile },
@@ -134,6 +136,9 @@ static bool ask_for_overview(void *data, GError **error G_GNUC_UNUSED)
 {
     Match *match = data;
     Finding *finding = &match->findings[FINDING_OVERVIEW];
+    finding_clear(finding);
+
+    g_auto(Turn) turn = turn_take(match->job, 1);
     Question question = { .name = "overview",
                           .facts = json_pack("{sb}", "wants_marks", !has_moved(match)) };
     finding->answer =
@@ -141,14 +146,63 @@ static bool ask_for_overview(void *data, GError **error G_GNUC_UNUSED)
     return true;
 }
 
-void explain_profiles(Match *match)
+/* What the analysis of loops needs of a match that may still be counted. */
+typedef struct {
+    Match *match;
+    Exhibit base, head;
+    bool has_moved;
+} Loops;
+
+static bool ask_for_loops(void *data, GError **error G_GNUC_UNUSED)
 {
+    g_autofree Loops *loops = data;
+    finding_clear(&loops->match->findings[FINDING_LOOPS]);
+    throughput_of_match(loops->match, loops->base, loops->head, loops->has_moved);
+    return true;
+}
+
+static Errand *start_loops(Match *match)
+{
+    Loops loops = { match, base_exhibit(match), head_exhibit(match), has_moved(match) };
+    match->has_loops_of_a_move = loops.has_moved;
+    return errand_start(ask_for_loops, g_memdup2(&loops, sizeof loops));
+}
+
+/* With both profiles in, later repeats leave them as they are. */
+void explain_look_ahead(Match *match)
+{
+    if (has_moved_in_count(match) && !match->incomparable && base_exhibit(match).profile &&
+        head_exhibit(match).profile)
+        match->loops_errand = start_loops(match);
+}
+
+static bool finish(Errand **errand, GError **error)
+{
+    return !*errand || errand_finish(g_steal_pointer(errand), error);
+}
+
+bool explain_await(Match *match, GError **error)
+{
+    bool can_go_on = finish(&match->explanation, error);
+    return finish(&match->loops_errand, error) && can_go_on;
+}
+
+bool explain_match(void *data, GError **error)
+{
+    Match *match = data;
     if (!match->job->workshop->engine->makes_profiles)
-        return;
+        return true;
+
+    if (!match->has_loops_of_a_move || !has_moved(match)) {
+        finish(&match->loops_errand, NULL);
+        match->loops_errand = start_loops(match);
+    }
 
     Errand *overview = errand_start(ask_for_overview, match);
-    throughput_of_match(match, base_exhibit(match), head_exhibit(match), has_moved(match));
-    errand_finish(overview, NULL);
+    bool can_go_on = blame_match(match, error);
+    finish(&overview, NULL);
+    finish(&match->loops_errand, NULL);
+    return can_go_on;
 }
 
 static void note_problem(const Match *match, FindingKind kind, const char *lack)

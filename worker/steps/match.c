@@ -42,8 +42,15 @@ Match *match_new(const Job *job, const char *name)
     return match;
 }
 
+void finding_clear(Finding *finding)
+{
+    json_decref(g_steal_pointer(&finding->answer));
+    g_clear_error(&finding->problem);
+}
+
 void match_free(Match *match)
 {
+    explain_await(match, NULL);
     g_ptr_array_unref(match->cases);
     g_free(match->incomparable);
     series_clear(&match->base_counts);
@@ -53,10 +60,8 @@ void match_free(Match *match)
     g_clear_pointer(&match->contrasts, g_hash_table_unref);
     g_hash_table_unref(match->opened);
     g_free(match->problem);
-    for (size_t i = 0; i < FINDING_COUNT; i++) {
-        json_decref(match->findings[i].answer);
-        g_clear_error(&match->findings[i].problem);
-    }
+    for (size_t i = 0; i < FINDING_COUNT; i++)
+        finding_clear(&match->findings[i]);
     g_free(match);
 }
 

@@ -1,6 +1,7 @@
 /* match.h - one benchmark of tare.yml on both sides, from its first run to its rows. */
 #pragma once
 
+#include "worker/steps/errands.h"
 #include "worker/steps/series.h"
 
 /* What has rows of its own: a whole command, a case of its harness, or a timer in its program. */
@@ -45,6 +46,8 @@ typedef struct {
 
     char *problem; /* Why a run to explain it failed, or NULL. */
     Finding findings[FINDING_COUNT];
+    Errand *explanation, *loops_errand; /* While they are under way. */
+    bool has_loops_of_a_move;
 
     Difference estimated_cycles;
     double analysed; /* The share of the instructions that it rests on; 0 if there is none. */
@@ -83,9 +86,14 @@ bool match_observe(Match *match, Counting counting, Reading *base, Reading *head
 bool count_match(Match *match, GError **error);
 bool time_match(Match *match, GError **error);
 bool explain_check_work(Match *match, GError **error); /* Sets `does_other_work`. */
-void explain_profiles(Match *match);
+bool explain_match(void *match, GError **error);       /* Its findings replace any earlier ones. */
+bool explain_await(Match *match, GError **error);      /* For its errands. */
 void explain_report(Match *match); /* Only this writes what was found in the report. */
 bool events_match(Match *match, GError **error); /* It adds its own rows, after the others. */
+
+/* The analysis of loops takes longest, so it starts as soon as a count seems to have moved. */
+void explain_look_ahead(Match *match);
+void finding_clear(Finding *finding);
 
 /* Gives the head the counts of the base. */
 bool count_as_the_base(Match *match, GError **error);
@@ -95,6 +103,7 @@ bool count_head_alone(Match *match, Status status, GError **error);
 
 /* blame.c: the cases that most need explaining, and runs with call stacks to find their cause. */
 GPtrArray *match_moved_cases(const Match *match);
+bool match_has_moved_in_time(const Match *match); /* In a way that its count does not explain. */
 bool blame_match(Match *match, GError **error);
 
 /* rows.c. Why a time that moved would not decide, or NULL. */

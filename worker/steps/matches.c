@@ -1,4 +1,4 @@
-/* matches.c - count benchmarks side by side, time each alone, and explain them in their order. */
+/* matches.c - count and explain benchmarks side by side, time each alone, and report in order. */
 #include "worker/steps/errands.h"
 #include "worker/steps/match.h"
 #include "worker/steps/turns.h"
@@ -6,15 +6,31 @@
 /* Their profiles and set-ups are all held at once. */
 #define BATCH_FOR_EACH_CPU 4
 
-static bool count_one(void *match, GError **error)
+/* Its explanation goes on beside the counts of the others. */
+static bool count_one(void *data, GError **error)
 {
-    return match_count(match, error) &&
-           (!match_is_under_way(match) || explain_check_work(match, error));
+    Match *match = data;
+    if (!match_count(match, error) ||
+        (match_is_under_way(match) && !explain_check_work(match, error)))
+        return false;
+
+    if (match_is_under_way(match))
+        match->explanation = errand_start(explain_match, match);
+    return true;
 }
 
 static bool count_all(const Job *job G_GNUC_UNUSED, const GPtrArray *matches, GError **error)
 {
     return errands_run(count_one, matches, error);
+}
+
+static bool await_explanations(const Job *job G_GNUC_UNUSED, const GPtrArray *matches,
+                               GError **error)
+{
+    bool can_go_on = true;
+    for (guint i = 0; i < matches->len; i++)
+        can_go_on &= explain_await(matches->pdata[i], error);
+    return can_go_on;
 }
 
 static bool time_all(const Job *job, const GPtrArray *matches, GError **error)
@@ -32,29 +48,21 @@ static bool time_all(const Job *job, const GPtrArray *matches, GError **error)
     return true;
 }
 
-static bool observe_one(void *match, GError **error)
+static bool explain_time(void *match, GError **error)
 {
-    return !match_is_under_way(match) || blame_match(match, error);
+    return !match_is_under_way(match) || !match_has_moved_in_time(match) ||
+           explain_match(match, error);
 }
 
-/* The analysis of loops goes on beside the runs for blame. */
-static bool explain_all(const Job *job G_GNUC_UNUSED, const GPtrArray *matches, GError **error)
+static bool explain_times(const Job *job G_GNUC_UNUSED, const GPtrArray *matches, GError **error)
 {
-    g_autoptr(GPtrArray) errands = g_ptr_array_new();
-    for (guint i = 0; i < matches->len; i++)
-        g_ptr_array_add(errands, errand_start(observe_one, matches->pdata[i]));
+    if (!errands_run(explain_time, matches, error))
+        return false;
 
     for (guint i = 0; i < matches->len; i++)
         if (match_is_under_way(matches->pdata[i]))
-            explain_profiles(matches->pdata[i]);
-
-    bool can_go_on = true;
-    for (guint i = 0; i < matches->len; i++) {
-        can_go_on &= errand_finish(errands->pdata[i], error);
-        if (can_go_on && match_is_under_way(matches->pdata[i]))
             explain_report(matches->pdata[i]);
-    }
-    return can_go_on;
+    return true;
 }
 
 static bool run_batch(const Job *job, const GPtrArray *matches, GError **error)
@@ -62,7 +70,12 @@ static bool run_batch(const Job *job, const GPtrArray *matches, GError **error)
     static const struct {
         const char *name;
         bool (*run)(const Job *job, const GPtrArray *matches, GError **error);
-    } steps[] = { { "count", count_all }, { "time", time_all }, { "explain", explain_all } };
+    } steps[] = {
+        { "count", count_all },
+        { "explain", await_explanations },
+        { "time", time_all },
+        { "explain", explain_times },
+    };
 
     for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
         gint64 start = g_get_monotonic_time();

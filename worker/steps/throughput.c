@@ -64,10 +64,10 @@ void throughput_of_match(Match *match, Exhibit base, Exhibit head, bool has_move
 {
     const Job *job = match->job;
     Finding *finding = &match->findings[FINDING_LOOPS];
+    g_auto(Turn) turn = turn_take(job, 1);
     if (job->has_given_up_on_llvm)
         return;
 
-    g_auto(Turn) turn = turn_take(job, NO_SEAT);
     g_auto(Desk) desk = { 0 };
     g_autoptr(GError) cause = NULL;
     Question question = { .name = "loops" };
