@@ -6,7 +6,7 @@
 
 Contrasts *contrasts_new(void)
 {
-    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    return files_new_table();
 }
 
 void contrasts_add(Contrasts *contrasts, const char *path, Contrast contrast)
@@ -65,7 +65,7 @@ static void compare_folders(Contrasts *contrasts, const Stack *base, const Stack
            g_str_equal(base->layers[shared], head->layers[shared]))
         shared++;
 
-    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) names = files_new_table();
     if (!stack_list(base, shared, path, names) || !stack_list(head, shared, path, names))
         contrasts_add(contrasts, path, CONTRAST_KIND);
 

@@ -9,6 +9,8 @@
 #include <string.h>
 #include <sys/syscall.h>
 
+#define COMPARED_AT_ONCE 65536
+
 bool files_make_folder(const char *path, GError **error)
 {
     return g_mkdir_with_parents(path, 0700) == 0 || fail_errno(error, "making %s", path);
@@ -31,9 +33,8 @@ static void become_root_of_own_files(void *maps)
 }
 
 /* Coreutils walk folders that are deeper than a path may be long. */
-static char *run_tool(const char *tool, const char *option, const char *operand, const char *path)
+static char *run_tool(const char *const *command)
 {
-    const char *command[] = { tool, option, operand, path, NULL };
     g_autofree char *user = g_strdup_printf("0 %u 1", geteuid());
     g_autofree char *group = g_strdup_printf("0 %u 1", getegid());
 
@@ -55,8 +56,8 @@ void files_remove(const char *path)
     if (nftw(path, remove_entry, 32, FTW_DEPTH | FTW_PHYS) == 0 || errno == ENOENT)
         return;
 
-    g_free(run_tool("chmod", "-R", "u+rwX", path));
-    g_free(run_tool("rm", "-rf", "--", path));
+    g_free(run_tool((const char *[]){ "chmod", "-R", "u+rwX", path, NULL }));
+    g_free(run_tool((const char *[]){ "rm", "-rf", "--", path, NULL }));
 }
 
 bool files_replace(const char *path, const char *bytes, size_t size)
@@ -68,7 +69,7 @@ bool files_replace(const char *path, const char *bytes, size_t size)
 
 guint64 files_size(const char *path)
 {
-    g_autofree char *output = run_tool("du", "-sB1", "--", path);
+    g_autofree char *output = run_tool((const char *[]){ "du", "-sB1", "--", path, NULL });
     return output ? g_ascii_strtoull(output, NULL, 10) : 0;
 }
 
@@ -96,21 +97,38 @@ bool files_is_within(const char *path, const char *folder)
     return strncmp(path, folder, length) == 0 && (path[length] == '/' || path[length] == '\0');
 }
 
-int files_open_within(const char *root, const char *path)
+static int open_within(const char *root, const char *path, int flags)
 {
-    struct open_how how = { .flags = O_RDONLY | O_CLOEXEC | O_NONBLOCK,
-                            .resolve = RESOLVE_IN_ROOT };
+    struct open_how how = { .flags = flags | O_CLOEXEC, .resolve = RESOLVE_IN_ROOT };
     g_auto(Descriptor) folder = open(root, O_PATH | O_CLOEXEC);
 
     /* The kernel asks for another try if any mount changed meanwhile. */
-    g_auto(Descriptor) file = -1;
+    int file;
     do
         file = (int)syscall(SYS_openat2, folder, path, &how, sizeof how);
     while (file < 0 && errno == EAGAIN);
+    return file;
+}
 
+bool files_exist_within(const char *root, const char *path)
+{
+    g_auto(Descriptor) name = open_within(root, path, O_PATH | O_NOFOLLOW);
+    return name >= 0;
+}
+
+static bool is_regular(int file)
+{
     struct stat status;
-    return file >= 0 && fstat(file, &status) == 0 && S_ISREG(status.st_mode) ? g_steal_fd(&file)
-                                                                             : -1;
+    return file >= 0 && fstat(file, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+/* Even to open a pipe or a device does something, so its name is looked at first. */
+int files_open_within(const char *root, const char *path)
+{
+    g_auto(Descriptor) name = open_within(root, path, O_PATH);
+    g_auto(Descriptor) file =
+        is_regular(name) ? open_within(root, path, O_RDONLY | O_NONBLOCK) : -1;
+    return is_regular(file) ? g_steal_fd(&file) : -1;
 }
 
 GMappedFile *files_map(const char *folder, const char *name)
@@ -119,18 +137,57 @@ GMappedFile *files_map(const char *folder, const char *name)
     return file < 0 ? NULL : g_mapped_file_new_from_fd(file, FALSE, NULL);
 }
 
-bool files_have_same_content(GMappedFile *one, GMappedFile *other)
+static off_t next_data(int file, off_t at, off_t size)
 {
-    size_t size = one ? g_mapped_file_get_length(one) : 0;
-    return one && other && size == g_mapped_file_get_length(other) &&
-           (size == 0 ||
-            memcmp(g_mapped_file_get_contents(one), g_mapped_file_get_contents(other), size) == 0);
+    off_t next = lseek(file, at, SEEK_DATA);
+    return next >= 0 ? next : errno == ENXIO ? size : at;
+}
+
+/* Holes are skipped: they cost a build nothing, and may be terabytes long. */
+bool files_have_same_content(int one, int other)
+{
+    off_t size = lseek(one, 0, SEEK_END);
+    if (size < 0 || size != lseek(other, 0, SEEK_END))
+        return false;
+
+    char piece[COMPARED_AT_ONCE], other_piece[COMPARED_AT_ONCE];
+    for (off_t at = 0; at < size;) {
+        ssize_t length = pread(one, piece, sizeof piece, at);
+        if (length <= 0 || pread(other, other_piece, length, at) != length ||
+            memcmp(piece, other_piece, length) != 0)
+            return false;
+
+        at += length;
+        if (at < size && memcmp(piece, piece + 1, length - 1) == 0)
+            at = MIN(next_data(one, at, size), next_data(other, at, size));
+    }
+    return true;
 }
 
 bool files_are_equal(const char *folder, const char *name, const char *other_folder,
                      const char *other_name)
 {
-    g_autoptr(GMappedFile) one = files_map(folder, name);
-    g_autoptr(GMappedFile) other = files_map(other_folder, other_name);
+    g_auto(Descriptor) one = files_open_within(folder, name);
+    g_auto(Descriptor) other = files_open_within(other_folder, other_name);
     return files_have_same_content(one, other);
+}
+
+/* With GLib's own hash, a build could choose a million names that all collide. */
+static guint hash_path(const void *path)
+{
+    static gsize key;
+    if (g_once_init_enter(&key))
+        g_once_init_leave(&key, (gsize)g_random_int() << 32 | g_random_int() | 1);
+
+    guint64 hash = key;
+    for (const guchar *at = path; *at; at++) {
+        hash = (hash ^ *at) * key;
+        hash ^= hash >> 29;
+    }
+    return (guint)hash;
+}
+
+GHashTable *files_new_table(void)
+{
+    return g_hash_table_new_full(hash_path, g_str_equal, g_free, NULL);
 }

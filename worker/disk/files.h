@@ -31,12 +31,20 @@ bool files_is_within(const char *path, const char *folder);
 /* Opens a regular file for reading, as if `root` were the root of the file system; else -1. */
 int files_open_within(const char *root, const char *path);
 
+/* Whether there is anything of that name, a link included. */
+bool files_exist_within(const char *root, const char *path);
+
 /* The content of a regular file in a folder that a command wrote; NULL if it is anything else. */
 GMappedFile *files_map(const char *folder, const char *name);
 
 /* Whether two such files both exist, with the same content. */
-bool files_have_same_content(GMappedFile *one, GMappedFile *other);
 bool files_are_equal(const char *folder, const char *name, const char *other_folder,
                      const char *other_name);
+
+/* The same for two descriptors, which may be -1. */
+bool files_have_same_content(int one, int other);
+
+/* For keys that a command chooses, such as paths. It frees them. */
+GHashTable *files_new_table(void);
 
 G_DEFINE_AUTO_CLEANUP_FREE_FUNC(Descriptor, close, -1)

@@ -1,5 +1,6 @@
 #include "worker/disk/looks.h"
 
+#include "worker/disk/files.h"
 #include "worker/disk/seal.h"
 
 #include <string.h>
@@ -11,7 +12,7 @@
 Looks *looks_new(void)
 {
     Looks *looks = g_new0(Looks, 1);
-    looks->paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    looks->paths = files_new_table();
     return looks;
 }
 

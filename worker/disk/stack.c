@@ -79,7 +79,7 @@ static bool walk(const Node *node, const char *path, StackVisit visit, void *dat
     if (!S_ISDIR(node->status.st_mode))
         return !S_ISREG(node->status.st_mode) || visit(path, &node->status, data);
 
-    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) names = files_new_table();
     stack_list(&node->from, 0, path, names);
     g_autoptr(GList) sorted = g_list_sort(g_hash_table_get_keys(names), (GCompareFunc)strcmp);
 

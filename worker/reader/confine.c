@@ -36,6 +36,7 @@ static const Rule rules[] = {
     ALLOW(sendmsg),
     ALLOW(write),
     ALLOW(pread64),
+    ALLOW(lseek),
     ALLOW(close),
     ALLOW(fstat),
 #if FSTAT_TAKES_PATHS
@@ -47,6 +48,7 @@ static const Rule rules[] = {
     ALLOW(munmap),
     ALLOW(mremap),
     ALLOW(clock_gettime),
+    ALLOW(rt_sigreturn),
     ALLOW(exit_group),
 
     /* The limit on memory would not count these two kinds. */

@@ -3,6 +3,8 @@
 #include "worker/reader/confine.h"
 #include "worker/reader/reader.h"
 
+#include <errno.h>
+#include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -93,6 +95,30 @@ static void run_out_of_memory(const char *domain G_GNUC_UNUSED, GLogLevelFlags l
     _exit(READER_OUT_OF_MEMORY);
 }
 
+/* To report a small one, it needs memory too, and overruns its stack. Any other fault recurs. */
+static void meet_fault(int number G_GNUC_UNUSED)
+{
+    if (errno == ENOMEM)
+        _exit(READER_OUT_OF_MEMORY);
+}
+
+/* Left alone, Jansson would leave out what it has no memory for. */
+static void watch_memory(void)
+{
+    static char stack[65536];
+    json_set_alloc_funcs(g_malloc, g_free);
+    g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL | G_LOG_FLAG_RECURSION,
+                      run_out_of_memory, NULL);
+    if (IS_SANITIZED)
+        return;
+
+    sigaltstack(&(stack_t){ .ss_sp = stack, .ss_size = sizeof stack }, NULL);
+    sigaction(
+        SIGSEGV,
+        &(struct sigaction){ .sa_handler = meet_fault, .sa_flags = SA_ONSTACK | SA_RESETHAND },
+        NULL);
+}
+
 static json_t *find_answer(const Answerer *answerers, GError **error)
 {
     g_autoptr(json_t) question = inside_call(json_pack("{ss}", "call", "question"));
@@ -109,11 +135,10 @@ void reader_main(int argc, char **argv, const Answerer *answerers)
     if (argc != 3 || !g_str_equal(argv[1], READER_ARGUMENT))
         return;
 
-    /* Left alone, Jansson would leave out what it has no memory for. */
-    json_set_alloc_funcs(g_malloc, g_free);
+    /* Both would seed themselves from a file. */
     json_object_seed(0);
-    g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL | G_LOG_FLAG_RECURSION,
-                      run_out_of_memory, NULL);
+    g_random_set_seed(0);
+    watch_memory();
     if (!confine(g_ascii_strtoull(argv[2], NULL, 10)))
         _exit(READER_UNCONFINED);
 

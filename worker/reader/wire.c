@@ -2,6 +2,8 @@
  */
 #include "worker/reader/wire.h"
 
+#include "worker/disk/files.h"
+
 #include <errno.h>
 #include <poll.h>
 #include <string.h>
@@ -157,7 +159,7 @@ json_t *wire_pack_set(GHashTable *set)
 
 GHashTable *wire_unpack_set(const json_t *texts)
 {
-    GHashTable *set = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    GHashTable *set = files_new_table();
     g_autofree GStrv list = wire_unpack_texts(texts);
     for (GStrv text = list; *text; text++)
         g_hash_table_add(set, *text);

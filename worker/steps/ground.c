@@ -1,6 +1,7 @@
 #include "worker/steps/ground.h"
 
 #include "core/digest.h"
+#include "worker/disk/files.h"
 #include "worker/steps/hazards.h"
 #include "worker/steps/turns.h"
 
@@ -65,11 +66,9 @@ static bool clashes_with_fetch(const Job *job, const Side *side, const char *tre
     g_autoptr(Contrasts) contrasts =
         source_contrast(job->weighing->source, tree, side->tree, CHECKOUT_INSIDE, NULL);
     g_autoptr(GList) paths = contrasts ? g_hash_table_get_keys(contrasts) : NULL;
-    for (const GList *path = paths; path; path = path->next) {
-        g_autofree char *fetched = g_strconcat(side->fetched->layer->content, path->data, NULL);
-        if (lstat(fetched, &(struct stat){ 0 }) == 0)
+    for (const GList *path = paths; path; path = path->next)
+        if (files_exist_within(side->fetched->layer->content, path->data))
             return true;
-    }
     return !contrasts;
 }
 

@@ -1,5 +1,6 @@
 #include "worker/steps/match.h"
 
+#include "worker/disk/files.h"
 #include "worker/steps/reuse.h"
 
 #include <string.h>
@@ -35,7 +36,7 @@ Match *match_new(const Job *job, const char *name)
         .name = name,
         .base = trial_of(job, &job->base, name),
         .head = trial_of(job, &job->head, name),
-        .opened = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .opened = files_new_table(),
         .cases = g_ptr_array_new_with_free_func(case_free),
     };
     match->is_on_both = match->base.benchmark && match->head.benchmark && !is_redefined(match);

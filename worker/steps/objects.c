@@ -124,8 +124,8 @@ bool objects_hold(Objects *objects, const Job *job, Side *side, const char *laye
 
 static bool has_go_cache(const char *cache, const char *name_space)
 {
-    g_autofree char *go = g_strconcat(cache, "/tools/" GO_CACHE_PREFIX, name_space, NULL);
-    return cache && g_file_test(go, G_FILE_TEST_EXISTS);
+    g_autofree char *go = g_strconcat("tools/" GO_CACHE_PREFIX, name_space, NULL);
+    return cache && files_exist_within(cache, go);
 }
 
 bool objects_serve_go(const Objects *objects)

@@ -1,6 +1,7 @@
 #include "worker/workshop/furnish.h"
 
 #include "worker/disk/files.h"
+#include "worker/sandbox/world.h"
 
 #include <errno.h>
 #include <string.h>
@@ -87,6 +88,12 @@ bool furnish_sandbox(Workshop *workshop, const WorkshopOptions *options, GError 
         (options->root && !add_root(workshop, options->root, error)) ||
         !add_variables(&sandbox->variables, "--env", options->variables, error))
         return false;
+
+    const char *shown = world_folder_of(sandbox, workshop->cache);
+    if (shown)
+        return fail(error, ERROR_INVALID,
+                    "the cache is under %s, which patches can read; name another with --cache",
+                    shown);
 
     for (size_t i = 0; i < G_N_ELEMENTS(inherited_by_fetch); i++)
         if (!g_environ_getenv(sandbox->variables, inherited_by_fetch[i]))

@@ -35,8 +35,8 @@ void workshop_add_options(GOptionContext *context, WorkshopOptions *options)
         { "allow-submodule", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->allowed_submodules,
           "Fetch a patch's new submodules from under this address; repeatable", "URL" },
         { "limit", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->limits,
-          "Set build-time, run-time, memory, processes, disk, output or cache, as in memory=8G; "
-          "repeatable",
+          "Set build-time, run-time, read-time, memory, processes, disk, output or cache, as in "
+          "memory=8G; repeatable",
           "NAME=VALUE" },
         G_OPTION_ENTRY_NULL,
     };

@@ -218,8 +218,8 @@ void changes_free(Changes *changes)
 
 static bool is_copy(SideName side, const char *path, const char *original)
 {
-    g_autoptr(GMappedFile) one = launcher_map(inside_launcher(side), path);
-    g_autoptr(GMappedFile) other = launcher_map(inside_launcher(side), original);
+    const Launcher *files = inside_launcher(side);
+    g_auto(Descriptor) one = files->open(files, path), other = files->open(files, original);
     return files_have_same_content(one, other);
 }
 

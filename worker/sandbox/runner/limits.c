@@ -5,6 +5,7 @@
 #include "worker/sandbox/runner/runner.h"
 
 #include <dirent.h>
+#include <linux/keyctl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,9 +13,13 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 /* Lets the number of processes pass its limit, so that the watch can see it and name the cause. */
 #define SPARE_PROCESSES 16
+
+#define CHECKS_FOR_NAMELESS_FILES 10
 
 typedef struct {
     uint64_t memory, threads;
@@ -38,6 +43,9 @@ void limits_apply(const Sheet *sheet)
 {
     set_limit(RLIMIT_NPROC, sheet->processes + SPARE_PROCESSES);
     set_limit(RLIMIT_CORE, 0);
+
+    /* No namespace hides the keys of the worker's session, such as Kerberos tickets. */
+    syscall(SYS_keyctl, KEYCTL_JOIN_SESSION_KEYRING, NULL);
 
     /* What a process inherits can move its count, so none of it comes from the worker. */
     set_soft_limit(RLIMIT_STACK, 8 << 20);
@@ -102,6 +110,19 @@ static uint64_t bytes_used(const char *folder)
     return (volume.f_blocks - volume.f_bfree) * volume.f_frsize;
 }
 
+/* They are held to the limits on their own, since a mapped one is in the other totals too. */
+static Stop check_nameless_files(const Sheet *sheet)
+{
+    static unsigned checks;
+    if (++checks % CHECKS_FOR_NAMELESS_FILES != 0)
+        return STOP_NONE;
+
+    Nameless files = nameless_sum();
+    return files.disk > sheet->disk       ? STOP_DISK
+           : files.memory > sheet->memory ? STOP_MEMORY
+                                          : STOP_NONE;
+}
+
 Stop limits_check(const Sheet *sheet)
 {
     /* Every temporary overlay writes to one volume, so one folder tells the total. */
@@ -116,5 +137,5 @@ Stop limits_check(const Sheet *sheet)
         return STOP_PROCESSES;
     if (files + usage.memory > sheet->memory && files + sum_processes(true).memory > sheet->memory)
         return STOP_MEMORY;
-    return STOP_NONE;
+    return check_nameless_files(sheet);
 }

@@ -8,6 +8,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -80,6 +81,14 @@ static bool reap(Sheet *sheet, pid_t *command)
     return true;
 }
 
+/* Bubblewrap ends with tare, unless tare died while it was starting. Then nobody reads our output.
+ */
+static void end_if_orphaned(void)
+{
+    if (poll(&(struct pollfd){ .fd = STDOUT_FILENO }, 1, 0) > 0)
+        _exit(1);
+}
+
 static Stop supervise(Sheet *sheet, pid_t command, const sigset_t *signals, uint64_t start)
 {
     uint64_t command_seen = start, checked = start;
@@ -93,6 +102,7 @@ static Stop supervise(Sheet *sheet, pid_t command, const sigset_t *signals, uint
 
         if (is_sandboxed && time - checked >= CHECK_INTERVAL) {
             checked = time;
+            end_if_orphaned();
             Stop stop = (time - start + sheet->spent) / SECOND >= sheet->seconds
                             ? STOP_TIME
                             : limits_check(sheet);

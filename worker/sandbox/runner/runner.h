@@ -14,6 +14,13 @@ bool counters_read(Sheet *sheet);
 void limits_apply(const Sheet *sheet);
 Stop limits_check(const Sheet *sheet);
 
+/* nameless.c: in bytes. */
+typedef struct {
+    uint64_t memory, disk;
+} Nameless;
+
+Nameless nameless_sum(void);
+
 /* tracer.c: they do nothing unless a trail is wanted. After the fork, the child submits while the
  * runner seizes it. */
 void tracer_prepare(Sheet *sheet);
