@@ -1,11 +1,11 @@
 /* leavings.c - targets for what a command in a sandbox leaves behind. */
 #include "tests/fuzz/targets.h"
 
-#include "core/recipe/recipe.h"
+#include "worker/answers/answers.h"
 #include "worker/disk/files.h"
 #include "worker/engines/callgrind.h"
 #include "worker/engines/engine.h"
-#include "worker/steps/reading.h"
+#include "worker/sandbox/sandbox.h"
 #include "worker/translator/results.h"
 
 #include <string.h>
@@ -56,20 +56,24 @@ void try_profile(Given given)
         return;
 
     expect(!count.profile != !count.refusal);
-    for (guint i = 0; count.profile && i < count.profile->calls->len; i++) {
-        const ProfiledCall *call = &g_array_index(count.profile->calls, ProfiledCall, i);
+    g_autoptr(Profile) read = count.profile ? engine->read_profile(count.profile) : NULL;
+    for (guint i = 0; read && i < read->calls->len; i++) {
+        const ProfiledCall *call = &g_array_index(read->calls, ProfiledCall, i);
         expect(call->parent <= i && call->site.file && call->target.file);
     }
 }
 
 void try_callgrind_output(Given given)
 {
-    g_autofree char *bytes = g_memdup2(given.text, given.size);
+    g_autoptr(GVariant) files = g_variant_ref_sink(g_variant_new_parsed(
+        "[(b'1.log', @ay []), (b'1.out', %@ay)]",
+        g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, given.text, given.size, 1)));
+    g_autoptr(GBytes) bundle = g_variant_get_data_as_bytes(files);
     g_autoptr(Profile) read = profile_new();
     Costs costs = { 0 }, alone = { 0 };
 
-    bool is_whole = callgrind_read(bytes, given.size, &costs, read);
-    expect(is_whole == callgrind_read(bytes, given.size, &alone, NULL));
+    const char *problem = callgrind_read(bundle, &costs, read);
+    expect(problem == callgrind_read(bundle, &alone, NULL));
     expect(memcmp(&costs, &alone, sizeof costs) == 0);
 }
 
@@ -99,17 +103,22 @@ void try_trail(Given given)
     g_hash_table_foreach(looks->paths, expect_same_look, again->paths);
 }
 
+STAND_IN(inside_paper);
+
+GBytes *stand_in_inside_paper(guint index G_GNUC_UNUSED)
+{
+    const char *text = answer_to(TIMERS_FILE) ? answer_to(TIMERS_FILE) : "";
+    return g_bytes_new_static(text, strlen(text));
+}
+
 void try_timers(Given given G_GNUC_UNUSED)
 {
-    g_auto(Reading) reading = { .run = json_object() };
-    reading_add_timers(&reading, &(Benchmark){ .name = "parse" },
-                       &(Session){ .launcher.folder = ANSWERING_FOLDER });
+    g_autoptr(json_t) timers = answer_timers(NULL, NULL);
 
     const char *name;
-    json_t *metrics;
-    json_object_foreach(reading.run, name, metrics) {
-        expect_of(name, g_str_has_prefix(name, "parse/"));
-        expect_of(name, json_is_number(json_object_get(metrics, METRIC_INSTRUCTIONS)));
+    json_t *figures;
+    json_object_foreach(timers, name, figures) {
+        expect_of(name, json_is_number(json_array_get(figures, 0)));
         expect_printable(name);
     }
 }
