@@ -3,9 +3,9 @@
 #include "worker/reader/confine.h"
 #include "worker/reader/reader.h"
 
-#include <errno.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 static const Wire worker = { STDIN_FILENO, G_MAXINT64, NULL, true };
@@ -95,10 +95,10 @@ static void run_out_of_memory(const char *domain G_GNUC_UNUSED, GLogLevelFlags l
     _exit(READER_OUT_OF_MEMORY);
 }
 
-/* To report a small one, it needs memory too, and overruns its stack. Any other fault recurs. */
+/* To report a small one, it needs memory too, and crashes. Any other fault recurs. */
 static void meet_fault(int number G_GNUC_UNUSED)
 {
-    if (errno == ENOMEM)
+    if (mmap(NULL, 1 << 20, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) == MAP_FAILED)
         _exit(READER_OUT_OF_MEMORY);
 }
 
