@@ -10,7 +10,8 @@ pytestmark = pytest.mark.without_llvm
 
 
 def size_of(folder):
-    return int(subprocess.check_output(["du", "-sB1", folder]).split()[0])
+    """An ordinary user's du complains of the overlays' closed, empty work folders."""
+    return int(subprocess.run(["du", "-sB1", folder], capture_output=True).stdout.split()[0])
 
 
 def test_the_base_is_built_and_counted_once(project):
@@ -107,7 +108,7 @@ def test_a_new_header_that_hides_an_old_one_is_compiled(project, name, before, a
 def test_only_files_that_can_see_the_patch_are_preprocessed(project):
     log = "/dev/shm/tare-caches/log"
     build = (f"(for c in main.c other.c; do cc -time={log} -c $c; done; "
-             f"grep 'cc1 -E' {log} | grep -oE '[a-z]+[.]c ' | uniq >ran)")
+             f"grep 'cc1 -E' {log} | grep -oE ' [a-z]+[.]c ' | uniq >ran)")
     project.commit({"other.c": '#warning old\n#include "other.h"\n', "other.h": "int other;\n",
                     **recipe('grep -q 1000000 turns.h || { cat ran; false; }', build)})
     project.write(turns(2_000_000))
