@@ -1,10 +1,11 @@
 """Counts from inside a program: harnesses, tare.h, `measure:` and the heap."""
 
 import subprocess
+import zlib
 
 import pytest
 
-from tests.support import ROOT, Repository
+from tests.support import ROOT, TOOLS, Repository
 from tests.system.loops import compare, recipe, row
 
 pytestmark = pytest.mark.slow
@@ -129,36 +130,42 @@ def test_pytest_benchmark(repository):
     assert (report["blame"][0]["file"], report["blame"][0]["line"]) == ("test_sum.py", 2)
 
 
-def build_criterion(folder):
-    """Once, from Debian's sources, for both sides to link. Returns the folder of libraries."""
-    registry = "[source.crates-io]\nreplace-with = 'debian'\n"
-    registry += "[source.debian]\ndirectory = '/usr/share/cargo/registry'\n"
-    manifest = "[package]\nname = 'kit'\nversion = '0.1.0'\n[dependencies]\ncriterion = '*'\n"
-    Repository(folder).write({"src/lib.rs": "", ".cargo/config.toml": registry,
-                              "Cargo.toml": manifest + "[profile.dev]\ndebug = false\n"})
-
-    subprocess.run(["/usr/bin/cargo", "build", "--offline"], cwd=folder, check=True,
-                   env={"PATH": "/usr/bin", "HOME": str(folder)})
-    return folder / "target" / "debug" / "deps"
-
-
-def test_criterion(repository, tmp_path):
-    source = """use criterion::*;
-fn sums(c: &mut Criterion) {
-    c.bench_function("sum", |b| b.iter(|| (0..black_box(500u64)).map(black_box).sum::<u64>()));
+KIT = {
+    ".cargo/config.toml": "[source.crates-io]\nreplace-with = 'debian'\n"
+                          "[source.debian]\ndirectory = '/usr/share/cargo/registry'\n",
+    "Cargo.toml": "[package]\nname = 'kit'\nversion = '0.1.0'\nedition = '2018'\n"
+                  "[dependencies]\ncriterion = '*'\n[profile.dev]\ndebug = false\n",
+    "src/lib.rs": """pub use criterion::black_box;
+pub fn bench(name: &str, work: fn() -> u64) {
+    let brief = std::time::Duration::from_millis(100);
+    criterion::Criterion::default().warm_up_time(brief).measurement_time(brief).nresamples(100)
+        .configure_from_args().bench_function(name, |bencher| bencher.iter(work)).final_summary();
 }
-criterion_group! {
-    name = benches;
-    config = Criterion::default().warm_up_time(BRIEF).measurement_time(BRIEF).nresamples(100);
-    targets = sums
+""",
 }
-criterion_main!(benches);
-const BRIEF: std::time::Duration = std::time::Duration::from_millis(100);
+
+
+def build_criterion():
+    """From Debian's sources, and kept. Its generic code takes long, so that is in the kit too."""
+    kit = Repository(TOOLS / f"criterion-{zlib.crc32(str(KIT).encode()):x}")
+    kit.write({name: text for name, text in KIT.items() if not (kit.path / name).exists()})
+    (kit.path / "Cargo.lock").unlink(missing_ok=True)  # Debian may have moved on.
+
+    subprocess.run(["/usr/bin/cargo", "build", "--offline"], cwd=kit.path, check=True,
+                   env={"PATH": "/usr/bin", "HOME": str(kit.path)})
+    return kit.path / "target" / "debug"
+
+
+def test_criterion(repository):
+    source = """use kit::*;
+fn main() {
+    bench("sum", || (0..black_box(5000u64)).map(black_box).sum::<u64>());
+}
 """
-    kit = build_criterion(tmp_path / "kit")
-    build = f"/usr/bin/rustc --edition 2018 -O -g -L {kit} --extern criterion main.rs"
+    kit = build_criterion()
+    build = f"/usr/bin/rustc --edition 2018 -O -g -L {kit}/deps --extern kit={kit}/libkit.rlib *.rs"
     files = {"main.rs": source, **harness("criterion", "./main --bench --noplot", build)}
-    report = weigh(repository, files, "500u64", "550u64", "--mount", kit)
+    report = weigh(repository, files, "5000u64", "5500u64", "--mount", kit)
 
     count = row(report, "micro/sum")
     assert (count["status"], count["percent"]) == ("regressed", pytest.approx(10, abs=0.5))
