@@ -77,6 +77,7 @@ def import_history(server):
 def write_page(folder, patch):
     repository = example_repository(folder / "variants")
     repository.commit({"tare.yml": VARIANTS})
+    repository.ignore_time()
 
     page = folder / "report.html"
     done = tare("compare", "--repo", repository.path, "--patch", "-", "--html", page,
@@ -90,6 +91,7 @@ def set_stage(folder):
     subprocess.run([EXAMPLE / "make-history", folder / "words"], check=True)
     repository = Repository(folder / "words")
     add_events(repository)
+    repository.ignore_time()
     patches = make_patches(repository)
     patches |= {file.stem[2:]: file.read_text() for file in PATCHES.iterdir()}
 

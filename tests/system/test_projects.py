@@ -11,7 +11,9 @@ pytestmark = pytest.mark.slow
 @pytest.mark.parametrize("name", known.PROJECTS)
 def test_each_patch_has_its_known_outcome_and_line(samples, serve, tmp_path, name):
     server = serve("--workers", 1)
-    server.add_project(name, sample_repository(name, tmp_path / name).path)
+    repository = sample_repository(name, tmp_path / name)
+    repository.ignore_time()
+    server.add_project(name, repository.path)
 
     for patch, answers in known.patches(name):
         report = known.submit(server, name, patch)
