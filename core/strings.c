@@ -24,6 +24,11 @@ void string_replace(char **place, char *text)
     *place = text;
 }
 
+const char *string_without_prefix(const char *text, const char *prefix)
+{
+    return g_str_has_prefix(text, prefix) ? text + strlen(prefix) : text;
+}
+
 int strings_compare(const void *left, const void *right)
 {
     return strcmp(*(const char *const *)left, *(const char *const *)right);

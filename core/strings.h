@@ -10,6 +10,9 @@ const char *strings_format(GStringChunk *chunk, const char *format, ...) G_GNUC_
 /* Frees what `place` holds, and takes over `text`. */
 void string_replace(char **place, char *text);
 
+/* What follows the prefix, or all of the text if it starts otherwise. */
+const char *string_without_prefix(const char *text, const char *prefix);
+
 /* For qsort on an array of strings. */
 int strings_compare(const void *left, const void *right);
 

@@ -2,6 +2,7 @@
 
 #include "core/labels.h"
 #include "core/recipe/recipe.h"
+#include "core/strings.h"
 #include "worker/leased.h"
 #include "worker/parts.h"
 #include "worker/source/lineage.h"
@@ -83,7 +84,7 @@ json_t *follow_leased(Workshop *workshop, Lease *lease, GError **error)
 
     for (size_t i = 0; i < json_array_size(names); i++) {
         const char *name = json_string_value(json_array_get(names, i));
-        name += g_str_has_prefix(name, "refs/heads/") ? strlen("refs/heads/") : 0;
+        name = string_without_prefix(name, "refs/heads/");
         if (g_hash_table_add(seen, (char *)name) &&
             !follow(source, lease_job(lease), name, outcome, error))
             return NULL;

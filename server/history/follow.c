@@ -2,6 +2,7 @@
 
 #include "core/fields.h"
 #include "core/hash.h"
+#include "core/strings.h"
 #include "core/text.h"
 #include "server/history/measuring.h"
 #include "server/history/rules.h"
@@ -26,8 +27,7 @@ static bool lists(const json_t *names, const char *branch)
 {
     for (size_t i = 0; branch && i < json_array_size(names); i++) {
         const char *name = json_string_value(json_array_get(names, i));
-        if (g_str_equal(g_str_has_prefix(name, "refs/heads/") ? name + strlen("refs/heads/") : name,
-                        branch))
+        if (g_str_equal(string_without_prefix(name, "refs/heads/"), branch))
             return true;
     }
     return false;

@@ -1,5 +1,6 @@
 #include "worker/sandbox/sandbox.h"
 
+#include "core/strings.h"
 #include "worker/disk/files.h"
 #include "worker/sandbox/account.h"
 
@@ -15,7 +16,7 @@ char *checkout_path_inside(const char *name)
 
 const char *checkout_name_of(const char *path)
 {
-    return g_str_has_prefix(path, CHECKOUT_INSIDE "/") ? path + strlen(CHECKOUT_INSIDE "/") : path;
+    return string_without_prefix(path, CHECKOUT_INSIDE "/");
 }
 
 void sandbox_hand_over_one(int folder, const char *name)

@@ -8,9 +8,7 @@
 bool source_fetch_announced(Source *source, const char *ref, const char *commit, GError **error)
 {
     git_oid id;
-    int is_valid = false;
-    git_reference_name_is_valid(&is_valid, ref);
-    if (!is_valid || git_oid_fromstr(&id, commit) < 0)
+    if (!is_valid_ref(ref) || git_oid_fromstr(&id, commit) < 0)
         return fail(error, ERROR_INVALID, "the review's ref or commit is malformed");
 
     /* A system may tell of a push before it has moved the review's ref. */

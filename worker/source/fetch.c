@@ -17,9 +17,7 @@ static bool is_among(const char *name, const char *const *refs)
 /* The list also holds HEAD, and what each tag points to, as "refs/tags/v1^{}". */
 static bool is_ref(const git_remote_head *head)
 {
-    int is_valid = false;
-    git_reference_name_is_valid(&is_valid, head->name);
-    return is_valid && g_str_has_prefix(head->name, "refs/");
+    return is_valid_ref(head->name) && g_str_has_prefix(head->name, "refs/");
 }
 
 static char *find_ref_of_commit(Connection *connection, const char *digits)

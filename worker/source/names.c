@@ -27,7 +27,7 @@ bool source_is_branch(Source *source, const char *name)
     return branch || remote;
 }
 
-static bool is_valid_ref(const char *name)
+bool is_valid_ref(const char *name)
 {
     int is_valid = false;
     git_reference_name_is_valid(&is_valid, name);

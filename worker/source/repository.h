@@ -95,6 +95,7 @@ bool mirror_fetch_commit(Source *source, const char *digits, GError **error);
 bool source_find_commit(Source *source, const char *name, const char *role, git_oid *id,
                         GError **error);
 bool source_is_branch(Source *source, const char *name);
+bool is_valid_ref(const char *name);
 
 /* work_tree.c */
 
