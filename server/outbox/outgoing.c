@@ -13,6 +13,9 @@
 #define USUAL_PAUSE 60
 #define MAX_PAUSE (24 * 3600)
 
+/* libcurl goes through all of them to find each. */
+#define MAX_HEADERS 500
+
 typedef struct curl_slist Headers;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Headers, curl_slist_free_all)
 
@@ -23,15 +26,13 @@ static size_t collect_body(char *piece, size_t size, size_t count, void *data)
     return answer->body->len <= MAX_ANSWER_SIZE ? size * count : 0;
 }
 
-static size_t collect_header(char *line, size_t size, size_t count, void *data)
+static void keep_headers(CURL *easy, Answer *answer)
 {
-    Answer *answer = data;
-    const char *colon = memchr(line, ':', size * count), *end = line + size * count;
-
-    if (colon)
-        g_hash_table_insert(answer->headers, g_ascii_strdown(line, colon - line),
-                            g_strstrip(g_strndup(colon + 1, end - colon - 1)));
-    return size * count;
+    struct curl_header *header = NULL;
+    for (int i = 0;
+         i < MAX_HEADERS && (header = curl_easy_nextheader(easy, CURLH_HEADER, -1, header)); i++)
+        g_hash_table_insert(answer->headers, g_ascii_strdown(header->name, -1),
+                            g_strdup(header->value));
 }
 
 static int is_stopped(void *stop, curl_off_t a G_GNUC_UNUSED, curl_off_t b G_GNUC_UNUSED,
@@ -78,8 +79,6 @@ static void set_request(CURL *easy, const Outgoing *outgoing, Answer *answer)
 
     curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, collect_body);
     curl_easy_setopt(easy, CURLOPT_WRITEDATA, answer);
-    curl_easy_setopt(easy, CURLOPT_HEADERFUNCTION, collect_header);
-    curl_easy_setopt(easy, CURLOPT_HEADERDATA, answer);
     curl_easy_setopt(easy, CURLOPT_XFERINFOFUNCTION, is_stopped);
     curl_easy_setopt(easy, CURLOPT_XFERINFODATA, outgoing->stop);
     curl_easy_setopt(easy, CURLOPT_NOPROGRESS, 0L);
@@ -103,6 +102,7 @@ Answer *outgoing_call(const Outgoing *outgoing, GError **error)
 
     CURLcode result = curl_easy_perform(easy);
     curl_easy_getinfo(easy, CURLINFO_RESPONSE_CODE, &answer->status);
+    keep_headers(easy, answer);
     curl_easy_reset(easy);
 
     if (result == CURLE_ABORTED_BY_CALLBACK)
