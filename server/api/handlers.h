@@ -68,7 +68,9 @@ Handler branch_list, branches_fetch, commit_list, commit_show, backfill_start;
 /* changes.c */
 Handler change_list, change_feed_show, badge_show;
 
-/* leases.c */
+/* fleet.c */
 Handler job_list, worker_list, worker_leave;
+
+/* leases.c */
 Handler lease_take, lease_renew, lease_give_back, lease_end;
 Handler lease_show_patch, lease_set_sides, lease_set_progress, lease_find_result, lease_keep_result;

@@ -2,16 +2,14 @@
 
 #include "core/protocol.h"
 #include "server/api/handlers.h"
+#include "server/api/lookups.h"
 #include "server/store/revisions.h"
 
 bool report_format_read(const Request *request, ReportFormat *format, GError **error)
 {
     const char *name = request_parameter(request, "format");
-    if (report_format_parse(name ? name : "json", format, NULL))
-        return true;
-
-    g_set_error(error, HTTP_ERROR, 400, "'format' must be " REPORT_FORMATS);
-    return false;
+    return report_format_parse(name ? name : "json", format, NULL) ||
+           fail_parameter(error, "'format' must be " REPORT_FORMATS);
 }
 
 Reply *report_reply(const json_t *report, ReportFormat format)

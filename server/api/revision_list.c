@@ -2,6 +2,7 @@
 #include "core/hash.h"
 #include "core/moment.h"
 #include "server/api/handlers.h"
+#include "server/api/lookups.h"
 #include "server/api/paging.h"
 #include "server/store/revisions.h"
 
@@ -12,15 +13,12 @@ static const char *const verdicts[] = { "regressed", "inconclusive", "improved",
 static bool read_filter(const Request *request, RevisionFilter *filter, GError **error)
 {
     const char *since = request_parameter(request, "since");
-    if (since && !(filter->since = moment_parse(since))) {
-        g_set_error(error, HTTP_ERROR, 400,
-                    "'since' must be a date, or a time such as 2024-12-31T18:00:00Z");
-        return false;
-    }
-    if (filter->commit && !hash_is_start(filter->commit)) {
-        g_set_error(error, HTTP_ERROR, 400, "'commit' must be 7 or more digits of a commit's hash");
-        return false;
-    }
+    if (since && !(filter->since = moment_parse(since)))
+        return fail_parameter(error,
+                              "'since' must be a date, or a time such as 2024-12-31T18:00:00Z");
+    if (filter->commit && !hash_is_start(filter->commit))
+        return fail_parameter(error, "'commit' must be %d or more digits of a commit's hash",
+                              MIN_HASH_DIGITS);
 
     filter->review = request_parameter(request, "review");
     return request_choice(request, "state", states, &filter->state, error) &&
