@@ -20,7 +20,7 @@ import { Age, Notice, Outside, Title } from "../ui/parts";
 import { Logs } from "./Logs";
 import { nameOfReview, useTrail } from "./Trail";
 
-export const hasEnded = ({ state }: Revision) => state !== "queued" && state !== "running";
+const hasEnded = ({ state }: Revision) => state !== "queued" && state !== "running";
 
 export const statusOf = (revision: Pick<Revision, "verdict" | "state" | "awaits_approval">) =>
   revision.verdict ?? (revision.awaits_approval ? "awaits approval" : revision.state);
