@@ -139,9 +139,11 @@ GBytes *cli_read_input(const char *path, size_t limit, GError **error)
 bool cli_write_output(const char *path, const char *mode, const char *text, GError **error)
 {
     FILE *file = fopen(path, mode);
-    bool is_written = file && fputs(text, file) >= 0;
+    if (!file)
+        return fail(error, ERROR_INVALID, "cannot write %s: %s", path, g_strerror(errno));
 
-    return (file && fclose(file) == 0 && is_written) || fail_errno(error, "cannot write %s", path);
+    bool is_written = fputs(text, file) >= 0;
+    return (fclose(file) == 0 && is_written) || fail_errno(error, "cannot write %s", path);
 }
 
 char *cli_read_text(const char *path, size_t limit, GError **error)

@@ -8,7 +8,6 @@
 #include "worker/engines/perf.h"
 #include "worker/explain/callgrind_file.h"
 
-#include <errno.h>
 #include <stdio.h>
 
 #define TOP_FUNCTIONS 10
@@ -121,17 +120,6 @@ static void print_summary(const json_t *result)
     }
 }
 
-/* In place, since the file may be /dev/stdout or a pipe. */
-static bool write_output(const char *path, const char *text, GError **error)
-{
-    FILE *file = fopen(path, "we");
-    if (!file)
-        return fail(error, ERROR_INVALID, "cannot write %s: %s", path, g_strerror(errno));
-
-    bool is_written = fputs(text, file) >= 0;
-    return (fclose(file) == 0 && is_written) || fail_errno(error, "writing %s", path);
-}
-
 static bool publish(const Options *options, const json_t *result, const Execution *execution,
                     char **command, GError **error)
 {
@@ -140,13 +128,13 @@ static bool publish(const Options *options, const json_t *result, const Executio
 
     if (options->json) {
         g_autofree char *text = report_render(result, FORMAT_JSON);
-        if (!write_output(options->json, text, error))
+        if (!cli_write_output(options->json, "we", text, error))
             return false;
     }
     if (options->profile) {
         g_autofree char *line = g_strjoinv(" ", command);
         g_autoptr(GString) text = callgrind_file_new(execution, line);
-        return write_output(options->profile, text->str, error);
+        return cli_write_output(options->profile, "we", text->str, error);
     }
     return true;
 }
