@@ -121,16 +121,6 @@ void count_events_add(json_t *result, const Counting *counting, const Count *fir
     write_tally(result, counting->events, &tally);
 }
 
-static bool is_simulated(const json_t *result, const char *name)
-{
-    size_t index;
-    json_t *simulated;
-    json_array_foreach(json_object_get(result, "simulated"), index, simulated)
-        if (g_str_equal(json_string_value(simulated), name))
-            return true;
-    return false;
-}
-
 void count_events_print(const json_t *result)
 {
     const char *name;
@@ -138,7 +128,7 @@ void count_events_print(const json_t *result)
     json_object_foreach(json_object_get(result, "events"), name, value) {
         g_autofree char *amount = units_format(json_number_value(value), metric_find(name)->unit);
         fprintf(stderr, "%18s  %s%s\n", json_is_null(value) ? "-" : amount, name,
-                is_simulated(result, name) ? " (simulated)" : "");
+                json_list_has(json_object_get(result, "simulated"), name) ? " (simulated)" : "");
     }
 
     size_t index;

@@ -9,12 +9,6 @@
 
 #include <string.h>
 
-static char *case_name(const char *name)
-{
-    g_autofree char *line = text_one_line(name);
-    return text_shorten(line, MAX_CASE_NAME);
-}
-
 json_t *answer_cases(json_t *facts, GError **error)
 {
     const ResultFormat *format = format_find(json_get_text(facts, "format"), error);
@@ -34,7 +28,7 @@ json_t *answer_cases(json_t *facts, GError **error)
         if (!g_str_equal(time->metric, METRIC_WALL_TIME))
             continue;
 
-        g_autofree char *name = case_name(time->benchmark);
+        g_autofree char *name = text_caption(time->benchmark, MAX_CASE_NAME);
         double median = statistics_median((double *)time->samples->data, time->samples->len);
         json_object_set_new(cases, name, json_pack("[f f]", median, time->resolution));
     }
@@ -54,7 +48,7 @@ json_t *answer_timers(json_t *facts G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
         if (*rest != ' ')
             continue;
 
-        g_autofree char *name = case_name(rest + 1);
+        g_autofree char *name = text_caption(rest + 1, MAX_CASE_NAME);
         double earlier = json_number_value(json_array_get(json_object_get(timers, name), 0));
         json_object_set_new(timers, name, json_pack("[f i]", earlier + instructions, 0));
     }

@@ -122,7 +122,7 @@ void mix_add(Mix *total, Mix more)
     total->branches += more.branches;
 }
 
-Mix execution_mix(const Execution *execution)
+static Mix execution_mix(const Execution *execution)
 {
     Mix total = { 0 };
 

@@ -33,7 +33,6 @@ typedef struct {
 
 void mix_add(Mix *total, Mix more);
 Mix step_mix(const Step *step);
-Mix execution_mix(const Execution *execution);
 
 /* Enters the mix, unless a twentieth or more of what ran cannot be decoded. */
 void execution_tally(const Execution *execution, Tally *tally);

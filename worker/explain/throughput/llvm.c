@@ -30,8 +30,7 @@ static char *extract(const char *log, const char *pattern, const char *wording)
         return NULL;
 
     g_autofree char *words = g_match_info_expand_references(match, wording, NULL);
-    g_autofree char *line = text_one_line(words);
-    return text_shorten(line, MAX_COMPLAINT);
+    return text_caption(words, MAX_COMPLAINT);
 }
 
 /* The first error, with what LLVM quotes under it. The lines of llvm-mca's input are ours, so only

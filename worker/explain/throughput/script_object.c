@@ -41,9 +41,7 @@ static json_t *read_jump_targets(Llvm *llvm, const char *path, GError **error)
         const char *type = strstr(line, "R_RISCV_");
         g_autofree char *offset =
             g_strdup_printf("%" G_GINT64_MODIFIER "x", g_ascii_strtoull(line, NULL, 16));
-        if (!json_object_get(targets, offset))
-            json_object_set_new(targets, offset, json_array());
-        json_array_append_new(json_object_get(targets, offset),
+        json_array_append_new(json_open_member(targets, offset, json_array),
                               json_integer(g_ascii_strtoll(type + strcspn(type, " "), NULL, 16)));
     }
     return targets;
