@@ -1,5 +1,6 @@
 #include "core/parts/merge.h"
 
+#include "core/parts/twins.h"
 #include "core/recipe/matrix.h"
 #include "core/render/report.h"
 #include "core/verdict/verdict.h"
@@ -160,7 +161,7 @@ static json_t *merge_variant(const json_t *pieces, size_t *next)
 json_t *report_merge(const json_t *pieces)
 {
     json_t *whole = report_new();
-    g_autoptr(json_t) variants = json_array();
+    g_autoptr(json_t) variants = json_array(), reports = json_object();
 
     for (size_t next = 0; next < json_array_size(pieces);) {
         const char *variant = variant_of(json_array_get(pieces, next));
@@ -171,10 +172,13 @@ json_t *report_merge(const json_t *pieces)
                                   json_pack("{ss ss ss?}", "name", variant, "verdict",
                                             json_get_text(report, "verdict"), "environment",
                                             json_get_text(report, "environment")));
+        if (variant)
+            json_object_set(reports, variant, report);
         merge_members(whole, report);
     }
 
     json_object_set(whole, "variants", variants);
+    twins_note(whole, reports);
     blame_sort(whole);
     report_conclude(whole);
     return whole;

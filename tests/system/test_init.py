@@ -69,9 +69,11 @@ def test_make_with_a_target_that_runs_programs(repository):
 @pytest.mark.parametrize("files", [
     {"Makefile": "CC = cc -Iinclude -DQ='\"q\"'\nCFLAGS = -O0\nbench: main.c work.c\n"
                  "\t$(CC) $(CFLAGS) -o $@ $^\n"},
+    {"Makefile": "CFLAGS = -O2 -Iinclude -DQ='\"}\"'\nbench: main.c work.c\n"
+                 "\t$(CC) $(CFLAGS) -o $@ $^\n"},
     {"CMakeLists.txt": "cmake_minimum_required(VERSION 3.16)\nproject(w C)\n"
                        "include_directories(include)\nadd_executable(bench main.c work.c)\n"},
-], ids=["make", "cmake"])
+], ids=["make", "make with flags", "cmake"])
 def test_a_draft_heeds_the_variables_of_a_variant(repository, files):
     recipe = init(repository, {**C_FILES, **files})
     recipe["variants"] = [{"name": "own", "env": {"CC": "gcc -DOWN", "CFLAGS": "-Os"}}]

@@ -39,6 +39,17 @@ def weigh(server, patch, *options):
     return json.loads(done.stdout)
 
 
+def test_variants_that_build_the_same_are_named(project):
+    makefile = "CFLAGS = -O1 -g\nmain: main.c turns.h\n\t$(CC) $(CFLAGS) -o $@ $<\n"
+    variants = [{"name": "own"}, {"name": "ignored", "env": {"CFLAGS": "-O0"}},
+                {"name": "heeded", "build": "make CFLAGS=-O0"}]
+    project.commit({"Makefile": makefile, **recipe(build="make", variants=variants)})
+    project.write(turns(200_000))
+
+    [note] = [note for note in compare(project)["notes"] if "identical" in note]
+    assert note.startswith("the variants 'own' and 'ignored' built identical programs")
+
+
 def test_one_variant_that_regresses_decides_the_whole(project):
     project.commit(recipe(build=BUILD, variants=SCALES))
     project.write(turns("(100000 * SCALE)"))

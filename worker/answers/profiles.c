@@ -85,8 +85,9 @@ json_t *answer_likeness(json_t *facts, GError **error)
                      executions_are_alike(executions[SIDE_BASE], executions[SIDE_HEAD], opened));
 }
 
-/* For each built file that ran on both sides: its path, both sizes of its code, and of its data. */
-static json_t *list_sizes(const Execution *base, const Execution *head)
+/* For each built file that ran on both sides: its path, both sizes of its code and of its data,
+ * and the head's digest or "". */
+static json_t *list_sizes(const Execution *base, const Execution *head, bool wants_digests)
 {
     json_t *sizes = json_array();
 
@@ -96,9 +97,10 @@ static json_t *list_sizes(const Execution *base, const Execution *head)
             continue;
 
         Sizes old = binary_sizes(before->binary), new = binary_sizes(after->binary);
-        json_array_append_new(sizes,
-                              json_pack("[o f f f f]", json_text(after->path), (double)old.code,
-                                        (double)new.code, (double)old.data, (double)new.data));
+        g_autofree char *digest = wants_digests ? binary_digest(after->binary) : g_strdup("");
+        json_array_append_new(sizes, json_pack("[o f f f f s]", json_text(after->path),
+                                               (double)old.code, (double)new.code, (double)old.data,
+                                               (double)new.data, digest));
     }
     return sizes;
 }
@@ -119,6 +121,6 @@ json_t *answer_overview(json_t *facts, GError **error)
     if (changes)
         blame_note_reach(changes, head);
     return json_pack("{so so so*}", "images", paths, "sizes",
-                     list_sizes(executions[SIDE_BASE], head), "marks",
-                     changes ? marks_describe(changes) : NULL);
+                     list_sizes(executions[SIDE_BASE], head, json_get_flag(facts, "wants_digests")),
+                     "marks", changes ? marks_describe(changes) : NULL);
 }

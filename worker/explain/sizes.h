@@ -8,3 +8,6 @@ typedef struct {
 } Sizes;
 
 Sizes binary_sizes(const Binary *binary);
+
+/* Of that code and data, without the build id, which the debug information moves too. */
+char *binary_digest(const Binary *binary);

@@ -15,19 +15,28 @@
 #define RUNS_A_PROGRAM \
     "^\\s*(?:time )?((?:cd [^ \n]+ && )?(?:\\w+=[^ \n]* )*(?:\\./|\\w[\\w.-]*/)\\S+.*)$"
 #define COMPILES " -o \\S"
+#define PROBE "-DTARE_PROBE"
 
 #define LIST_PROGRAMS                                                                        \
     "find . -type f -perm -u+x -newermt @$SOURCE_DATE_EPOCH ! -name '*.so*' ! -name '*.sh' " \
     "! -name 'config.*' ! -name libtool ! -path '*/.*' -printf '%%P\\n' | sort"
 
-static char *read_variable(Site *site, const char *name)
+/* `setting` is for make's environment, and may be empty. */
+static char *read_variable(Site *site, const char *setting, const char *name)
 {
     char *value = site_ask(site, OFFLINE,
-                           "make -s --no-print-directory "
+                           "%s make -s --no-print-directory "
                            "--eval 'tare-says: ; $(info tare-says $(%s))' tare-says | "
                            "sed -n 's/^tare-says //p'",
-                           name);
+                           setting, name);
     return g_strstrip(value ? value : g_strdup(""));
+}
+
+static bool heeds_environment(Site *site, const char *name)
+{
+    g_autofree char *setting = g_strconcat(name, "=" PROBE, NULL);
+    g_autofree char *value = read_variable(site, setting, name);
+    return strstr(value, PROBE) != NULL;
 }
 
 static char *escape_for_double_quotes(const char *text)
@@ -41,7 +50,8 @@ static char *escape_for_double_quotes(const char *text)
  * pass on what a variant has set there. */
 static void add_flags(Site *site, GString *make, const char *compiler, const char *flags)
 {
-    g_autofree char *command = read_variable(site, compiler), *own = read_variable(site, flags);
+    g_autofree char *command = read_variable(site, "", compiler),
+                    *own = read_variable(site, "", flags);
     g_autofree char *value = escape_for_double_quotes(*command ? command : "cc");
     const char *options = strstr(value, " -");
     int length = (int)(options ? (size_t)(options - value) : strlen(value));
@@ -50,11 +60,12 @@ static void add_flags(Site *site, GString *make, const char *compiler, const cha
 
     g_autoptr(GRegex) undoing = g_regex_new("(^| )-(O0|Og|g0|s)(?= |$)", G_REGEX_RAW, 0, NULL);
     g_autofree char *rest = g_regex_replace_literal(undoing, own, -1, 0, "", 0, NULL);
-    if (g_str_equal(rest, own))
-        return;
-
+    bool undoes_ours = !g_str_equal(rest, own);
     g_autofree char *others = escape_for_double_quotes(g_strstrip(rest));
-    g_string_append_printf(make, " %s=\"%s $%s\"", flags, others, flags);
+    if (undoes_ours)
+        g_string_append_printf(make, " %s=\"%s $%s\"", flags, others, flags);
+    else if (!heeds_environment(site, flags))
+        g_string_append_printf(make, " ${%s:+%s=\"%s $%s\"}", flags, flags, others, flags);
 }
 
 static void start_command(Site *site, GString *make)

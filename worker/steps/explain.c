@@ -1,4 +1,5 @@
 /* explain.c - all that a report draws from profiles: ask readers, and then take what they found. */
+#include "core/hash.h"
 #include "core/render/report.h"
 #include "worker/disk/files.h"
 #include "worker/steps/ask.h"
@@ -11,14 +12,14 @@
 
 #define MAX_SIZED_FILES 10000
 
-static void add_size_row(const Job *job, const char *name, const char *metric_name, double base,
-                         double head)
+static json_t *add_size_row(const Job *job, const char *name, const char *metric_name, double base,
+                            double head)
 {
     const Metric *metric = metric_find(metric_name);
     double floor = recipe_floor(job->rules, name, metric);
     Row row = { name, metric, recipe_lets_decide(job->rules, metric),
                 difference_of_values(base, head, floor), NULL };
-    report_add_row(job->report, &row);
+    return report_add_row(job->report, &row);
 }
 
 static bool report_sizes(const Job *job, json_t *overview, GError **error)
@@ -30,15 +31,17 @@ static bool report_sizes(const Job *job, json_t *overview, GError **error)
         return fail(error, ERROR_TOO_LARGE, "it runs more than %d built files", MAX_SIZED_FILES);
 
     for (size_t i = 0; i < json_array_size(sizes); i++) {
-        const char *path;
+        const char *path, *digest;
         double code[2], data[2];
-        if (!reader_unpack(json_array_get(sizes, i), error, "[s F F F F]", &path, &code[0],
-                           &code[1], &data[0], &data[1]))
+        if (!reader_unpack(json_array_get(sizes, i), error, "[s F F F F s]", &path, &code[0],
+                           &code[1], &data[0], &data[1], &digest))
             return false;
 
         const char *name = checkout_name_of(path);
         if (!report_find_row(job->report, name, METRIC_CODE_SIZE)) {
-            add_size_row(job, name, METRIC_CODE_SIZE, code[0], code[1]);
+            json_t *row = add_size_row(job, name, METRIC_CODE_SIZE, code[0], code[1]);
+            if (hash_is_whole(digest))
+                json_object_set_new(row, "digest", json_string(digest));
             add_size_row(job, name, METRIC_DATA_SIZE, data[0], data[1]);
         }
     }
@@ -140,7 +143,9 @@ static bool ask_for_overview(void *data, GError **error G_GNUC_UNUSED)
 
     g_auto(Turn) turn = turn_take(match->job, 1);
     Question question = { .name = "overview",
-                          .facts = json_pack("{sb}", "wants_marks", !has_moved(match)) };
+                          .facts = json_pack(
+                              "{sb sb}", "wants_marks", !has_moved(match), "wants_digests",
+                              json_get_text(match->job->weighing->part, "variant") != NULL) };
     finding->answer =
         ask_about_both(question, base_exhibit(match), head_exhibit(match), &finding->problem);
     return true;
