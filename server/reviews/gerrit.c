@@ -159,6 +159,7 @@ static bool read_review(Site *site, const char *key, Review *review, GError **er
         .target = target,
         .base = parent || !target ? parent : site_format(site, "refs/heads/%s", target),
         .head = head,
+        .parents = dig(patch_set, "commit/parents"),
         .ref = json_get_text(patch_set, "ref"),
         .patch_set = json_get_integer(patch_set, "_number"),
         .is_same_code = !dig_is(patch_set, "kind", "REWORK"),

@@ -97,9 +97,12 @@ static bool list_changed(Site *site, gint64 since, GPtrArray *keys, GError **err
 }
 
 /* Anybody may push a pull request to refs/for/, so one that is not from a fork proves nothing. */
+/* Its base's commit moves with the branch. */
 static bool read_review(Site *site, const char *key, Review *review, GError **error)
 {
-    return pulls_read(site, key, review, error);
+    const json_t *pull = pulls_read(site, key, review, error);
+    review->diff_base = json_get_text(pull, "merge_base");
+    return pull;
 }
 
 static bool list_comments(Site *site, const char *review, GArray *comments, GError **error)

@@ -139,6 +139,7 @@ static bool read_review(Site *site, const char *key, Review *review, GError **er
         .receiver = json_get_text(request, "sha"),
         .target = target,
         .base = target ? site_format(site, "refs/heads/%s", target) : NULL,
+        .diff_base = dig_text(request, "diff_refs/base_sha"),
         .head = json_get_text(request, "sha"),
         .ref = ref_of(site, key),
         .author = person_of(site, dig(request, "author")),

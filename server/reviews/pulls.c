@@ -86,6 +86,7 @@ const json_t *pulls_read(Site *site, const char *key, Review *review, GError **e
         .receiver = dig_text(pull, "head/sha"),
         .target = target,
         .base = target ? site_format(site, "refs/heads/%s", target) : NULL,
+        .diff_base = dig_text(pull, "base/sha"),
         .head = dig_text(pull, "head/sha"),
         .ref = site_format(site, "refs/pull/%s/head", key),
         .author = person_of(dig(pull, "user")),

@@ -197,8 +197,12 @@ static bool read_code(Sync *sync, GError **error)
     if (!settle_trust(sync, error))
         return false;
 
-    if (site->system->find_tip)
+    if (site->system->find_tip && is_in_state(sync, "open"))
         sync->target_tip = site->system->find_tip(site, review->target);
+
+    /* After a fast-forward, only the system knows where the change began. */
+    if (!sync->target_tip || g_strcmp0(sync->target_tip, review->head) == 0)
+        sync->target_tip = review->diff_base;
     return true;
 }
 

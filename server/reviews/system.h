@@ -29,15 +29,17 @@ typedef struct {
     const char *receiver; /* Names its code, and takes the status: the head, or a diff's id. */
     const char *target;   /* Its branch. */
     const char *base, *head, *ref;
-    int patch_set;     /* Or 0. */
-    bool is_homeless;  /* It names no repository, so only a build can say that it is ours. */
-    bool is_same_code; /* Merging rewrote its head, and changed nothing. */
+    const char *diff_base; /* The commit that the system shows its changes against, or NULL. */
+    int patch_set;         /* Or 0. */
+    bool is_homeless;      /* It names no repository, so only a build can say that it is ours. */
+    bool is_same_code;     /* Merging rewrote its head, and changed nothing. */
 
     Person author;
     Person fork_owner;    /* Who else can push to it, if anybody. */
     bool is_from_writers; /* Its branch is one that only they can push to. */
 
-    gint64 fork_id; /* For find_outsider. */
+    gint64 fork_id; /* These two are for find_outsider. */
+    const json_t *parents;
 
     /* From read_patch and find_outsider. */
     const json_t *stack; /* As in a Submission. */

@@ -107,12 +107,19 @@ class Gerrit(StandIn):
         """The reviews of a test are one stack at most, with the lowest first."""
         stacked = {*self.parents, *self.parents.values()}
         return {"changes": [
-            {"_change_number": review.number, "commit": {"commit": head},
+            {"_change_number": review.number,
+             "commit": {"commit": head,
+                        "parents": [{"commit": self.parents.get(head, commit("base"))}]},
              "_revision_number": count, "_current_revision_number": len(review.heads),
              "status": "MERGED" if review.state == "merged" else "NEW"}
             for review in reversed(self.reviews.values())
             for count, head in enumerate(review.heads, 1) if {head, revision} <= stacked
         ]}
+
+    @route("GET", f"{HOME}/commits:in")
+    def find_commit(self, request):
+        asked = request.query["commit"]
+        return {asked: [request.query["ref"]]} if asked == commit("base") else {}
 
     @route("GET", f"{CHANGE}/comments")
     def list_comments(self, request, number):

@@ -1,5 +1,7 @@
 """The whole story on a real Gitea."""
 
+import signal
+
 import pytest
 
 from tests.forges.gitea import GITEA, Gitea
@@ -65,6 +67,10 @@ class Forge:
             return own and words in own[0]["body"] and own[0]
 
         return eventually(find, PATIENCE, pause=0.2)
+
+    def is_mergeable(self, number, head):
+        pull = self.call("GET", f"/pulls/{number}")
+        return pull["head"]["sha"] == head and pull["mergeable"]
 
     def notes(self, number):
         return [note for review in self.call("GET", f"/pulls/{number}/reviews")
@@ -169,3 +175,25 @@ def test_an_organisations_readers_are_not_writers(gitea, project, serve):
     head = project.commit({"main.c": SLOWER})
     project.git("push", "-q", gitea.remote("bob", forge.name), "HEAD:refs/for/main/topic")
     forge.await_status(head, "pending", "Waiting for approval")
+
+
+def test_a_push_that_is_fast_forwarded_before_tare_sees_it_is_weighed(gitea, project, serve):
+    server = serve()
+    forge, demo = Forge(gitea, project, "alice/quick", "write"), Project(server)
+    forge.connect(server, "--poll", 1)
+    forge.call("PATCH", "", {"has_pull_requests": True, "allow_fast_forward_only_merge": True})
+    base, first = project.id_of("main"), forge.push("slow", {"main.c": SLOWER})
+    number = forge.open("slow")
+    forge.await_status(first, "failure")
+
+    server.process.send_signal(signal.SIGSTOP)
+    try:
+        head = project.commit({"README": "More.\n"})
+        project.git("push", "-q", gitea.remote("alice", forge.name), "slow")
+        eventually(lambda: forge.is_mergeable(number, head), PATIENCE, pause=0.2)
+        forge.call("POST", f"/pulls/{number}/merge", {"Do": "fast-forward-only"})
+    finally:
+        server.process.send_signal(signal.SIGCONT)
+
+    forge.await_status(head, "failure")
+    assert demo.latest("1")["base"] == base

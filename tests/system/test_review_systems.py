@@ -244,6 +244,16 @@ def test_a_gerrit_change_on_an_outsiders_waits_until_that_is_merged(forge, demo)
     assert [demo.review(key)["awaits_approval"] for key in "143"] == [False, True, False]
 
 
+@on(Gerrit)
+def test_a_gerrit_change_on_a_private_one_waits(forge, demo):
+    names = ["private", "upper", "top"]
+    forge.parents = {commit(upper): commit(lower) for lower, upper in zip(names, names[1:])}
+    forge.push("upper")
+    forge.push("top", number=2)
+    demo.settle()
+    assert [demo.review(key)["awaits_approval"] for key in "12"] == [True, True]
+
+
 @on(GitLab)
 def test_gitlab_trusts_only_forks_that_a_developer_owns(forge, demo):
     forge.forks = {4: {"owner": user("alice")}, 5: {"owner": user("bob")}, 6: {"id": 6}}
