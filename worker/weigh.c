@@ -53,6 +53,8 @@ static void describe_sides(const Job *job)
                                      environment, "base", "commit", sides->base_commit, "tree",
                                      sides->base_tree, "trusted", sides->base_is_trusted, "head",
                                      "commit", sides->head_commit, "tree", sides->head_tree));
+    if (job->base.borrows_recipe)
+        json_object_set_new(json_object_get(job->report, "base"), "borrows_recipe", json_true());
 }
 
 static bool prepare(Job *job, GError **error)

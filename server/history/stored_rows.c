@@ -138,7 +138,8 @@ static void add_row(Sheet *sheet, const Cell *base, const Cell *head)
     /* tare never compares with a time of its own that it has stored. */
     if (!series || (!is_imported && g_str_equal(series->unit, "ns")) ||
         (!head && (snapshot_has_failure(pairing->head, series->benchmark) ||
-                   awaits(pairing->head, series->benchmark))))
+                   awaits(pairing->head, series->benchmark))) ||
+        (!base && !is_imported && snapshot_has_failure(pairing->base, series->benchmark)))
         return;
 
     StoredRow row = {
@@ -167,14 +168,15 @@ static void add_row(Sheet *sheet, const Cell *base, const Cell *head)
     g_array_append_val(sheet->rows, row);
 }
 
-static void add_unknown(GArray *rows, const char *name, bool has_failed, const char *reason)
+static void add_unknown(GArray *rows, const Snapshot *snapshot, const char *name, Status status,
+                        const char *reason)
 {
     StoredRow row = {
         .series = { .benchmark = name,
-                    .metric = has_failed ? METRIC_WALL_TIME : METRIC_INSTRUCTIONS,
-                    .unit = has_failed ? "ns" : "count" },
+                    .metric = snapshot->is_imported ? METRIC_WALL_TIME : METRIC_INSTRUCTIONS,
+                    .unit = snapshot->is_imported ? "ns" : "count" },
         .decides = true,
-        .difference = difference_unknown(has_failed ? STATUS_FAILED : STATUS_INCOMPARABLE, NAN),
+        .difference = difference_unknown(status, NAN),
         .reason = reason,
     };
     g_array_append_val(rows, row);
@@ -185,7 +187,8 @@ void stored_rows_add_unpaired(GArray *rows, const Snapshot *snapshot)
     const char *name;
     json_t *outcome;
     json_object_foreach(snapshot->cases, name, outcome)
-        add_unknown(rows, name, false, "the sides have no results for it in one environment");
+        add_unknown(rows, snapshot, name, STATUS_INCOMPARABLE,
+                    "the sides have no results for it in one environment");
 }
 
 static void add_missing(const Sheet *sheet, const Snapshot *snapshot, const char *failed,
@@ -197,7 +200,9 @@ static void add_missing(const Sheet *sheet, const Snapshot *snapshot, const char
         bool has_failed = snapshot_has_failure(snapshot, name);
         bool is_listed = snapshot != sheet->pairing->head && awaits(sheet->pairing->head, name);
         if (has_failed || (!is_listed && awaits(snapshot, name)))
-            add_unknown(sheet->rows, name, has_failed, has_failed ? failed : awaited);
+            add_unknown(sheet->rows, snapshot, name,
+                        has_failed ? STATUS_FAILED : STATUS_INCOMPARABLE,
+                        has_failed ? failed : awaited);
     }
 }
 
@@ -228,9 +233,12 @@ GArray *stored_rows_compare(const Pairing *pairing)
         if (!is_paired[i])
             add_row(&sheet, &g_array_index(base_cells, Cell, i), NULL);
 
-    add_missing(&sheet, pairing->head, "its tool reported a failure on the head",
+    bool is_imported = pairing->head->is_imported;
+    add_missing(&sheet, pairing->head,
+                is_imported ? "its tool reported a failure on the head" : "it failed on the head",
                 "the head has no stored result for it");
-    add_missing(&sheet, pairing->base, "its tool reported a failure on the base",
+    add_missing(&sheet, pairing->base,
+                is_imported ? "its tool reported a failure on the base" : "it failed on the base",
                 "the base has no stored result for it");
     return sheet.rows;
 }

@@ -7,6 +7,7 @@
 #include "core/verdict/verdict.h"
 #include "server/jobs/revision.h"
 #include "server/store/fleet.h"
+#include "server/store/results.h"
 
 /* The base's variants and the head's, each with the recipe's labels and its own. */
 #define MAX_PLANNED (2 * MAX_VARIANTS)
@@ -124,6 +125,7 @@ static void end_part(Transaction *transaction, Job job, const json_t *report)
 bool part_job_finish(Transaction *transaction, Job job, const json_t *outcome, GError **error)
 {
     const json_t *report = revision_job_report(outcome, error);
+    store_keep_failures(transaction, job.project_id, report);
     if (report)
         end_part(transaction, job, report);
     return report;

@@ -3,6 +3,7 @@
 #include "core/fields.h"
 #include "core/verdict/verdict.h"
 #include "server/jobs/parts.h"
+#include "server/store/results.h"
 
 static bool check_report(const json_t *value, GError **error)
 {
@@ -27,6 +28,7 @@ bool revision_job_finish(Transaction *transaction, Job job, const json_t *outcom
         return parts_queue(transaction, job, outcome, error);
 
     const json_t *report = revision_job_report(outcome, error);
+    store_keep_failures(transaction, job.project_id, report);
     if (report)
         store_end_revision(transaction, job.revision_id, &(Outcome){ "done", .report = report });
     return report;

@@ -118,6 +118,36 @@ void store_keep_result(Transaction *transaction, gint64 project_id, const json_t
         keep_numbers(transaction, project_id, result);
 }
 
+static void keep_failure(Transaction *transaction, gint64 project_id, const json_t *report,
+                         const json_t *failure)
+{
+    const char *name = json_get_text(failure, "benchmark"),
+               *side_name = json_get_text(failure, "side");
+    const json_t *side = side_name ? json_object_get(report, side_name) : NULL;
+    if (!name || !json_get_text(side, "tree") || json_get_flag(side, "borrows_recipe"))
+        return;
+
+    g_autoptr(GPtrArray) snapshots =
+        store_list_tree_snapshots(transaction, project_id, json_get_text(side, "tree"));
+    for (guint i = 0; i < snapshots->len; i++) {
+        Snapshot *snapshot = snapshots->pdata[i];
+        if (g_strcmp0(snapshot->environment, json_get_text(report, "environment")) != 0 ||
+            g_strcmp0(json_get_text(snapshot->cases, name), CASE_DONE) == 0)
+            continue;
+
+        json_object_set_new(snapshot->cases, name, json_string(CASE_FAILED));
+        store_set_cases(transaction, snapshot);
+    }
+}
+
+void store_keep_failures(Transaction *transaction, gint64 project_id, const json_t *report)
+{
+    size_t index;
+    json_t *failure;
+    json_array_foreach(json_object_get(report, "failures"), index, failure)
+        keep_failure(transaction, project_id, report, failure);
+}
+
 GBytes *store_find_result(Transaction *transaction, gint64 project_id, const char *key)
 {
     return query_bytes(

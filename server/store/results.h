@@ -12,6 +12,10 @@
 /* Replaces the result with the same key, unless only that one is reusable. */
 void store_keep_result(Transaction *transaction, gint64 project_id, const json_t *result);
 
+/* Marks the report's failed benchmarks beside each tree's results, until one has a result. Else a
+ * group that failed would look like one that nobody asked for. */
+void store_keep_failures(Transaction *transaction, gint64 project_id, const json_t *report);
+
 /* The JSON text of a reusable result, or NULL. */
 GBytes *store_find_result(Transaction *transaction, gint64 project_id, const char *key);
 

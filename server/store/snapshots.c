@@ -23,7 +23,8 @@ void snapshot_free(Snapshot *snapshot)
 
 bool snapshot_has_failure(const Snapshot *snapshot, const char *name)
 {
-    return json_is_integer(json_object_get(snapshot->cases, name));
+    return json_is_integer(json_object_get(snapshot->cases, name)) ||
+           g_strcmp0(json_get_text(snapshot->cases, name), CASE_FAILED) == 0;
 }
 
 static gint64 find_environment(Transaction *transaction, gint64 project_id, const char *name,
@@ -216,6 +217,12 @@ void store_add_to_snapshot(Transaction *transaction, Snapshot *snapshot, const A
     g_autoptr(GBytes) blocks = g_bytes_new(snapshot->blocks->data, snapshot->blocks->len);
     query_send(transaction, SQL("UPDATE snapshots SET blocks = $2, cases = $3 WHERE id = $1",
                                 INTEGER(snapshot->id), BYTES(blocks), JSON(snapshot->cases)));
+}
+
+void store_set_cases(Transaction *transaction, const Snapshot *snapshot)
+{
+    query_send(transaction, SQL("UPDATE snapshots SET cases = $2 WHERE id = $1",
+                                INTEGER(snapshot->id), JSON(snapshot->cases)));
 }
 
 static void gather_cells(const Value *columns, void *cells)

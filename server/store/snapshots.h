@@ -6,6 +6,7 @@
 #include "server/store/database.h"
 
 #define CASE_AWAITED "awaited" /* Its tare.yml has it, but no worker has sent its result. */
+#define CASE_FAILED "failed"   /* A revision ran it, and got no result. */
 #define CASE_DONE "done"
 
 typedef struct {
@@ -59,6 +60,9 @@ typedef struct {
 
 /* Also stores the snapshot's `cases`. */
 void store_add_to_snapshot(Transaction *transaction, Snapshot *snapshot, const Addition *addition);
+
+/* Stores its `cases` alone. */
+void store_set_cases(Transaction *transaction, const Snapshot *snapshot);
 
 /* In the order of their series. */
 GArray *store_read_cells(Transaction *transaction, const Snapshot *snapshot);

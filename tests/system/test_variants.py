@@ -39,6 +39,22 @@ def weigh(server, patch, *options):
     return json.loads(done.stdout)
 
 
+def test_a_group_that_failed_makes_a_stored_comparison_inconclusive(serve, project):
+    base = project.commit(recipe(benchmarks=[SPIN, {**LONG, "run": "test ! -e broken"}]))
+    server = serve()
+    server.add_project("demo", project.path)
+
+    def stored(patch, *options):
+        weigh(server, patch, *options)
+        [revision] = server.admin.get("/projects/demo/revisions?limit=1")["revisions"]
+        return server.admin.get(
+            f"/projects/demo/compare?base={base}&head_revision={revision['id']}")
+
+    failed = stored(project.patch({"broken": "1\n"}), "--group", "slow")
+    assert (failed["verdict"], counts(failed)["long"]) == ("inconclusive", "failed")
+    assert stored(project.patch({"other": "1\n"}))["verdict"] == "unchanged"
+
+
 def test_variants_that_build_the_same_are_named(project):
     makefile = "CFLAGS = -O1 -g\nmain: main.c turns.h\n\t$(CC) $(CFLAGS) -o $@ $<\n"
     variants = [{"name": "own"}, {"name": "ignored", "env": {"CFLAGS": "-O0"}},
