@@ -112,6 +112,7 @@ CREATE INDEX jobs_by_start ON jobs (project_id, started_at) WHERE started_at IS 
 CREATE INDEX jobs_queued ON jobs (project_id, priority, is_fresh, id) WHERE state = 'queued';
 CREATE INDEX jobs_of_reviews ON jobs (created_at) WHERE state = 'queued' AND priority = 0;
 CREATE INDEX jobs_with_labels ON jobs (id) WHERE state = 'queued' AND label_pattern <> '%';
+CREATE INDEX jobs_stalled ON jobs (id) WHERE state = 'queued' AND progress IS NOT NULL;
 CREATE INDEX jobs_running ON jobs (project_id) WHERE state = 'running';
 CREATE INDEX jobs_by_worker ON jobs (worker) WHERE state = 'running' AND worker IS NOT NULL;
 CREATE INDEX jobs_unended ON jobs (id) WHERE state IN ('held', 'queued', 'running');

@@ -59,12 +59,13 @@ static void *pass_on_stop(void *data)
     return NULL;
 }
 
-static json_t *poll_for_job(Lease *lease, GError **error)
+static json_t *poll_for_job(Lease *lease, const char *environments, GError **error)
 {
     g_autofree char *labels = labels_print(lease->shift->labels);
     g_autoptr(GString) path = g_string_new(lease->path);
     api_add_parameter(path, "worker", lease->shift->name);
     api_add_parameter(path, "labels", *labels ? labels : NULL);
+    api_add_parameter(path, "environments", environments);
 
     g_autoptr(Api) api = api_copy(lease->api, lease->shift->drain);
     Call call = { "PUT", path->str, .wait = POLL_SECONDS, .patience = FOR_EVER };
@@ -79,7 +80,7 @@ static json_t *poll_for_job(Lease *lease, GError **error)
     }
 }
 
-Lease *lease_wait(Api *api, const Shift *shift, GError **error)
+Lease *lease_wait(Api *api, const Shift *shift, const char *environments, GError **error)
 {
     g_autofree char *name = g_uuid_string_random();
 
@@ -88,7 +89,7 @@ Lease *lease_wait(Api *api, const Shift *shift, GError **error)
     lease->shift = shift;
     lease->path = g_strconcat("/leases/", name, NULL);
 
-    if (!(lease->job = poll_for_job(lease, error)) ||
+    if (!(lease->job = poll_for_job(lease, environments, error)) ||
         !(lease->renewing = api_new(&shift->endpoint, &lease->canceled, error)))
         return NULL;
 

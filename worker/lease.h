@@ -20,7 +20,7 @@ typedef struct {
 
 /* Waits for a job, for as long as it takes. Fails if the server refuses this worker, or with
  * ERROR_CANCELED when the shift drains. The arguments must outlive the lease. */
-Lease *lease_wait(Api *api, const Shift *shift, GError **error);
+Lease *lease_wait(Api *api, const Shift *shift, const char *environments, GError **error);
 
 /* A job that has not ended goes back to the queue. */
 void lease_free(Lease *lease);

@@ -3,6 +3,7 @@
 #include "core/journal.h"
 #include "worker/client/pause.h"
 #include "worker/kinds.h"
+#include "worker/workshop/environment.h"
 
 #include <malloc.h>
 
@@ -158,12 +159,20 @@ bool worker_run(Workshop *workshop, const Shift *shift, GError **error)
     if (!api)
         return false;
 
+    g_autofree char *environments = NULL;
     while (!*shift->drain && await_room(workshop, shift)) {
+        if (!environments)
+            environments = environment_list(&workshop->sandbox, workshop->engine);
+
         g_autoptr(GError) cause = NULL;
-        Lease *lease = lease_wait(api, shift, &cause);
+        Lease *lease = lease_wait(api, shift, environments, &cause);
 
         if (lease) {
             see_through(workshop, lease, shift);
+
+            /* The system may have been upgraded. No review waits on a look after such a job. */
+            if (!json_get_integer(lease_job(lease), "revision"))
+                g_clear_pointer(&environments, g_free);
             lease_free(lease);
             malloc_trim(0);
         } else if (error_kind(cause) != ERROR_CANCELED && error_kind(cause) != ERROR_CONFLICT) {

@@ -59,9 +59,15 @@ static Reply *take(Request *request, const Worker *worker, const char *lease, GE
         return check_running(job, error) ? describe(request, job) : NULL;
 
     /* Of those who could take the same jobs, one is enough to wake. */
-    g_autofree char *labels = labels_print(worker->labels);
+    g_autofree char *labels = labels_print(worker->offer);
     return reply_for_now(reply_empty(), TOPIC_QUEUE IN_LINE "%" G_GINT64_FORMAT " %s",
                          request->token.project_id, labels);
+}
+
+static json_t *read_labels(const Request *request, const char *name, GError **error)
+{
+    g_autofree char *quoted = g_strdup_printf("'%s'", name);
+    return labels_parse((const char *[]){ request_parameter(request, name), NULL }, quoted, error);
 }
 
 Reply *lease_take(Request *request, GError **error)
@@ -74,10 +80,14 @@ Reply *lease_take(Request *request, GError **error)
     if (name && !worker_name_is_valid(name))
         return fail_null(error, ERROR_INVALID, "'worker' must be " WORKER_NAME_RULE);
 
-    g_autoptr(json_t) labels = labels_parse(
-        (const char *[]){ request_parameter(request, "labels"), NULL }, "'labels'", error);
-    Worker worker = { &request->token, name ? name : "unnamed", labels };
-    return labels ? take(request, &worker, lease, error) : NULL;
+    g_autoptr(json_t) labels = read_labels(request, "labels", error);
+    g_autoptr(json_t) environments = labels ? read_labels(request, "environments", error) : NULL;
+    if (!environments)
+        return NULL;
+
+    g_autoptr(json_t) offer = labels_join(labels, environments);
+    return take(request, &(Worker){ &request->token, name ? name : "unnamed", labels, offer },
+                lease, error);
 }
 
 Reply *lease_renew(Request *request, GError **error)

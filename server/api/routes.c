@@ -66,7 +66,7 @@ const Route routes[] = {
     { "GET",    PROJECT "/revisions",       revision_list,      ANYONE,
       TAKES(PAGES, "review", "state", "verdict", "commit", "since") },
     { "POST",   PROJECT "/revisions",       revision_submit,    SUBMITTERS,
-      TAKES("review", "base", "head", "groups"),
+      TAKES("review", "base", "head", "groups", "former_base", "pushed_at"),
       .body = BODY_JSON_IF_SAID, .max_body = PATCH_MAX_SIZE },
 
     /* Outgoing webhooks */
@@ -86,7 +86,7 @@ const Route routes[] = {
 
     /* Results and history */
     { "GET",    PROJECT "/results",         results_show,       ANYONE,
-      TAKES("commit", "base", "environment", "samples") },
+      TAKES("commit", "revision", "base", "environment", "samples") },
     { "POST",   PROJECT "/results",         results_upload,     SUBMITTERS,
       TAKES("commit", "from", "environment", "branch", "review", "base", "replace", "history",
             "parent", "after", "depth", "time", "title", "author"), BYTES_UP_TO(UPLOAD_MAX_SIZE) },
@@ -118,7 +118,7 @@ const Route routes[] = {
     { "GET",    API_PREFIX "/workers",      worker_list,        MEMBERS,    TAKES(PAGES) },
     { "DELETE", API_PREFIX "/workers/:worker", worker_leave,    WORKERS,    NOTHING },
     { "PUT",    LEASE,                      lease_take,         WORKERS,
-      TAKES("wait", "worker", "labels"), CLAIMS },
+      TAKES("wait", "worker", "labels", "environments"), CLAIMS },
     { "DELETE", LEASE,                      lease_give_back,    WORKERS,    NOTHING },
     { "PUT",    LEASE "/renewal",           lease_renew,        WORKERS,
       TAKES("wait", "draining"), CLAIMS },

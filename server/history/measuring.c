@@ -5,8 +5,18 @@
 #include "core/text.h"
 #include "server/store/changes.h"
 #include "server/store/commits.h"
+#include "server/store/fleet.h"
 
 #define MAX_ERROR_LENGTH 4000
+
+/* The labels by which a job reaches a worker of that environment, or NULL if none is known. */
+static json_t *find_route(Transaction *transaction, gint64 project_id, const char *environment)
+{
+    g_autoptr(json_t) labels = json_pack("[s]", environment);
+    return label_is_valid(environment) && fleet_has_worker(transaction, project_id, labels)
+               ? g_steal_pointer(&labels)
+               : NULL;
+}
 
 bool measuring_queue(Transaction *transaction, gint64 project_id, const json_t *commit,
                      Priority priority, const Track *track)
@@ -18,12 +28,18 @@ bool measuring_queue(Transaction *transaction, gint64 project_id, const json_t *
             details, json_pack("{s:s, s:I, s:s*}", "environment", track->environment, "track",
                                (json_int_t)track->id, "state", json_get_text(commit, "state")));
 
+    g_autoptr(json_t) route =
+        track ? find_route(transaction, project_id, track->environment) : NULL;
+    if (route)
+        json_object_set_new(details, "is_routed", json_true());
+
     store_set_commit_state(transaction, json_get_integer(commit, "id"), "queued", NULL);
     return queue_add(transaction, &(NewJob){ .kind = KIND_COMMIT,
                                              .project_id = project_id,
                                              .priority = priority,
                                              .key = hash,
-                                             .details = details });
+                                             .details = details,
+                                             .labels = route });
 }
 
 size_t measuring_queue_spread(Transaction *transaction, gint64 project_id, const json_t *commits,
@@ -105,8 +121,13 @@ bool measuring_finish(Transaction *transaction, Job job, const json_t *outcome, 
 void measuring_give_up(Transaction *transaction, Job job, const char *reason,
                        bool is_refusal G_GNUC_UNUSED)
 {
-    /* A search whose variant's workers are away has missed. The commit is not to blame. */
+    /* A search whose workers are away has missed. The commit is not to blame. */
     g_autoptr(json_t) details = queue_details(transaction, job);
-    bool has_missed = json_object_get(details, "track") && json_object_get(details, "elsewhere");
+    bool is_routed = json_get_flag(details, "is_routed");
+    g_autoptr(json_t) route =
+        is_routed ? find_route(transaction, job.project_id, json_get_text(details, "environment"))
+                  : NULL;
+    bool has_missed = json_object_get(details, "track") &&
+                      (json_object_get(details, "elsewhere") || (is_routed && !route));
     go_on(transaction, job, false, has_missed ? NULL : reason, NULL);
 }

@@ -51,6 +51,10 @@ paths:
       parameters:
         - {name: worker, in: query, description: The worker's name, schema: {type: string}}
         - {name: labels, in: query, description: Separated by commas, schema: {type: string}}
+        - name: environments
+          in: query
+          description: Those that it measures in, separated by commas; a job may ask for one as a label
+          schema: {type: string}
       responses:
         200:
           description: The job

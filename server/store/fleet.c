@@ -9,7 +9,7 @@
 
 void fleet_note_worker(Transaction *transaction, const Worker *worker)
 {
-    g_autofree char *offer = labels_as_offer(worker->labels);
+    g_autofree char *offer = labels_as_offer(worker->offer);
 
     /* A busy worker asks often, and need not be written down each time. */
     query_send(
@@ -34,6 +34,16 @@ void fleet_note_leaving(Transaction *transaction, const Token *token, const char
     query_send(transaction,
                SQL("UPDATE workers SET state = 'gone' WHERE token_id = $1 AND name = $2",
                    INTEGER(token->id), TEXT(name)));
+}
+
+bool fleet_has_worker(Transaction *transaction, gint64 project_id, const json_t *labels)
+{
+    g_autofree char *pattern = labels_as_pattern(labels);
+
+    return query_integer(
+        transaction, SQL("SELECT id FROM workers WHERE state = 'ready' AND seen_at > $1"
+                         " AND scope IN (0, $2) AND offer LIKE $3 ESCAPE '!' LIMIT 1",
+                         FROM_NOW(-WORKER_SILENCE_SECONDS), INTEGER(project_id), TEXT(pattern)));
 }
 
 gint64 fleet_count_idle(Transaction *transaction, gint64 project_id, const json_t *labels)

@@ -12,6 +12,9 @@ void fleet_note_worker(Transaction *transaction, const Worker *worker);
 void fleet_note_renewal(Transaction *transaction, Job job, bool is_draining);
 void fleet_note_leaving(Transaction *transaction, const Token *token, const char *name);
 
+/* Whether a worker could take such a job, now or after the one in hand. `labels` may be NULL. */
+bool fleet_has_worker(Transaction *transaction, gint64 project_id, const json_t *labels);
+
 /* How many workers could start on such a job now. */
 gint64 fleet_count_idle(Transaction *transaction, gint64 project_id, const json_t *labels);
 

@@ -1,5 +1,7 @@
 #include "server/store/queue.h"
 
+#include "server/store/fleet.h"
+#include "server/store/job_kind.h"
 #include "server/store/queue_rows.h"
 
 gint64 queue_add(Transaction *transaction, const NewJob *job)
@@ -37,6 +39,12 @@ Priority queue_priority(Transaction *transaction, Job job)
                          SQL("SELECT priority FROM jobs WHERE id = $1", INTEGER(job.id)));
 }
 
+static void show_first_wait(Transaction *transaction, Job job)
+{
+    job_show_wait(transaction, job,
+                  fleet_has_worker(transaction, job.project_id, NULL) ? NULL : NO_WORKER);
+}
+
 gint64 queue_submit(Transaction *transaction, const Submission *submission)
 {
     gint64 id = store_add_revision(transaction, submission);
@@ -48,10 +56,14 @@ gint64 queue_submit(Transaction *transaction, const Submission *submission)
     g_autoptr(json_t) details = json_pack("{s:O*, s:s*}", "groups", submission->groups,
                                           "target_tip", submission->target_tip);
     Priority priority = submission->is_background ? PRIORITY_HISTORY : PRIORITY_REVIEW;
-    queue_add(transaction, &(NewJob){ KIND_REVISION, submission->project_id, id, priority,
-                                      .details = details, .is_held = submission->is_held });
-    store_set_progress(transaction, id, "queued",
-                       submission->is_held ? "awaiting approval" : "waiting for a worker");
+    Job job = { JOB_QUEUED, job_kind_find(KIND_REVISION), 0, submission->project_id, id };
+    job.id =
+        queue_add(transaction, &(NewJob){ KIND_REVISION, job.project_id, id, priority,
+                                          .details = details, .is_held = submission->is_held });
+    if (submission->is_held)
+        store_set_progress(transaction, id, "queued", "awaiting approval");
+    else
+        show_first_wait(transaction, job);
     return id;
 }
 
@@ -71,7 +83,7 @@ bool queue_release(Transaction *transaction, gint64 revision_id)
     if (job.state == JOB_NONE)
         return false;
 
-    job_show(transaction, job, "queued", "waiting for a worker");
+    show_first_wait(transaction, job);
     transaction_announce(transaction, TOPIC_QUEUE);
     return true;
 }

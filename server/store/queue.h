@@ -83,6 +83,7 @@ typedef struct {
     const Token *token;
     const char *name;
     const json_t *labels;
+    const json_t *offer; /* Those, and the names of its environments: what a job may ask for. */
 } Worker;
 
 /* Leases a job that the worker may see and has the labels for, if there is one: the most urgent,

@@ -34,7 +34,7 @@ static json_t *rank_projects(Transaction *transaction, const Worker *worker, con
 
 Job queue_take(Transaction *transaction, const Worker *worker, const char *lease, int seconds)
 {
-    g_autofree char *offer = labels_as_offer(worker->labels);
+    g_autofree char *offer = labels_as_offer(worker->offer);
     g_autoptr(json_t) ranking = rank_projects(transaction, worker, offer);
 
     /* Another worker may be taking a project's only job. */

@@ -35,6 +35,13 @@ void job_show(Transaction *transaction, Job job, const char *state, const char *
         job.kind->show(transaction, job, state, progress);
 }
 
+void job_show_wait(Transaction *transaction, Job job, const char *complaint)
+{
+    query_send(transaction, SQL("UPDATE jobs SET progress = $2 WHERE id = $1", INTEGER(job.id),
+                                TEXT(complaint)));
+    job_show(transaction, job, "queued", complaint ? complaint : "waiting for a worker");
+}
+
 /* In order, each between two spaces, with `gap` around them. */
 static GString *spell(const json_t *labels, const char *gap)
 {

@@ -83,18 +83,36 @@ static json_t *find_misdescribed(Transaction *transaction, Patience patience G_G
                           FROM_NOW(-WORKER_SILENCE_SECONDS)));
 }
 
+#define HAS_WORKER ANY_WORKER_SEEN("$1") " AND workers.state = 'ready')"
+#define QUEUED_FOR_ANY    \
+    "SELECT " JOB_COLUMNS \
+    ", labels, progress FROM jobs WHERE state = 'queued' AND label_pattern = '%'"
+
+/* One worker for all projects spares the search. */
+static json_t *find_unattended(Transaction *transaction, Patience patience G_GNUC_UNUSED)
+{
+    if (fleet_has_worker(transaction, 0, NULL))
+        return json_array();
+    return query_rows(transaction,
+                      SQL(QUEUED_FOR_ANY
+                          " AND priority = 0 AND progress IS NULL AND NOT " HAS_WORKER " LIMIT 100",
+                          FROM_NOW(-WORKER_SILENCE_SECONDS)));
+}
+
+static json_t *find_attended_again(Transaction *transaction, Patience patience G_GNUC_UNUSED)
+{
+    return query_rows(transaction,
+                      SQL(QUEUED_FOR_ANY " AND progress IS NOT NULL AND " HAS_WORKER " LIMIT 100",
+                          FROM_NOW(-WORKER_SILENCE_SECONDS)));
+}
+
 static void describe_wait(Transaction *transaction, const json_t *row,
                           Patience patience G_GNUC_UNUSED)
 {
-    Job job = job_of_row(row);
     g_autofree char *labels = labels_print(json_object_get(row, "labels"));
-    g_autofree char *complaint = json_get_text(row, "progress")
-                                     ? NULL
-                                     : g_strconcat("no worker has the labels ", labels, NULL);
-
-    query_send(transaction, SQL("UPDATE jobs SET progress = $2 WHERE id = $1", INTEGER(job.id),
-                                TEXT(complaint)));
-    job_show(transaction, job, "queued", complaint ? complaint : "waiting for a worker");
+    g_autofree char *complaint =
+        *labels ? g_strconcat("no worker has the labels ", labels, NULL) : g_strdup(NO_WORKER);
+    job_show_wait(transaction, job_of_row(row), json_get_text(row, "progress") ? NULL : complaint);
 }
 
 static json_t *find_hopeless(Transaction *transaction, Patience patience)
@@ -121,6 +139,8 @@ const Chore queue_chores[] = {
     { find_expired, lose_attempt },
     { find_in_the_way, make_room },
     { find_misdescribed, describe_wait },
+    { find_unattended, describe_wait },
+    { find_attended_again, describe_wait },
     { find_hopeless, give_up },
     { 0 },
 };

@@ -1,5 +1,7 @@
 """Labels, priorities, fairness and parts, with the test in the workers' place."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from tests.service import PATCH, SIDES, eventually, new_lease
@@ -260,3 +262,24 @@ def test_groups_are_asked_for_in_the_query_or_the_body(server, worker):
     for query, body in [("groups=a/b", PATCH), ("", {"head": "topic", "groups": "io"})]:
         reply = server.admin.call("POST", f"/projects/demo/revisions?{query}", body)
         assert "'groups' must" in reply.problem(422)
+
+
+def test_a_revision_says_so_while_no_worker_is_connected(server):
+    def await_progress(words):
+        eventually(lambda: words in server.admin.get(second)["progress"])
+
+    server.admin.submit()
+    second = server.admin.submit()
+    assert "no worker is connected" in server.admin.get(second)["progress"]
+
+    server.admin.take()
+    await_progress("waiting for a worker")
+    server.admin.call("DELETE", "/workers/unnamed").expect(204)
+    await_progress("no worker is connected")
+
+    with ThreadPoolExecutor() as pool:
+        waiting = pool.submit(server.tare, "submit", "--project", "demo", "--head", "x", "--wait")
+        eventually(lambda: len(server.admin.get("/jobs?state=queued")["jobs"]) == 2)
+        third = server.admin.get("/jobs?state=queued")["jobs"][0]["revision"]
+        server.admin.call("POST", f"/revisions/{third}/cancel").expect(200)
+        assert "no worker is connected" in waiting.result().stderr

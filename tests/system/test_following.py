@@ -129,9 +129,9 @@ class Fleet:
             self.server.admin.call("PUT", f"{lease}/results/{result['key']}", result).expect(204)
         return {"measured": bool(fitting)}
 
-    def work(self):
+    def work(self, query=""):
         lease = new_lease()
-        reply = self.server.admin.call("PUT", lease)
+        reply = self.server.admin.call("PUT", f"{lease}?{query}")
         if reply.status == 200:
             is_commit = reply.json["kind"] == "commit"
             outcome = self.measure(lease, reply.json["details"]) if is_commit else {"failure": "no"}
@@ -160,6 +160,23 @@ def test_a_commit_that_another_environment_declined_is_sought_again(server):
 
     fleet.takers = lambda details: ["a"]
     assert fleet.backfill(count=1) == [(5, 1)]
+
+
+def test_a_search_waits_for_a_worker_of_its_environment(server):
+    fleet = Fleet(server, lambda n, name: (2000 if n >= 5 else 1000, "same"), lambda details: ["a"])
+    take = fleet.work
+
+    def work():
+        """The stranger always asks first."""
+        fleet.takers = lambda details: ["other"] if "environment" in details else ["a"]
+        take("worker=stranger&environments=other")
+        fleet.takers = lambda details: ["a"]
+        take("worker=own&environments=a")
+
+    take("worker=own&environments=a")
+    fleet.work = work
+    assert fleet.backfill() == [(5, 1)]
+    assert jobs(server, "commit") == 2 + 4
 
 
 @pytest.mark.parametrize("guilty", [3, 13])

@@ -109,3 +109,11 @@ char *environment_name(const char *system, const Engine *engine, bool native_cpu
     g_autofree char *digest = digest_texts(system, engine->name, rules, NULL);
     return g_strdup_printf("%s-%.*s", engine->name, NAME_LENGTH, digest);
 }
+
+char *environment_list(const Sandbox *sandbox, const Engine *engine)
+{
+    g_autofree char *system = environment_of_system(sandbox);
+    g_autofree char *pinned = environment_name(system, engine, false);
+    g_autofree char *native = environment_name(system, engine, true);
+    return g_strconcat(pinned, ",", native, NULL);
+}

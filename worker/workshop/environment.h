@@ -9,3 +9,6 @@ char *environment_of_system(const Sandbox *sandbox);
 
 /* Of those, the engine's rules and the CPU that it shows. Results compare only if this is equal. */
 char *environment_name(const char *system, const Engine *engine, bool native_cpu);
+
+/* The names for the pinned CPU and the real one, with a comma between. */
+char *environment_list(const Sandbox *sandbox, const Engine *engine);
