@@ -37,8 +37,18 @@ static void set_review(CiJob *job, const char *key, const char *target, const ch
     job->is_review = true;
 }
 
-/* A branch is a change to the default branch. On that, each push is a change of its own, which the
- * next must not cancel. */
+/* Each push there is a change of its own, which the next must not cancel. */
+void ci_job_set_default(CiJob *job)
+{
+    const char *before = job->before;
+    bool has_moved = before && before[strspn(before, "0")] && !g_str_equal(before, job->head);
+
+    g_free(job->review);
+    job->review = g_strdup_printf("push/%.12s", job->head);
+    job->base = has_moved ? g_strdup(before) : g_strconcat(job->head, "~1", NULL);
+}
+
+/* Any other branch is a change to the default one. */
 static void set_push(CiJob *job, const char *branch, bool is_default, const char *before,
                      const char *head)
 {
@@ -47,14 +57,15 @@ static void set_push(CiJob *job, const char *branch, bool is_default, const char
 
     job->head = g_strdup(head);
     job->branch = g_strdup(branch);
-    if (!is_default) {
-        job->review = g_strconcat("branch/", branch, NULL);
-        return;
-    }
+    job->before = g_strdup(before);
+    job->review = g_strconcat("branch/", branch, NULL);
+    if (is_default)
+        ci_job_set_default(job);
+}
 
-    bool has_moved = before && before[strspn(before, "0")] && !g_str_equal(before, head);
-    job->base = has_moved ? g_strdup(before) : g_strconcat(head, "~1", NULL);
-    job->review = g_strdup_printf("push/%.12s", head);
+static gint64 read_moment(const char *text)
+{
+    return text ? moment_parse(text) : 0;
 }
 
 /* Under events such as a comment, GITHUB_SHA is the default branch's tip, whose verdict would pass
@@ -66,7 +77,9 @@ static void read_actions_push(CiJob *job, const json_t *event)
         return;
 
     g_autofree char *branch = find("^refs/heads/(.+)", variable("GITHUB_REF"));
-    const char *usual = json_get_text(json_object_get(event, "repository"), "default_branch");
+    const json_t *repository = json_object_get(event, "repository");
+    const char *usual = json_get_text(repository, "default_branch");
+    job->pushed_at = json_get_integer(repository, "pushed_at") * G_USEC_PER_SEC;
     set_push(job, branch, g_strcmp0(branch, usual) == 0, json_get_text(event, "before"),
              variable("GITHUB_SHA"));
 }
@@ -78,13 +91,14 @@ static void read_actions(CiJob *job)
         job->repository = g_strconcat(either(variable("GITHUB_SERVER_URL"), "https://github.com"),
                                       "/", name, NULL);
 
-    /* Nothing says when the first attempt was, so any time will do. */
-    if (!g_str_equal(either(variable("GITHUB_RUN_ATTEMPT"), "1"), "1"))
-        job->tried_since = G_USEC_PER_SEC;
+    job->may_be_rerun = !g_str_equal(either(variable("GITHUB_RUN_ATTEMPT"), "1"), "1");
 
     g_autoptr(json_t) event = path ? json_load_file(path, JSON_ALLOW_NUL, NULL) : NULL;
     const json_t *pull = json_object_get(event, "pull_request");
     const json_t *group = json_object_get(event, "merge_group");
+    job->pushed_at = read_moment(json_get_text(pull, "updated_at"));
+    job->former_base = g_strdup(either(json_get_text(pull, "merge_base"),
+                                       json_get_text(json_object_get(pull, "base"), "sha")));
 
     json_int_t told = MAX(json_get_integer(pull, "number"), json_get_integer(event, "number"));
     g_autofree char *number =
@@ -111,8 +125,8 @@ static void read_gitlab(CiJob *job)
     job->repository =
         g_strdup(either(variable("CI_MERGE_REQUEST_PROJECT_URL"), variable("CI_PROJECT_URL")));
 
-    const char *created = variable("CI_PIPELINE_CREATED_AT");
-    job->tried_since = created ? moment_parse(created) : 0;
+    job->pushed_at = read_moment(variable("CI_PIPELINE_CREATED_AT"));
+    job->former_base = g_strdup(variable("CI_MERGE_REQUEST_DIFF_BASE_SHA"));
 
     /* The source's commit is given only where the pipeline's own is a merge. */
     if (number)
@@ -193,11 +207,21 @@ static void read_jenkins(CiJob *job)
         g_autofree char *head = find_jenkins_head(built);
         set_review(job, variable("CHANGE_ID"), variable("CHANGE_TARGET"), head);
     } else if (!read_jenkins_trigger(job) && !variable("TAG_NAME")) {
-        g_autofree char *plain = find("^(?:origin/)?(.+)", variable("GIT_BRANCH"));
+        g_autofree char *plain =
+            find("^(?:(?:refs/)?(?:remotes/)?origin/|refs/heads/)?(.+)", variable("GIT_BRANCH"));
         set_push(job, either(variable("BRANCH_NAME"), plain),
                  g_strcmp0(variable("BRANCH_IS_PRIMARY"), "true") == 0,
                  variable("GIT_PREVIOUS_COMMIT"), built);
+        job->may_be_default = job->branch && !job->base;
     }
+
+    /* A job that is run again looks like a new one, so its commit's date must do. */
+    g_autofree char *date =
+        job->head
+            ? ask_git(GIT_ARGUMENTS("log", "-1", "--format=%cI", "--end-of-options", job->head))
+            : NULL;
+    job->pushed_at = read_moment(date);
+    job->may_be_rerun = true;
 }
 
 CiJob ci_detect(void)
@@ -230,7 +254,9 @@ void ci_job_clear(CiJob *job)
     g_free(job->review);
     g_free(job->base);
     g_free(job->head);
+    g_free(job->former_base);
     g_free(job->branch);
+    g_free(job->before);
 }
 
 void ci_summarise(const char *markdown)

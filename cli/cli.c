@@ -70,13 +70,16 @@ void cli_show(FILE *stream, const char *format, ...)
     fputs(harmless, stream);
 }
 
+void cli_show_json(const char *json)
+{
+    g_autofree char *harmless = text_json_for_ci(json);
+    puts(harmless);
+}
+
 ExitStatus cli_print_report(const json_t *report, ReportFormat format)
 {
     g_autofree char *text = report_render(report, format);
-    if (format == FORMAT_TEXT || format == FORMAT_MARKDOWN)
-        cli_show(stdout, "%s", text);
-    else
-        fputs(text, stdout);
+    fputs(text, stdout);
 
     const char *verdict = json_get_text(report, "verdict");
     if (verdict_passes(verdict))

@@ -52,6 +52,7 @@ bool cli_report_format(const char *name, ReportFormat *format, GError **error);
 
 /* Prints what may hold other people's text, so that no CI system takes any of it for a command. */
 void cli_show(FILE *stream, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void cli_show_json(const char *json);
 
 /* Prints the report, and returns the exit status of its verdict. */
 ExitStatus cli_print_report(const json_t *report, ReportFormat format);

@@ -97,7 +97,7 @@ static void print_function(const json_t *function, double total)
     g_autofree char *name = text_one_line(json_get_text(function, "function"));
     g_autofree char *short_name = text_shorten(name, 100);
 
-    fprintf(stderr, "%18s  %5.1f%%  %s\n", count, 100 * instructions / total, short_name);
+    cli_show(stderr, "%18s  %5.1f%%  %s\n", count, 100 * instructions / total, short_name);
 }
 
 static void print_summary(const json_t *result)

@@ -17,7 +17,7 @@ static void print_finding(void *is_broken, Health health, const char *subject, c
     g_autoptr(GString) indented = g_string_new(printable);
     g_string_replace(indented, "\n", "\n                  ", 0);
 
-    printf("%-6s%-12s%s\n", labels[health], subject, indented->str);
+    cli_show(stdout, "%-6s%-12s%s\n", labels[health], subject, indented->str);
     *(bool *)is_broken |= health == HEALTH_BROKEN;
 }
 

@@ -1,4 +1,5 @@
-/* export.c - tare export: all of a project's results, as `tare import --from tare` reads them. */
+/* export.c - tare export: all of a project's results and reports, as `tare import --from tare`
+ * reads them. */
 #include "cli/cli.h"
 
 #include "cli/link.h"
@@ -23,7 +24,7 @@ static void print_line(json_t *item)
 {
     g_autoptr(json_t) owned = item;
     g_autofree char *text = json_print(owned);
-    puts(text);
+    cli_show_json(text);
 }
 
 static json_t *get(const Export *export, const GString *path, GError **error)
@@ -118,6 +119,76 @@ static bool write_settings(const Export *export, GError **error)
     return series;
 }
 
+/* Each variant may have its own. */
+static json_t *list_environments(const json_t *report)
+{
+    json_t *names = json_object();
+    const json_t *variants = json_object_get(report, "variants");
+
+    for (size_t i = 0; i <= json_array_size(variants); i++) {
+        const char *name =
+            json_get_text(i ? json_array_get(variants, i - 1) : report, "environment");
+        if (name)
+            json_object_set_new(names, name, json_null());
+    }
+    return names;
+}
+
+/* Those of a commit have lines of their own. */
+static json_t *read_results_of_patch(const Export *export, const json_t *revision,
+                                     const json_t *report, GError **error)
+{
+    g_autoptr(json_t) results = json_array(), environments = list_environments(report);
+    g_autofree char *id = json_print(json_object_get(revision, "id"));
+
+    const char *name;
+    json_t *unused;
+    json_object_foreach(environments, name, unused) {
+        g_autoptr(GString) path = link_path(&export->link, "/results?samples=true");
+        api_add_parameter(path, "revision", id);
+        api_add_parameter(path, "environment", name);
+
+        g_autoptr(GError) cause = NULL;
+        json_t *run = get(export, path, &cause);
+        if (!run && error_kind(cause) != ERROR_NOT_FOUND) {
+            g_propagate_error(error, g_steal_pointer(&cause));
+            return NULL;
+        }
+        json_array_append_new(results, run);
+    }
+    return g_steal_pointer(&results);
+}
+
+static bool write_revision(const Export *export, json_t *revision, GError **error)
+{
+    g_autoptr(GString) path = g_string_new(NULL);
+    g_string_printf(path, "/revisions/%lld/report", json_get_integer(revision, "id"));
+
+    g_autoptr(json_t) report = NULL, results = NULL;
+    if (json_get_text(revision, "verdict") && !(report = get(export, path, error)))
+        return false;
+
+    bool is_patch = json_get_text(revision, "tree") && !json_get_text(revision, "head");
+    if (is_patch && !(results = read_results_of_patch(export, revision, report, error)))
+        return false;
+
+    print_line(
+        json_pack("{s:O, s:O?, s:O*}", "revision", revision, "report", report, "results", results));
+    return true;
+}
+
+static bool write_revisions(const Export *export, GError **error)
+{
+    g_autoptr(GString) path = link_path(&export->link, "/revisions");
+    g_autoptr(json_t) revisions =
+        api_list(export->link.api, path->str, "revisions", G_MAXSIZE, error);
+
+    for (size_t i = json_array_size(revisions); i-- > 0;)
+        if (!write_revision(export, json_array_get(revisions, i), error))
+            return false;
+    return revisions;
+}
+
 static bool write_all(Export *export, GError **error)
 {
     g_autoptr(GString) path = link_path(&export->link, "/branches");
@@ -130,7 +201,8 @@ static bool write_all(Export *export, GError **error)
     json_array_foreach(json_object_get(reply, "branches"), i, branch)
         if (!write_branch(export, branch, error))
             return false;
-    return write_branch(export, NULL, error) && write_settings(export, error);
+    return write_branch(export, NULL, error) && write_settings(export, error) &&
+           write_revisions(export, error);
 }
 
 int export_command(int argc, char **argv, GError **error)
@@ -140,8 +212,9 @@ int export_command(int argc, char **argv, GError **error)
     const GOptionEntry entries[] = { PROJECT_OPTION(export.link), { 0 } };
     g_autoptr(GOptionContext) context = cli_options(
         "> FILE",
-        "Prints every commit's results on the server at TARE_SERVER, with their samples, as a\n"
-        "JSON object on each line. 'tare import --from tare FILE' reads them back.",
+        "Prints every commit's results on the server at TARE_SERVER, with their samples, and\n"
+        "every revision with its report, as a JSON object on each line.\n"
+        "'tare import --from tare FILE' reads the commits' results back.",
         entries);
 
     if (!cli_parse(context, argc, argv, 0, error) || !link_open(&export.link, false, error) ||

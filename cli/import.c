@@ -129,7 +129,7 @@ static void print_summary(const json_t *summary, ReportFormat format)
     json_t *name;
     json_array_foreach(json_object_get(summary, "failed"), i, name) {
         g_autofree char *line = text_one_line(json_string_value(name));
-        fprintf(stderr, "tare: '%s' failed, and is recorded as that\n", line);
+        cli_show(stderr, "tare: '%s' failed, and is recorded as that\n", line);
     }
     if (json_get_integer(summary, "revision"))
         return;
@@ -140,7 +140,10 @@ static void print_summary(const json_t *summary, ReportFormat format)
             ? json_print_indented(summary)
             : g_strdup_printf("Imported %lld value%s for %.12s.", values, values == 1 ? "" : "s",
                               json_get_text(summary, "commit"));
-    puts(text);
+    if (format == FORMAT_JSON)
+        cli_show_json(text);
+    else
+        puts(text);
 }
 
 static int print_report(const Options *options, json_int_t revision, GError **error)

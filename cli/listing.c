@@ -42,7 +42,7 @@ void listing_print(const json_t *rows, const char *const *members, bool is_json)
 {
     g_autofree char *text = is_json ? json_print_indented(rows) : tabulate(rows, members);
     if (is_json)
-        puts(text);
+        cli_show_json(text);
     else if (json_array_size(rows) == 0)
         fputs("tare: there is nothing to list\n", stderr);
     else

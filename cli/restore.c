@@ -68,7 +68,7 @@ static bool restore_lines(const Link *link, GBytes *file, size_t *runs, GError *
         *runs += is_run;
 
         if (!item || !check_end(item, *runs, &has_ended, error) ||
-            (link && !has_ended &&
+            (link && !has_ended && !json_is_object(json_object_get(item, "revision")) &&
              !(is_run ? restore_run(link, item, line, error)
                       : restore_setting(link, item, error)))) {
             g_prefix_error(error, "line %zu: ", number);
@@ -97,7 +97,8 @@ bool export_is_whole_project(GBytes *file)
 
     g_autoptr(json_t) first =
         json_loadb(start, size - (start - text), JSON_DISABLE_EOF_CHECK, NULL);
-    return json_object_get(first, "commit") || json_object_get(first, "end");
+    return json_object_get(first, "commit") || json_is_object(json_object_get(first, "revision")) ||
+           json_object_get(first, "end");
 }
 
 int export_restore(const Link *link, GBytes *file, GError **error)

@@ -1,7 +1,8 @@
 /* submit.c - tare submit: send a revision to a server, and perhaps wait for its report. */
-#include "cli/ci_rerun.h"
+#include "cli/ci_gaps.h"
 #include "cli/find_project.h"
 #include "cli/outcome.h"
+#include "core/moment.h"
 #include "core/patch/patch.h"
 
 #include <stdio.h>
@@ -85,33 +86,48 @@ static void fill(char **option, const char *value)
         *option = g_strdup(value);
 }
 
-/* A push's base and name go only with its own head, and a patch knows its base best. */
-static bool complete(Options *options, const CiJob *job, GError **error)
+static bool check_change(const Options *options, const CiJob *job, GError **error)
 {
     bool is_named = options->head || options->patch;
-    if (job->is_review || !is_named) {
+    if (job->system && !is_named && !job->head)
+        return fail(error, ERROR_INVALID,
+                    "this %s job is for no pull request or branch; give --head or --patch",
+                    job->system);
+    return (is_named ? !options->head != !options->patch : job->head != NULL) ||
+           fail(error, ERROR_INVALID, "give either --head or --patch");
+}
+
+/* A push's base and name go only with its own head, and a patch knows its base best. */
+static void complete(Options *options, const CiJob *job)
+{
+    if (job->is_review || (!options->head && !options->patch)) {
         fill(&options->review, job->review);
         fill(&options->base, options->patch ? NULL : job->base);
         fill(&options->head, options->patch ? NULL : job->head);
     }
-
-    if (job->system && !options->head && !options->patch)
-        return fail(error, ERROR_INVALID,
-                    "this %s job is for no pull request or branch; give --head or --patch",
-                    job->system);
-    return !options->head != !options->patch ||
-           fail(error, ERROR_INVALID, "give either --head or --patch");
 }
 
-static json_t *send_revision(Api *api, Options *options, const CiJob *job, GError **error)
+static void add_facts_of_job(GString *path, const Options *options, const CiJob *job)
+{
+    if (!options->head || g_strcmp0(options->head, job->head) != 0)
+        return;
+
+    g_autofree char *pushed_at = job->pushed_at ? moment_format(job->pushed_at) : NULL;
+    api_add_parameter(path, "pushed_at", pushed_at);
+    if (g_strcmp0(options->base, job->base) == 0)
+        api_add_parameter(path, "former_base", job->former_base);
+}
+
+static json_t *send_revision(Api *api, Options *options, CiJob *job, GError **error)
 {
     g_autoptr(GBytes) patch = NULL;
     if (options->patch && !(patch = cli_read_input(options->patch, PATCH_MAX_SIZE, error)))
         return NULL;
     if (!options->project && !(options->project = find_project(api, job->repository, error)))
         return NULL;
-    if (!ci_rerun_choose_review(api, job, options->project, options->head, &options->review, error))
+    if (!ci_fill_gaps(api, job, options->project, error))
         return NULL;
+    complete(options, job);
 
     g_autoptr(GString) path = project_path(options->project, "/revisions");
     api_add_parameter(path, "review", options->review);
@@ -120,7 +136,14 @@ static json_t *send_revision(Api *api, Options *options, const CiJob *job, GErro
 
     g_autofree char *groups = options->groups ? g_strjoinv(",", options->groups) : NULL;
     api_add_parameter(path, "groups", groups);
-    return outcome_call(api, &(Call){ "POST", path->str, .patch = patch }, error);
+    add_facts_of_job(path, options, job);
+
+    json_t *revision = outcome_call(api, &(Call){ "POST", path->str, .patch = patch }, error);
+    if (revision && options->review && options->head &&
+        g_strcmp0(json_get_text(revision, "review"), options->review) != 0)
+        cli_show(stderr, "tare: the review has moved on from %.12s, so that is weighed apart\n",
+                 options->head);
+    return revision;
 }
 
 static void print_revision(const Api *api, const json_t *revision, ReportFormat format)
@@ -130,7 +153,10 @@ static void print_revision(const Api *api, const json_t *revision, ReportFormat 
     g_autofree char *text = format == FORMAT_JSON
                                 ? json_print_indented(revision)
                                 : g_strdup_printf("%lld %s", json_get_integer(revision, "id"), url);
-    puts(text);
+    if (format == FORMAT_JSON)
+        cli_show_json(text);
+    else
+        puts(text);
 
     g_autofree char *link = revision_link(api, revision);
     ci_summarise(link);
@@ -171,7 +197,7 @@ int submit_command(int argc, char **argv, GError **error)
 
     g_auto(CiJob) job = ci_detect();
     g_autoptr(Api) api =
-        complete(&options, &job, error) ? connect_for(&job, &options, error) : NULL;
+        check_change(&options, &job, error) ? connect_for(&job, &options, error) : NULL;
     g_autoptr(json_t) revision = api ? send_revision(api, &options, &job, error) : NULL;
     if (!revision) {
         outcome_tell_failure(api, NULL, options.junit, *error);

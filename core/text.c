@@ -78,9 +78,31 @@ char *text_for_xml(const char *bytes)
 
 /* Actions obeys "::" after any indentation, and "##[" anywhere; others put a word before the [.
  * Any character beyond ASCII may be a space. */
+static char *break_commands(const char *text, const char *first_colon, const char *second_hash)
+{
+    g_autoptr(GRegex) colons =
+        g_regex_new("^([ \\t\\x80-\\xFF]*+):(?=:)", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) hashes = g_regex_new("#(?<=##)(?=\\w*+\\[)", G_REGEX_RAW, 0, NULL);
+
+    g_autofree char *indented = g_strconcat("\\g<1>", first_colon, NULL);
+    g_autofree char *rest = strstr(text, "::")
+                                ? g_regex_replace(colons, text, -1, 0, indented, 0, NULL)
+                                : g_strdup(text);
+    return g_regex_replace_literal(hashes, rest, -1, 0, second_hash, 0, NULL);
+}
+
 char *text_for_ci(const char *text)
 {
-    g_autoptr(GRegex) command = g_regex_new("^[ \\t\\x80-\\xFF]*+:(?=:)|##(?=\\w*+\\[)",
-                                            G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-    return g_regex_replace(command, text, -1, 0, "\\0 ", 0, NULL);
+    return break_commands(text, ": ", "# ");
+}
+
+/* No line of JSON starts with a colon. */
+char *text_json_for_ci(const char *json)
+{
+    return break_commands(json, ":", "\\u0023");
+}
+
+char *text_xml_for_ci(const char *xml)
+{
+    return break_commands(xml, "&#58;", "&#35;");
 }

@@ -20,3 +20,7 @@ char *text_for_xml(const char *bytes);
 
 /* With a space in whatever a CI system would take for a command in a job's output. */
 char *text_for_ci(const char *text);
+
+/* The same by escapes, so that a parser still reads what was written. */
+char *text_json_for_ci(const char *json);
+char *text_xml_for_ci(const char *xml);

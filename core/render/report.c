@@ -1,6 +1,7 @@
 #include "core/render/report.h"
 
 #include "core/render/sections.h"
+#include "core/text.h"
 #include "core/units.h"
 
 /* Whether to act, then why, then the rest. */
@@ -82,7 +83,7 @@ GPtrArray *render_first_of_each(const json_t *list, const char *key, size_t each
     return items;
 }
 
-char *report_render(const json_t *report, ReportFormat format)
+static char *render_as_is(const json_t *report, ReportFormat format)
 {
     static const Markup *const markups[] = {
         [FORMAT_TEXT] = &text_markup,
@@ -103,4 +104,12 @@ char *report_render(const json_t *report, ReportFormat format)
     for (const Section *section = report_sections; *section; section++)
         (*section)(page, report);
     return page_finish(page);
+}
+
+char *report_render(const json_t *report, ReportFormat format)
+{
+    g_autofree char *text = render_as_is(report, format);
+    if (format == FORMAT_JSON)
+        return text_json_for_ci(text);
+    return format == FORMAT_JUNIT ? text_xml_for_ci(text) : text_for_ci(text);
 }

@@ -5,17 +5,27 @@
  */
 #include "core/fields.h"
 #include "core/labels.h"
+#include "core/moment.h"
 #include "core/patch/patch.h"
 #include "server/api/backlog.h"
 #include "server/api/handlers.h"
+#include "server/jobs/latecomer.h"
 #include "server/store/queue.h"
 #include "server/store/review_systems.h"
+
+static bool check_moment(const json_t *value, GError **error)
+{
+    return (json_is_string(value) && moment_parse(json_string_value(value)) > 0) ||
+           fail(error, ERROR_INVALID, "must be a date and time, such as 2027-01-02T12:00:00Z");
+}
 
 static const Field fields[] = {
     { "review", check_line, NULLABLE },
     { "base", check_ref, NULLABLE },
     { "head", check_ref, NULLABLE },
     { "groups", labels_check, NULLABLE },
+    { "former_base", check_object_id, NULLABLE },
+    { "pushed_at", check_moment, NULLABLE },
     { 0 },
 };
 
@@ -44,6 +54,13 @@ static json_t *gather_fields(const Request *request, GError **error)
     return fields_check(given, fields, error) ? g_steal_pointer(&given) : NULL;
 }
 
+/* A time in the future would outrank every later push. */
+static gint64 read_push_time(const json_t *given)
+{
+    const char *text = json_get_text(given, "pushed_at");
+    return text ? MIN(moment_parse(text), g_get_real_time()) : 0;
+}
+
 static Reply *enqueue(const Request *request, const json_t *given, const Patch *patch)
 {
     g_autofree char *random = secret_random(6);
@@ -58,6 +75,8 @@ static Reply *enqueue(const Request *request, const json_t *given, const Patch *
         .title = title,
         .base = json_get_text(given, "base"),
         .head = json_get_text(given, "head"),
+        .target_tip = json_get_text(given, "former_base"),
+        .pushed_at = read_push_time(given),
         .groups = json_object_get(given, "groups"),
         .patch = patch ? request->body : NULL,
     };
@@ -82,8 +101,13 @@ Reply *revision_submit(Request *request, GError **error)
     if (head) {
         if (!request->json && g_bytes_get_size(request->body) > 0)
             return fail_null(error, ERROR_INVALID, "give either 'head' or a patch, not both");
-        if (review &&
-            !store_check_head(request->transaction, request->project_id, review, head, error))
+
+        g_autofree char *apart = latecomer_key(request->transaction, request->project_id, review,
+                                               head, read_push_time(given));
+        if (apart)
+            json_object_set_new(given, "review", json_string(apart));
+        else if (review &&
+                 !store_check_head(request->transaction, request->project_id, review, head, error))
             return NULL;
         return enqueue(request, given, NULL);
     }

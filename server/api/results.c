@@ -76,37 +76,10 @@ static json_t *list_failed(const Snapshot *snapshot)
     return failed;
 }
 
-Reply *results_show(Request *request, GError **error)
-{
-    Commit commit, base = { 0 };
-    const char *base_digits = request_parameter(request, "base");
-    bool with_samples = false;
-    if (!lookup_flag(request, "samples", &with_samples, error) ||
-        !lookup_commit(request, request_parameter(request, "commit"), "commit", &commit, error) ||
-        (base_digits && !lookup_commit(request, base_digits, "base", &base, error)))
-        return NULL;
-
-    commit.base_id = base.id;
-    const char *environment = request_parameter(request, "environment");
-    g_autoptr(GPtrArray) snapshots =
-        comparison_list_snapshots(request->transaction, request->project_id, &commit);
-    Snapshot *snapshot = choose_snapshot(snapshots, environment, base.id);
-    if (!snapshot)
-        return fail_null(error, ERROR_NOT_FOUND, "commit %s has no results%s%s", commit.hash,
-                         base.id ? " for that base" : "",
-                         environment ? " in that environment" : "");
-
-    return reply_json(
-        200, json_pack("{s:s, s:s?, s:s?, s:s, s:b, s:o, s:o}", "commit", commit.hash, "base",
-                       snapshot->base, "tree", *commit.tree ? commit.tree : NULL, "environment",
-                       snapshot->environment, "imported", snapshot->is_imported, "failed",
-                       list_failed(snapshot), "rows", list_rows(request, snapshot, with_samples)));
-}
-
 /* A commit, or the head of a revision. */
-static bool find_side(const Request *request, const char *name, Commit *side, GError **error)
+static bool find_side(const Request *request, const char *name, const char *other_name,
+                      Commit *side, GError **error)
 {
-    g_autofree char *other_name = g_strconcat(name, "_revision", NULL);
     const char *digits = request_parameter(request, name);
     gint64 id = 0;
 
@@ -125,6 +98,35 @@ static bool find_side(const Request *request, const char *name, Commit *side, GE
     return true;
 }
 
+Reply *results_show(Request *request, GError **error)
+{
+    Commit commit, base = { 0 };
+    const char *base_digits = request_parameter(request, "base");
+    bool with_samples = false;
+    if (!lookup_flag(request, "samples", &with_samples, error) ||
+        !find_side(request, "commit", "revision", &commit, error) ||
+        (base_digits && !lookup_commit(request, base_digits, "base", &base, error)))
+        return NULL;
+
+    commit.base_id = base.id;
+    const char *environment = request_parameter(request, "environment");
+    g_autoptr(GPtrArray) snapshots =
+        comparison_list_snapshots(request->transaction, request->project_id, &commit);
+    Snapshot *snapshot = choose_snapshot(snapshots, environment, base.id);
+    if (!snapshot)
+        return fail_null(error, ERROR_NOT_FOUND, "%s%s has no results%s%s",
+                         *commit.hash ? "commit " : "the revision", commit.hash,
+                         base.id ? " for that base" : "",
+                         environment ? " in that environment" : "");
+
+    return reply_json(200, json_pack("{s:s?, s:s?, s:s?, s:s, s:b, s:o, s:o}", "commit",
+                                     *commit.hash ? commit.hash : NULL, "base", snapshot->base,
+                                     "tree", *commit.tree ? commit.tree : NULL, "environment",
+                                     snapshot->environment, "imported", snapshot->is_imported,
+                                     "failed", list_failed(snapshot), "rows",
+                                     list_rows(request, snapshot, with_samples)));
+}
+
 Reply *results_compare(Request *request, GError **error)
 {
     Comparison comparison = {
@@ -134,8 +136,8 @@ Reply *results_compare(Request *request, GError **error)
     };
     ReportFormat format;
     if (!report_format_read(request, &format, error) ||
-        !find_side(request, "base", &comparison.base, error) ||
-        !find_side(request, "head", &comparison.head, error))
+        !find_side(request, "base", "base_revision", &comparison.base, error) ||
+        !find_side(request, "head", "head_revision", &comparison.head, error))
         return NULL;
 
     g_autoptr(GString) text = comparison_report(request->transaction, &comparison);

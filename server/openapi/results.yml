@@ -6,7 +6,8 @@ paths:
       tags: [results]
       summary: A commit's medians, in ns and bytes
       parameters:
-        - {name: commit, in: query, required: true, description: 7 or more digits, schema: {type: string}}
+        - {name: commit, in: query, description: 7 or more digits, schema: {type: string}}
+        - {name: revision, in: query, description: Or this revision's head, schema: {type: integer}}
         - {name: base, in: query, description: Those uploaded for a review with this base, schema: {type: string}}
         - {name: samples, in: query, description: Add each row's samples, schema: {type: boolean}}
       responses:
@@ -17,7 +18,7 @@ paths:
               schema:
                 required: [commit, environment, rows]
                 properties:
-                  commit: {type: string}
+                  commit: {type: [string, 'null'], description: Null for a patch}
                   tree: {$ref: '#/components/schemas/HashOrNull'}
                   environment: {type: string}
                   base: {type: [string, 'null'], description: Null for the commit's own results}

@@ -46,6 +46,16 @@ paths:
           in: query
           description: The groups of benchmarks to run too, separated by commas
           schema: {type: string}
+        - name: former_base
+          in: query
+          description: A commit of the target from before the head came, for after a fast-forward
+          schema: {type: string}
+        - name: pushed_at
+          in: query
+          description: >-
+            When the head was pushed. If the review has had another since, this one is weighed
+            apart, as the review KEY@SHA, and cancels nothing
+          schema: {type: string}
       requestBody:
         content:
           text/x-diff: {schema: {type: string, description: A patch as it was saved}}
@@ -56,6 +66,8 @@ paths:
                 base: {type: [string, 'null']}
                 head: {type: [string, 'null']}
                 groups: {type: [array, 'null'], items: {type: string}}
+                former_base: {type: [string, 'null']}
+                pushed_at: {type: [string, 'null']}
       responses:
         202: {$ref: '#/components/responses/Revision'}
 

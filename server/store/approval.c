@@ -22,6 +22,7 @@ static gint64 submit_again(Transaction *transaction, gint64 id, const json_t *ro
                                          .title = json_get_text(row, "title"),
                                          .base = json_get_text(row, "requested_base"),
                                          .target_tip = json_get_text(details, "target_tip"),
+                                         .pushed_at = json_get_integer(details, "pushed_at"),
                                          .head = head ? head : json_get_text(row, "requested_head"),
                                          .patch = patch,
                                          .stack = json_is_object(stack) ? stack : NULL,

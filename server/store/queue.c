@@ -53,8 +53,9 @@ gint64 queue_submit(Transaction *transaction, const Submission *submission)
         "superseded by a newer revision of the review, with id %" G_GINT64_FORMAT, id);
     queue_cancel(transaction, store_find_previous_revision(transaction, id), reason);
 
-    g_autoptr(json_t) details = json_pack("{s:O*, s:s*}", "groups", submission->groups,
-                                          "target_tip", submission->target_tip);
+    g_autoptr(json_t) details = json_pack(
+        "{s:O*, s:s*, s:o*}", "groups", submission->groups, "target_tip", submission->target_tip,
+        "pushed_at", submission->pushed_at ? json_integer(submission->pushed_at) : NULL);
     Priority priority = submission->is_background ? PRIORITY_HISTORY : PRIORITY_REVIEW;
     Job job = { JOB_QUEUED, job_kind_find(KIND_REVISION), 0, submission->project_id, id };
     job.id =

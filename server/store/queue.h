@@ -69,7 +69,7 @@ gint64 queue_count_waiting(Transaction *transaction, gint64 project_id);
 /* Lets a held revision run. Returns whether it was held. */
 bool queue_release(Transaction *transaction, gint64 revision_id);
 
-/* The `groups` and `target_tip` that the revision was submitted with, if any. */
+/* The `groups`, `target_tip` and `pushed_at` that the revision was submitted with, if any. */
 json_t *queue_revision_details(Transaction *transaction, gint64 revision_id);
 
 /* These do nothing to a revision that has ended. */

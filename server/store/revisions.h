@@ -18,6 +18,7 @@ typedef struct {
     const char *title, *base; /* May be NULL. */
     const char *head;         /* Either this or the patch. */
     const char *target_tip;   /* Where the base was when the head came, if that is known. */
+    gint64 pushed_at;         /* When the head came, by its submitter; or 0. */
     GBytes *patch;
     const json_t *stack; /* {base, patches} that make the patch's base if it is unknown; or NULL. */
     const json_t *groups; /* The names of the benchmark groups to run too, or NULL. */

@@ -5,12 +5,13 @@ import os
 import re
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import quote
 from xml.etree import ElementTree
 
 import pytest
 import yaml
 
-from tests.service import SIDES, eventually
+from tests.service import SIDES, eventually, new_lease
 from tests.support import ROOT, TARE, tare
 from tests.system.loops import turns
 from tests.system.reports import REGRESSED, UNCHANGED
@@ -68,6 +69,8 @@ JOBS = [
     ({**TRIGGERED, "GERRIT_CHANGE_NUMBER": "12", "GERRIT_PATCHSET_REVISION": HEAD},
      ("12", f"{HEAD}~1", HEAD)),
     ({**JENKINS, "GIT_BRANCH": "origin/fix"}, ("branch/fix", None, HEAD)),
+    ({**JENKINS, "GIT_BRANCH": "refs/remotes/origin/master", "GIT_PREVIOUS_COMMIT": BEFORE},
+     (f"push/{HEAD[:12]}", BEFORE, HEAD)),
     ({**JENKINS, "BRANCH_NAME": "main", "BRANCH_IS_PRIMARY": "true", "GIT_PREVIOUS_COMMIT": HEAD},
      (f"push/{HEAD[:12]}", f"{HEAD}~1", HEAD)),
 ]
@@ -111,6 +114,7 @@ def test_options_win(variables_of, tmp_path):
     (PULL, {"GITHUB_RUN_ATTEMPT": "2"}, {"GITHUB_RUN_ATTEMPT": "1"}),
     (MERGE_REQUEST, {"CI_PIPELINE_CREATED_AT": "2020-01-01T01:00:00+01:00"},
      {"CI_PIPELINE_CREATED_AT": "2200-01-01T00:00:00Z"}),
+    (CHANGE, {}, None),
 ])
 def test_an_old_job_that_is_run_again_cancels_nothing(server, variables_of, tmp_path, job, again,
                                                       pushed_back):
@@ -120,7 +124,66 @@ def test_an_old_job_that_is_run_again_cancels_nothing(server, variables_of, tmp_
 
     assert submit(variables_of(job | again), tmp_path) == (f"12@{HEAD[:12]}", "stable", HEAD)
     assert server.admin.get(newer)["state"] == "queued"
-    assert submit(variables_of(job | pushed_back), tmp_path) == OF_THE_REVIEW
+    if pushed_back:
+        assert submit(variables_of(job | pushed_back), tmp_path) == OF_THE_REVIEW
+
+
+def test_jobs_count_in_the_order_of_their_pushes(variables_of, tmp_path):
+    def review_of(day):
+        pull = {"number": 12, "head": {"sha": str(day) * 40},
+                "updated_at": f"2020-01-0{day}T00:00:00Z"}
+        return submit(variables_of({**PULL, "event": {"pull_request": pull}}), tmp_path)[0]
+
+    assert [review_of(day) for day in (2, 1, 3, 3)] == ["12", "12@" + "1" * 12, "12", "12"]
+
+
+def test_jenkins_jobs_count_in_the_order_of_their_commits(variables_of, repository):
+    commits = []
+    for year in 2020, 2021:
+        subprocess.run(["git", "-c", "user.name=A", "-c", "user.email=a@example.com", "commit",
+                        "-q", "--allow-empty", "-m", "Work"], cwd=repository.path, check=True,
+                       env={**os.environ, "GIT_COMMITTER_DATE": f"{year}-01-01T00:00:00Z"})
+        commits.append(repository.id_of("HEAD"))
+
+    assert [submit(variables_of({**CHANGE, "GIT_COMMIT": commit}), repository.path)[0]
+            for commit in reversed(commits)] == ["12", f"12@{commits[0][:12]}"]
+
+
+def test_the_server_names_the_default_branch_for_jenkins(server, variables_of, tmp_path):
+    server.admin.call("PATCH", "/projects/app", {"followed_branches": None}).expect(200)
+    listed = [{"commit": BEFORE, "tree": MERGE}]
+    outcome = {"default_branch": "develop", "branches": [{"name": "develop", "commits": listed}]}
+    server.admin.call("PUT", f"{server.admin.take()}/outcome", outcome).expect(204)
+
+    assert [submit(variables_of({**JENKINS, "GIT_BRANCH": f"origin/{name}"}), tmp_path)[0]
+            for name in ("develop", "main")] == [f"push/{HEAD[:12]}", "branch/main"]
+
+
+def test_a_job_says_where_its_target_was(server, variables_of, tmp_path):
+    submit(variables_of({**MERGE_REQUEST, "CI_MERGE_REQUEST_DIFF_BASE_SHA": BEFORE}), tmp_path)
+    assert server.admin.call("PUT", new_lease()).json["details"]["target_tip"] == BEFORE
+
+
+def test_no_format_gives_the_ci_system_a_command(server):
+    name = "###[error]x ##vso[task.complete]"
+    log = "a\n::stop-commands::b\n \u00a0::error::c"
+    report = {"verdict": "inconclusive", "reason": name,
+              "rows": [{**REGRESSED["rows"][0], "benchmark": name}],
+              "failures": [{"side": "head", "benchmark": None, "reason": name, "log": log}]}
+    revision = server.admin.submit(f"review={quote(name)}")
+    server.admin.finish(report)
+
+    formats = ["text", "markdown", "csv", "junit", "json"]
+    printed = {form: server.tare("report", "1", "--format", form).stdout for form in formats}
+    others = [server.tare("list", "--project", "demo", "--format", "json").stdout,
+              server.tare("export", "--project", "demo").stdout,
+              server.admin.call("GET", f"{revision}/report?format=text").body.decode()]
+    for text in [*printed.values(), *others]:
+        assert "task.complete" in text and not re.search(r"(?m)##\w*\[|^\s*::", text), text
+
+    assert json.loads(printed["json"]) == report
+    suite = ElementTree.fromstring(printed["junit"])
+    assert suite.find(".//testcase").get("classname") == name
 
 
 def test_what_is_unclear_is_refused(server, variables_of, tmp_path):

@@ -455,5 +455,7 @@ def test_an_export_gives_everything_back(server, demo, tmp_path):
     assert restore("\ufeff" + exported.replace("\n", "\r\n")).stdout == "Imported 9 runs.\n"
     again = server.tare("export", "--project", "copy").stdout
     assert "BenchmarkY" in exported
-    assert sorted(again.splitlines()) == sorted(exported.splitlines())
+    results = [line for line in exported.splitlines() if not line.startswith('{"revision":')]
+    assert len(results) == len(exported.splitlines()) - 3
+    assert sorted(again.splitlines()) == sorted(results)
     assert Project(server.admin, "copy").values(environment="imported") == [1.25, 2.25, 0.25]

@@ -39,7 +39,7 @@ def weigh(server, patch, *options):
     return json.loads(done.stdout)
 
 
-def test_a_group_that_failed_makes_a_stored_comparison_inconclusive(serve, project):
+def test_a_group_that_failed_shows_in_stored_comparisons_and_exports(serve, project):
     base = project.commit(recipe(benchmarks=[SPIN, {**LONG, "run": "test ! -e broken"}]))
     server = serve()
     server.add_project("demo", project.path)
@@ -53,6 +53,16 @@ def test_a_group_that_failed_makes_a_stored_comparison_inconclusive(serve, proje
     failed = stored(project.patch({"broken": "1\n"}), "--group", "slow")
     assert (failed["verdict"], counts(failed)["long"]) == ("inconclusive", "failed")
     assert stored(project.patch({"other": "1\n"}))["verdict"] == "unchanged"
+
+    exported = server.tare("export", "--project", "demo").stdout
+    first, second = [line for line in map(json.loads, exported.splitlines()) if "report" in line]
+    assert first["report"] == server.admin.get("/revisions/1/report")
+    assert first["results"][0]["failed"] == ["long"]
+    assert row(second["results"][0])["value"] == pytest.approx(row(second["report"])["head"], 0.01)
+
+    server.add_project("copy", project.path)
+    restored = server.tare("import", "--project", "copy", "--from", "tare", "-", stdin=exported)
+    assert restored.stdout == "Imported 1 run.\n", restored.stderr
 
 
 def test_variants_that_build_the_same_are_named(project):
