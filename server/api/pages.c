@@ -2,6 +2,8 @@
 #include "core/embed.h"
 #include "server/api/handlers.h"
 
+#include <string.h>
+
 EMBED(page_html, BUILD_FOLDER "/web/index.html");
 EMBED(page_script, BUILD_FOLDER "/web/app.js");
 EMBED(page_style, BUILD_FOLDER "/web/app.css");
@@ -20,23 +22,31 @@ static const struct {
     { "icon.svg", "image/svg+xml", page_icon, page_icon_end },
 };
 
-static Reply *reply_file(const char *type, const char *start, const char *end)
+static Reply *guard_file(Reply *reply)
 {
-    Reply *reply = reply_static(type, start, end - start);
     reply_with(reply, "Content-Security-Policy", POLICY);
     return reply_with(reply, "Referrer-Policy", "same-origin");
 }
 
-Reply *page_show(Request *request G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
+/* It names its assets by relative paths, so a proxy may put tare under any path. */
+Reply *page_show(Request *request, GError **error G_GNUC_UNUSED)
 {
-    return reply_file("text/html; charset=utf-8", page_html, page_html_end);
+    g_autoptr(GString) folder = g_string_new("\"");
+    for (const char *slash = request->path; (slash = strchr(slash + 1, '/'));)
+        g_string_append(folder, "../");
+    g_string_append(folder, "assets/");
+
+    GString *page = g_string_new_len(page_html, page_html_end - page_html);
+    g_string_replace(page, "\"assets/", folder->str, 0);
+    return guard_file(reply_text("text/html; charset=utf-8", g_string_free(page, FALSE)));
 }
 
 Reply *asset_show(Request *request, GError **error)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(assets); i++)
         if (g_str_equal(assets[i].name, request_capture(request, "name")))
-            return reply_file(assets[i].type, assets[i].start, assets[i].end);
+            return guard_file(
+                reply_static(assets[i].type, assets[i].start, assets[i].end - assets[i].start));
 
     error_set(error, ERROR_NOT_FOUND, "there is nothing at %s", request->path);
     return NULL;

@@ -8,6 +8,13 @@ const PATIENCE_MS = 60_000;
 
 /** See stage.py. */
 export const stage = JSON.parse(process.argv[2]);
+export const ourPlaces = new Set([
+  stage.url,
+  stage.empty.url,
+  stage.troubles.url,
+  stage.file,
+  "data:",
+]);
 export const tests = new Map();
 
 export function test(name, body) {
@@ -22,8 +29,7 @@ export async function run(browser, name) {
   });
   const page = await context.newPage();
   const faults = [];
-  const isOurs = (url) =>
-    [stage.url, stage.empty.url, stage.file, "data:"].some((own) => url.startsWith(own));
+  const isOurs = (url) => [...ourPlaces].some((own) => url.startsWith(own));
 
   page.setDefaultTimeout(PATIENCE_MS);
   page.on("pageerror", (fault) => faults.push(fault.stack));

@@ -4,6 +4,7 @@ import contextlib
 import subprocess
 import time
 
+from tests.browser.troubles import set_troubles
 from tests.service import Server, eventually
 from tests.support import EXAMPLE, Repository, example_repository, tare
 
@@ -96,7 +97,8 @@ def set_stage(folder):
     patches |= {file.stem[2:]: file.read_text() for file in PATCHES.iterdir()}
 
     (folder / "empty").mkdir()
-    with Server(folder) as server, Server(folder / "empty", "--workers", 0) as empty:
+    with Server(folder) as server, Server(folder / "empty", "--workers", 0) as empty, \
+            set_troubles(folder / "troubles") as troubles:
         server.add_project("words", repository.path, public=True, followed_branches=None)
         import_history(server)
         measure_history(server)
@@ -112,5 +114,6 @@ def set_stage(folder):
             "patches": patches,
             "markup": MARKUP,
             "file": write_page(folder, marked),
+            "troubles": troubles,
             "empty": {"url": empty.url, "token": empty.admin.token, "link": link},
         }

@@ -3,6 +3,7 @@
 import gzip
 import http.client
 import re
+from urllib.parse import urljoin
 
 import pytest
 
@@ -23,7 +24,10 @@ def test_every_page_is_one_file_under_a_strict_policy(server):
         reply, body = fetch(server, path)
         policy = reply.headers["Content-Security-Policy"]
 
-        assert (reply.status, body) == (200, (BUILD / "web" / "index.html").read_bytes())
+        assert reply.status == 200
+        assets = re.findall(r'(?:src|href)="(.*?)"', body.decode())
+        assert [urljoin(f"/tare{path}", asset) for asset in assets] == [
+            f"/tare/assets/{name}" for name in ["icon.svg", "app.css", "app.js"]]
         assert "default-src 'none'" in policy and "frame-ancestors 'none'" in policy
         assert set(re.findall(r" ('.*?'|\S*[:*]\S*)", policy)) == {"'none'", "'self'", "'script'"}
 

@@ -1,7 +1,16 @@
 /* The address holds every view's state, so that any view can be shared. */
+import { options } from "preact";
+
 import { createStore, useStore } from "./store";
 
 type Parameters = Record<string, string | number | null | undefined>;
+
+const script = document.querySelector<HTMLScriptElement>("script[src]");
+
+/** The path under which a proxy has put tare, or "". All other paths here are from there on. */
+export const ROOT = script ? new URL("..", script.src).pathname.slice(0, -1) : "";
+
+export const withinRoot = (url: URL | Location) => url.pathname.slice(ROOT.length);
 
 const address = createStore(new URL(location.href));
 
@@ -18,7 +27,7 @@ export function query(parameters: Parameters): string {
 }
 
 export function navigate(to: string, { replace = false } = {}): void {
-  history[replace ? "replaceState" : "pushState"](null, "", to);
+  history[replace ? "replaceState" : "pushState"](null, "", ROOT + to);
   address.set(new URL(location.href));
   scrollTo(0, 0);
 }
@@ -35,7 +44,7 @@ export function setParameters(changes: Parameters): void {
   }
 }
 
-export const usePath = () => useStore(address, (url) => url.pathname);
+export const usePath = () => useStore(address, withinRoot);
 export const useHash = () => useStore(address, (url) => url.hash.slice(1));
 
 /** "" if it is absent. */
@@ -52,14 +61,30 @@ function followLink(event: MouseEvent): void {
     event.altKey
   );
   const href = link?.getAttribute("href") ?? "";
+  const own = href.startsWith(ROOT) ? href.slice(ROOT.length) : "";
 
-  if (isPlain && /^\/(?!\/|api\/)/.test(href)) {
+  if (isPlain && /^\/(?!\/|api\/)/.test(own)) {
     event.preventDefault();
-    navigate(href);
+    navigate(own);
   }
 }
 
+/** Puts the root before each link of ours, as its element is made. */
+function rootLinks(): void {
+  const next = options.vnode?.bind(options);
+  options.vnode = (node) => {
+    const props = node.props as { href?: string };
+    if (node.type === "a" && props.href?.match(/^\/(?!\/)/)) props.href = ROOT + props.href;
+    next?.(node);
+  };
+}
+
 export function watchAddress(): void {
+  // The browser would look for the icon anew, relative to each address.
+  const icon = document.querySelector<HTMLLinkElement>("link[rel=icon]");
+  icon?.setAttribute("href", icon.href);
+
+  if (ROOT) rootLinks();
   addEventListener("click", followLink);
   addEventListener("popstate", () => address.set(new URL(location.href)));
 }

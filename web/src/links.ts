@@ -1,5 +1,5 @@
 /* The pages' addresses. A project's and a revision's are also their paths in the API. */
-import { path, query } from "./address";
+import { path, query, withinRoot } from "./address";
 
 export const toProject = (project: string) => path`/projects/${project}`;
 export const toRevision = (id: number | string) => path`/revisions/${id}`;
@@ -19,4 +19,4 @@ export const toHistory = (
   `${toProject(project)}/history${query({ benchmark: row.benchmark, metric: row.metric, branch })}`;
 
 export const toSignIn = () =>
-  `/sign-in${query({ next: location.pathname + location.search + location.hash })}`;
+  `/sign-in${query({ next: withinRoot(location) + location.search + location.hash })}`;

@@ -1,4 +1,5 @@
 /* Calls to the public REST API, as the cookie's owner. */
+import { ROOT } from "../address";
 import { createStore } from "../store";
 
 export const API = "/api/v1";
@@ -25,7 +26,7 @@ export const asProblem = (fault: unknown) =>
   fault instanceof Problem ? fault : new Problem(0, "the server cannot be reached");
 
 async function call<T>(path: string, options: RequestInit): Promise<T> {
-  const response = await fetch(API + path, options);
+  const response = await fetch(ROOT + API + path, options);
   if (response.ok) return (response.status === 204 ? null : await response.json()) as T;
 
   // A proxy's error is not JSON.

@@ -1,5 +1,5 @@
 /* What is waiting and running, and the workers that do it. */
-import { query, useParameter } from "../address";
+import { query, ROOT, useParameter } from "../address";
 import { usePolled } from "../api/load";
 import { useSession } from "../api/session";
 import type { Job, Page, Worker } from "../api/types";
@@ -119,7 +119,7 @@ function Workers() {
         workers.length === 0 ? (
           <Empty title="No worker is connected">
             Nothing runs until there is one. Make a token with the worker role, and then:
-            <Block>TARE_SERVER={location.origin} TARE_TOKEN=… tare worker</Block>
+            <Block>TARE_SERVER={location.origin + ROOT} TARE_TOKEN=… tare worker</Block>
           </Empty>
         ) : (
           <div class="card rows">

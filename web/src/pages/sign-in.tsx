@@ -11,7 +11,8 @@ import { Block, Notice, Title } from "../ui/parts";
 /** Only a page of this server, so that a link cannot send people on to another site. */
 function ownPage(wanted: string): string {
   const url = URL.canParse(wanted, location.origin) ? new URL(wanted, location.origin) : undefined;
-  return url?.origin === location.origin && url.pathname !== "/sign-in" ? url.href : "/";
+  const isOurs = url?.origin === location.origin && !/^\/(\/|sign-in$)/.test(url.pathname);
+  return isOurs ? url.pathname + url.search + url.hash : "/";
 }
 
 /** The browser counts https and this machine as secure. */

@@ -90,6 +90,14 @@ function Fields({ system }: { system: ReviewSystem | undefined }) {
           <Field name="label" label="Label to vote on" value={system?.label} />
         </div>
       )}
+      {kind !== "gerrit" && (
+        <Field
+          name="label"
+          label="Name of the status"
+          value={system?.label}
+          hint="By default, tare."
+        />
+      )}
       {kind === "github" && (
         <>
           <Field
