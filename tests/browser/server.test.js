@@ -55,6 +55,22 @@ test("signing in returns only to a page of this server", async (page) => {
   await audit(page);
 });
 
+test("over plain HTTP to another machine, signing in asks first", async (page) => {
+  await page.addInitScript(() => {
+    const answers = [false, true];
+    Object.defineProperty(window, "isSecureContext", { value: false });
+    window.confirm = () => answers.shift();
+  });
+  await page.goto("/sign-in");
+  await page.getByLabel("Token").fill(stage.tokens.submitter);
+  await press(page, "Sign in");
+  await see(page.getByRole("alert"), "Nothing was sent");
+  assert.deepEqual(await page.context().cookies(), []);
+
+  await press(page, "Sign in");
+  await page.waitForURL(`${stage.url}/`);
+});
+
 test("a page of another origin cannot act with the cookie", async (page) => {
   await signIn(page);
   await page.goto(`${empty.url}/healthz`);

@@ -139,7 +139,7 @@ def test_an_allowed_prefix_admits_no_option_or_command(serve, repository, privat
 
 
 @pytest.mark.slow
-def test_a_fetch_is_redirected_to_no_file_and_its_password_to_no_other_host(serve, private, bystander):
+def test_a_redirection_leads_a_fetch_to_no_file_nor_a_password_away(serve, private, bystander):
     server = serve("--workers", 2)
     with redirecting(f"file://{private.path.parent}") as to_file, \
             redirecting(bystander.url.replace("127.0.0.1", "localhost")) as to_host:

@@ -3,7 +3,9 @@ names it. test_rates.py has those on rates."""
 
 import base64
 import json
+import re
 import socket
+import subprocess
 import uuid
 import zlib
 
@@ -11,8 +13,10 @@ import pytest
 
 from tests.bench.growth_shapes import create, go, hunks, lines, nested, series
 from tests.description import routes
-from tests.service import whole_path
-from tests.system import sides
+from tests.service import eventually, whole_path
+from tests.support import TARE, Repository
+from tests.system import loops, sides
+from tests.system.test_submodules import link
 
 pytestmark = pytest.mark.sqlite_only
 
@@ -67,6 +71,30 @@ def test_requests(server):
         assert "255" in submit({"head": "main", field: "a" * 256}).problem(422)
 
 
+def test_strangers_leave_room_for_others_to_wait(serve, tmp_path, monkeypatch):
+    """With 256 open files there are 128 connections, of which 96 may wait."""
+    cramped = tmp_path / "cramped"
+    cramped.write_text(f'#!/bin/sh\nulimit -n 256 && exec "{TARE}" "$@"\n')
+    cramped.chmod(0o755)
+    monkeypatch.setattr("tests.service.TARE", cramped)
+
+    server = serve("--workers", 0)
+    server.add_project("demo", "/srv/demo.git", public=True)
+    revision = server.admin.submit()
+
+    waiting = []
+    for client, room in [(server.nobody, 48), (server.admin, 96)]:
+        waiting += [client.begin("GET", f"{revision}?wait=300") for _ in range(48)]
+        eventually(lambda: re.search(rb"\n\w*waiting\w* %d\n" % room,
+                                     server.admin.call("GET", "/metrics").body), pause=0.1)
+        assert f"{room} clients" in eventually(
+            lambda: (reply := client.call("GET", f"{revision}?wait=1")).status == 503 and reply
+        ).problem(503)
+
+    server.admin.call("POST", f"{revision}/cancel").expect(200)
+    assert {read().expect(200)["state"] for read in waiting} == {"canceled"}
+
+
 def test_a_projects_settings(server):
     for limit, settings in [
         (64, lambda n: {"name": "a" * n}),
@@ -96,6 +124,10 @@ def test_counts_in_a_patch(server):
         refusal = server.admin.call("POST", "/projects/demo/revisions", patch(limit + 1).encode())
         assert f"more than {limit} " in refusal.problem(413)
 
+    binary = f"diff --git a/f b/f\nindex 1..2 100644\nGIT binary patch\nliteral {256 * MIB + 1}\n"
+    refusal = server.admin.call("POST", "/projects/demo/revisions", binary.encode())
+    assert "256 MiB" in refusal.problem(413)
+
 
 def test_a_paths_depth_and_hunks_in_a_long_file(repository):
     files, patch = hunks(1000)
@@ -119,6 +151,39 @@ def test_a_short_patch_cannot_stand_for_gigabytes(repository):
              f"GIT binary patch\ndelta {len(delta)}\n{chr(ord('A') + len(packed) - 1)}"
              f"{base64.b85encode(packed, pad=True).decode()}\n\n")
     assert len(packed) <= 26 and "memory" in sides.refusal(repository, patch=patch)
+
+
+def test_submodules(repository, tmp_path):
+    def reason():
+        return json.loads(sides.compare(repository, patch=create("f")).stdout)["reason"]
+
+    lib = Repository(tmp_path / "lib")
+    chain = [lib.commit({"a": "1\n"})]
+    for _ in range(10):
+        chain.append(link(lib, "lib", "../lib", chain[-1]))
+
+    link(repository, "lib", "../lib", chain[-2])
+    assert "submodule" not in reason()
+    link(repository, "lib", "../lib", chain[-1])
+    assert "10 levels deep" in reason()
+    link(repository, "lib", "../lib", chain[0], "#" * MIB)
+    assert ".gitmodules" in reason()
+
+
+@pytest.mark.slow
+def test_a_harnesss_cases_and_a_trees_entries(repository):
+    repository.commit({"tare.yml": "benchmarks: [{name: a, run: cat cases, harness: go}]",
+                       "cases": go(lines("BenchmarkA{} 1 1 ns/op\n", 20_001))})
+    assert "more than 20000 cases" in str(loops.compare(repository))
+
+    # Each level holds the one below ten times.
+    tree = repository.id_of("HEAD:")
+    for _ in range(7):
+        tree = subprocess.check_output(["git", "-C", repository.path, "mktree"], text=True,
+                                       input=lines(f"040000 tree {tree}\t{{}}\n", 10)).strip()
+    head = repository.git("commit-tree", "-p", "HEAD", "-m", "Multiply", tree).strip()
+    done = sides.compare(repository, "--head", head)
+    assert done.returncode in (2, 3) and "2000000" in (done.stdout + done.stderr).replace(",", "")
 
 
 def test_a_recipe(server):
