@@ -222,5 +222,5 @@ def run(folder: Path) -> None:
     served("queue, revisions", fill_queue, 100, 9900)
     served("queue, revisions of one review", revise, 100, 9900)
     show_growth("manifest, packages", change_lock_file, 1000, 140_000)
-    show_growth("weigh, benchmarks", weigh_benchmarks, 2, 200)
+    show_growth("weigh, benchmarks", weigh_benchmarks, 10, 1000)
     show_growth("weigh, cases of a harness", weigh_cases, 100, 20_000)

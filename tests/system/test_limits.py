@@ -171,19 +171,28 @@ def test_submodules(repository, tmp_path):
 
 
 @pytest.mark.slow
-def test_a_harnesss_cases_and_a_trees_entries(repository):
+def test_the_cases_of_a_harness(repository):
     repository.commit({"tare.yml": "benchmarks: [{name: a, run: cat cases, harness: go}]",
                        "cases": go(lines("BenchmarkA{} 1 1 ns/op\n", 20_001))})
     assert "more than 20000 cases" in str(loops.compare(repository))
 
-    # Each level holds the one below ten times.
-    tree = repository.id_of("HEAD:")
-    for _ in range(7):
-        tree = subprocess.check_output(["git", "-C", repository.path, "mktree"], text=True,
-                                       input=lines(f"040000 tree {tree}\t{{}}\n", 10)).strip()
-    head = repository.git("commit-tree", "-p", "HEAD", "-m", "Multiply", tree).strip()
-    done = sides.compare(repository, "--head", head)
-    assert done.returncode in (2, 3) and "2000000" in (done.stdout + done.stderr).replace(",", "")
+
+def test_a_few_objects_cannot_stand_for_a_vast_tree(repository):
+    repository.commit({"a": "1\n"})
+
+    def multiply(levels, times, name=""):
+        """A commit in which each level holds the one below that many times."""
+        tree = repository.id_of("HEAD:")
+        for _ in range(levels):
+            entries = lines(f"040000 tree {tree}\t{name}{{}}\n", times)
+            tree = subprocess.check_output(["git", "-C", repository.path, "mktree"], text=True,
+                                           input=entries).strip()
+        return repository.git("commit-tree", "-p", "HEAD", "-m", "Multiply", tree).strip()
+
+    vast = multiply(12, 10)
+    assert "2000000 files" in sides.refusal(repository, "--head", vast)
+    assert "2000000 files" in sides.refusal(repository, "--base", vast, patch=create("f"))
+    assert "512 MiB" in sides.refusal(repository, "--head", multiply(18, 2, "a" * 250))
 
 
 def test_a_recipe(server):

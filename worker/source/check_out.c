@@ -4,6 +4,7 @@
  * symbolic link or outside. A first walk adds up the sizes, so a refused tree writes nothing.
  */
 #include "worker/disk/files.h"
+#include "worker/source/extent.h"
 #include "worker/source/scribes.h"
 #include "worker/source/tree_edit.h"
 #include "worker/source/tree_pair.h"
@@ -14,8 +15,6 @@
 #include <sys/stat.h>
 
 /* A few small trees that name each other can stand for any number of empty files. */
-#define MAX_ENTRIES 2000000
-
 typedef struct {
     Source *source;
     TreeSize limit, size;
@@ -138,7 +137,7 @@ bool source_check_out_over(Source *source, const char *old, const char *tree, co
                            guint64 limit, const Finisher *finisher, GError **error)
 {
     g_auto(TreePair) roots = { 0 };
-    if (!check_size(source, old, tree, (TreeSize){ MAX_ENTRIES, limit }, error) ||
+    if (!check_size(source, old, tree, (TreeSize){ MAX_TREE_ENTRIES, limit }, error) ||
         !tree_pair_open(&roots, source, old, tree, error))
         return false;
 

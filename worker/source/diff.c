@@ -1,5 +1,5 @@
 /* diff.c - how two trees differ: their paths, or their lines. */
-#include "worker/source/repository.h"
+#include "worker/source/extent.h"
 
 #include <string.h>
 
@@ -8,12 +8,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_diff, git_diff_free)
 /* git's own test: a NUL among the first bytes. */
 #define SNIFFED_LENGTH 8000
 
+/* A job lists the changed paths first, so only that checks the trees' extent. */
 static git_diff *compare_trees(Source *source, const char *base_tree, const char *head_tree,
-                               GError **error)
+                               bool is_checked, GError **error)
 {
     g_autoptr(git_tree) base = source_find_tree(source, base_tree, error);
     g_autoptr(git_tree) head = base ? source_find_tree(source, head_tree, error) : NULL;
-    if (!head)
+    if (!head || !(is_checked || extent_check(source, base, head, error)))
         return NULL;
 
     git_diff_options options = { .version = GIT_DIFF_OPTIONS_VERSION };
@@ -29,7 +30,7 @@ static git_diff *compare_trees(Source *source, const char *base_tree, const char
 GStrv source_changed_paths(Source *source, const char *base_tree, const char *head_tree,
                            GError **error)
 {
-    g_autoptr(git_diff) changes = compare_trees(source, base_tree, head_tree, error);
+    g_autoptr(git_diff) changes = compare_trees(source, base_tree, head_tree, false, error);
     if (!changes)
         return NULL;
 
@@ -156,7 +157,7 @@ static int read_files(Source *source, git_diff *changes, Diff *diff)
 
 Diff *source_diff(Source *source, const char *base_tree, const char *head_tree, GError **error)
 {
-    g_autoptr(git_diff) changes = compare_trees(source, base_tree, head_tree, error);
+    g_autoptr(git_diff) changes = compare_trees(source, base_tree, head_tree, true, error);
     if (!changes)
         return NULL;
 

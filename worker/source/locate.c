@@ -1,5 +1,6 @@
 /* locate.c - find the files that a diff's names mean, and refuse a diff that cannot be theirs. */
 #include "worker/source/apply.h"
+#include "worker/source/extent.h"
 #include "worker/source/tree_edit.h"
 
 #include <limits.h>

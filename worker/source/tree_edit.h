@@ -3,8 +3,6 @@
 
 #include "worker/source/repository.h"
 
-#define MAX_TREE_DEPTH 200
-
 typedef GHashTable TreeEdits;
 
 TreeEdits *tree_edits_new(void);
