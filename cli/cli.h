@@ -22,6 +22,7 @@ int schema_command(int argc, char **argv, GError **error);
 int mca_command(int argc, char **argv, GError **error);
 int serve_command(int argc, char **argv, GError **error);
 int worker_command(int argc, char **argv, GError **error);
+int backup_command(int argc, char **argv, GError **error);
 int migrate_command(int argc, char **argv, GError **error);
 int token_create_command(int argc, char **argv, GError **error);
 int token_list_command(int argc, char **argv, GError **error);

@@ -21,6 +21,7 @@ static const Command commands[] = {
     { .purpose = "to run the service" },
     { "serve", "run a server, with a worker built in", serve_command },
     { "worker", "weigh a server's revisions on this machine", worker_command },
+    { "backup", "copy a server's database and key into a folder", backup_command },
     { "migrate", "copy a server's data from SQLite to PostgreSQL", migrate_command },
     { "token create", "make a token for a server", token_create_command },
     { "token list", "list a server's tokens", token_list_command },

@@ -48,10 +48,15 @@ char *data_make_folder(const DataOptions *options, GError **error)
     return NULL;
 }
 
+/* Unlike an argument, a variable keeps its password from the machine's other users. */
+static const char *named_database(const DataOptions *options)
+{
+    return options->database ? options->database : g_getenv(DATABASE_VARIABLE);
+}
+
 Database *data_open_database(const DataOptions *options, GError **error)
 {
-    /* Unlike an argument, a variable keeps its password from the machine's other users. */
-    const char *url = options->database ? options->database : g_getenv(DATABASE_VARIABLE);
+    const char *url = named_database(options);
     if (url && !options->folder)
         return database_open(url, error);
 
@@ -61,6 +66,14 @@ Database *data_open_database(const DataOptions *options, GError **error)
 
     g_autofree char *standard = g_build_filename(folder, DATABASE_FILE, NULL);
     return database_open(url ? url : standard, error);
+}
+
+Database *data_find_database(const DataOptions *options, GError **error)
+{
+    const char *url = named_database(options);
+    g_autofree char *folder = data_find_folder(options);
+    g_autofree char *standard = g_build_filename(folder, DATABASE_FILE, NULL);
+    return database_open_as_it_is(url ? url : standard, error);
 }
 
 static char *read_key_file(const char *path, bool may_create, GError **error)
@@ -84,26 +97,38 @@ static char *read_key_file(const char *path, bool may_create, GError **error)
 }
 
 typedef struct {
-    char *key_file;
+    const char *folder;
+    bool may_make_key;
+    char *key;
     Vault *vault;
 } Unlocking;
+
+static void unlocking_clear(Unlocking *unlocking)
+{
+    g_clear_pointer(&unlocking->key, g_free);
+    g_clear_pointer(&unlocking->vault, vault_free);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Unlocking, unlocking_clear)
 
 static bool unlock(Transaction *transaction, void *data, GError **error)
 {
     Unlocking *unlocking = data;
     g_autofree char *check = store_read_setting(transaction, KEY_CHECK);
+    if (!check && !unlocking->may_make_key)
+        return fail(error, ERROR_NOT_FOUND, "no server has started on this database yet");
 
-    const char *variable = g_getenv(KEY_VARIABLE);
-    const char *origin = variable ? KEY_VARIABLE : unlocking->key_file;
-    g_autofree char *key = variable ? g_strdup(variable) : read_key_file(origin, !check, error);
-    if (!key)
+    g_autofree char *file = g_build_filename(unlocking->folder, KEY_FILE, NULL);
+    const char *variable = g_getenv(KEY_VARIABLE), *origin = variable ? KEY_VARIABLE : file;
+    unlocking_clear(unlocking);
+    unlocking->key = variable ? g_strdup(variable) : read_key_file(file, !check, error);
+    if (!unlocking->key)
         return false;
-    if (strlen(g_strstrip(key)) < MIN_KEY_LENGTH)
+    if (strlen(g_strstrip(unlocking->key)) < MIN_KEY_LENGTH)
         return fail(error, ERROR_INVALID, "the secret key in %s is shorter than %d characters",
                     origin, MIN_KEY_LENGTH);
 
-    g_clear_pointer(&unlocking->vault, vault_free);
-    unlocking->vault = vault_new(key);
+    unlocking->vault = vault_new(unlocking->key);
     if (!check) {
         check = vault_seal(unlocking->vault, "tare");
         store_write_setting(transaction, KEY_CHECK, check);
@@ -116,10 +141,17 @@ static bool unlock(Transaction *transaction, void *data, GError **error)
 
 Vault *data_open_vault(const char *folder, Database *database, GError **error)
 {
-    g_autofree char *key_file = g_build_filename(folder, "secret.key", NULL);
-    Unlocking unlocking = { .key_file = key_file };
+    g_auto(Unlocking) unlocking = { .folder = folder, .may_make_key = true };
+    return database_transact(database, TO_WRITE_ALONE, unlock, &unlocking, error)
+               ? g_steal_pointer(&unlocking.vault)
+               : NULL;
+}
 
-    if (!database_transact(database, TO_WRITE_ALONE, unlock, &unlocking, error))
-        g_clear_pointer(&unlocking.vault, vault_free);
-    return unlocking.vault;
+char *data_read_key(const DataOptions *options, Database *database, GError **error)
+{
+    g_autofree char *folder = data_find_folder(options);
+    g_auto(Unlocking) unlocking = { .folder = folder };
+    return database_transact(database, TO_READ, unlock, &unlocking, error)
+               ? g_steal_pointer(&unlocking.key)
+               : NULL;
 }

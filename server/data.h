@@ -7,6 +7,7 @@
 
 #define DATABASE_VARIABLE "TARE_DATABASE"
 #define DATABASE_FILE "tare.db"
+#define KEY_FILE "secret.key"
 
 /* As the operator typed them. NULL picks the default. */
 typedef struct {
@@ -23,10 +24,15 @@ void data_options_add(DataOptions *options, GOptionContext *context);
 char *data_find_folder(const DataOptions *options);
 char *data_make_folder(const DataOptions *options, GError **error);
 
+/* The second leaves the database, and the folder, as they are. */
 Database *data_open_database(const DataOptions *options, GError **error);
+Database *data_find_database(const DataOptions *options, GError **error);
 
 /* Takes the key from TARE_SECRET_KEY, else from the folder, where the first server makes one.
  * Fails if it is not the key that the database was first served with. */
 Vault *data_open_vault(const char *folder, Database *database, GError **error);
+
+/* The same key, but it is never made. */
+char *data_read_key(const DataOptions *options, Database *database, GError **error);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(DataOptions, data_options_clear)

@@ -4,6 +4,9 @@
 #include "server/store/migrations.h"
 #include "server/store/relay.h"
 
+#include <errno.h>
+#include <unistd.h>
+
 #define RETRY_MICROSECONDS 500
 
 struct Database {
@@ -20,7 +23,7 @@ static void disconnect(void *connection)
     ((Connection *)connection)->driver->disconnect(connection);
 }
 
-Database *database_open(const char *url, GError **error)
+static Database *open_after(const char *url, bool (*prepare)(Database *, GError **), GError **error)
 {
     g_autoptr(Database) database = g_new0(Database, 1);
     database->idle = g_async_queue_new_full(disconnect);
@@ -29,11 +32,29 @@ Database *database_open(const char *url, GError **error)
 
     if (!location_parse(url, &database->location, error))
         return NULL;
-    if (!migrations_apply(database, error)) {
+    if (!prepare(database, error)) {
         g_prefix_error(error, "cannot open %s: ", database->location.name);
         return NULL;
     }
     return g_steal_pointer(&database);
+}
+
+Database *database_open(const char *url, GError **error)
+{
+    return open_after(url, migrations_apply, error);
+}
+
+static bool check_in_use(Database *database, GError **error)
+{
+    if (!database_is_remote(database) && access(database->location.address, R_OK) != 0)
+        return fail(error, ERROR_NOT_FOUND, "%s; name the server's folder with --data",
+                    g_strerror(errno));
+    return migrations_check_in_use(database, error);
+}
+
+Database *database_open_as_it_is(const char *url, GError **error)
+{
+    return open_after(url, check_in_use, error);
 }
 
 void database_free(Database *database)
@@ -135,6 +156,19 @@ static Connection *borrow_connection(Database *database, GError **error)
         if (!driver->is_usable || driver->is_usable(idle))
             return idle;
     return driver->connect(database->location.address, error);
+}
+
+bool database_back_up(Database *database, const char *file, GError **error)
+{
+    Transaction outside = { .connection = borrow_connection(database, error) };
+    if (!outside.connection)
+        return false;
+
+    database->location.driver->back_up(&outside, database->location.address, file);
+    disconnect(outside.connection);
+    if (outside.failure)
+        g_propagate_error(error, outside.failure);
+    return !outside.failure;
 }
 
 /* Returns why nothing was committed, or NULL. */

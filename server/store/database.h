@@ -29,6 +29,12 @@ typedef void (*Listener)(void *data, const char *topic);
 Database *database_open(const char *url, GError **error);
 void database_free(Database *database);
 
+/* Neither creates nor migrates it, so only what every format has may be read. */
+Database *database_open_as_it_is(const char *url, GError **error);
+
+/* Fills an empty file with all that it holds at one moment. Writers go on meanwhile. */
+bool database_back_up(Database *database, const char *file, GError **error);
+
 /* On success, what the work wrote is on the disk. */
 bool database_transact(Database *database, Purpose purpose, Work work, void *data, GError **error);
 

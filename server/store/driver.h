@@ -46,6 +46,9 @@ struct Driver {
     int (*version)(Transaction *transaction);
     void (*migrate)(Transaction *transaction, const char *script, int version);
 
+    /* Called between transactions; this one only takes the failure. */
+    void (*back_up)(Transaction *transaction, const char *address, const char *file);
+
     /* These two are not called in a spoiled transaction. `open` gives NULL if it spoils it. */
     void (*send)(Transaction *transaction, Query query);
     Cursor *(*open)(Transaction *transaction, Query query);

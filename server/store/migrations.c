@@ -56,3 +56,10 @@ bool migrations_apply(Database *database, GError **error)
            (version == migrations_count() ||
             database_transact(database, TO_WRITE_ALONE, apply, &version, error));
 }
+
+bool migrations_check_in_use(Database *database, GError **error)
+{
+    int version = 0;
+    return database_transact(database, TO_READ, read_version, &version, error) &&
+           (version > 0 || fail(error, ERROR_NOT_FOUND, "no tare has used it"));
+}

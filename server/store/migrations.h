@@ -7,3 +7,6 @@
 void migrations_check_version(Transaction *transaction, int version);
 
 bool migrations_apply(Database *database, GError **error);
+
+/* Fails unless it has a format that this tare knows. */
+bool migrations_check_in_use(Database *database, GError **error);

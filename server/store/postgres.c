@@ -138,6 +138,7 @@ const Driver postgres_driver = {
     .roll_back = roll_back,
     .version = version,
     .migrate = migrate,
+    .back_up = postgres_back_up,
     .send = postgres_send,
     .open = postgres_open,
     .next = postgres_next,

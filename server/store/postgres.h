@@ -34,6 +34,8 @@ PGresult *postgres_settle(Transaction *transaction);
 /* Runs any number of statements, without parameters. */
 void postgres_run_script(Transaction *transaction, const char *script);
 
+void postgres_back_up(Transaction *transaction, const char *url, const char *file);
+
 void postgres_send(Transaction *transaction, Query query);
 Cursor *postgres_open(Transaction *transaction, Query query);
 bool postgres_next(Transaction *transaction, Cursor *cursor);

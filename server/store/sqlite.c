@@ -153,6 +153,11 @@ static void migrate(Transaction *transaction, const char *script, int version)
     run_script(transaction, stamp);
 }
 
+static void back_up(Transaction *transaction, const char *path G_GNUC_UNUSED, const char *file)
+{
+    query_run(transaction, SQL("VACUUM INTO $1", TEXT(file)));
+}
+
 const Driver sqlite_driver = {
     .tries = 3,
     .connect = connect_to,
@@ -163,6 +168,7 @@ const Driver sqlite_driver = {
     .roll_back = roll_back,
     .version = read_version,
     .migrate = migrate,
+    .back_up = back_up,
     .send = sqlite_send,
     .open = sqlite_open,
     .next = sqlite_next,
