@@ -6,6 +6,7 @@
 # make bench    the figures of docs/performance.md; BENCH=name picks one
 # make fuzz     libFuzzer on each parser; FUZZ=name picks one, SECONDS=60 is the time for each
 # make soak     kill servers, workers and PostgreSQL 200 times; SEED=n and KILLS=n pick
+# make stored-databases   store a database of the newest format, for the migration test
 # make lint     the formatter and the linters; FILES='a.c b.h' picks some; `make format` mends layout
 
 MAKEFLAGS += --no-print-directory -j$(shell nproc)

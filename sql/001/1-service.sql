@@ -1,7 +1,7 @@
 -- Projects, tokens, reviews and the queue.
 --
 -- Migrations are written in PostgreSQL's dialect; server/store/sqlite.c lists the few phrases that
--- it rewrites. A migration that has been released is never edited.
+-- it rewrites. Each folder here leads to one format, and is never edited once it is released.
 
 CREATE TABLE settings (
     name  TEXT PRIMARY KEY,

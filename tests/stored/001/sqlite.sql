@@ -1,0 +1,438 @@
+BEGIN TRANSACTION;
+CREATE TABLE blocks (
+    environment_id BIGINT NOT NULL,
+    number         INTEGER NOT NULL,
+    snapshot_id    BIGINT NOT NULL,
+    cells          BYTEA NOT NULL,
+    PRIMARY KEY (environment_id, number, snapshot_id)
+) WITHOUT ROWID;
+INSERT INTO "blocks" VALUES(1,0,1,X'010500000000B842394106000000000000004863EE06');
+INSERT INTO "blocks" VALUES(1,0,2,X'010500000000B0282D4106000000000000004863EE06');
+INSERT INTO "blocks" VALUES(1,0,3,X'010500000000B842394106000000000000004863EE06');
+INSERT INTO "blocks" VALUES(1,0,4,X'0105000000008CF8414106000000000000004863EE06');
+INSERT INTO "blocks" VALUES(2,0,5,X'020100000000DE399A4103000000B6D2DC4A');
+INSERT INTO "blocks" VALUES(2,0,6,X'030100000000DE399A4103000000B6D2DC4A');
+CREATE TABLE branches (
+    id         INTEGER PRIMARY KEY,
+    project_id BIGINT NOT NULL REFERENCES projects,
+    name       TEXT, -- NULL for a default branch that nobody has named yet.
+    is_default BOOLEAN NOT NULL,
+    UNIQUE (project_id, name)
+);
+INSERT INTO "branches" VALUES(1,1,'main',1);
+CREATE TABLE changes (
+    track_id       BIGINT NOT NULL REFERENCES tracks,
+    position       BIGINT NOT NULL,
+    kind           TEXT NOT NULL, -- step, drift or redefinition.
+    series         INTEGER NOT NULL,
+    since_position BIGINT NOT NULL, -- Of the last point before it.
+    value_before   DOUBLE PRECISION NOT NULL,
+    value_after    DOUBLE PRECISION NOT NULL,
+    PRIMARY KEY (track_id, position, kind, series)
+) WITHOUT ROWID;
+INSERT INTO "changes" VALUES(1,1000000001,'step',1,1000000000,955480.0,1655480.0);
+CREATE TABLE commits (
+    id          INTEGER PRIMARY KEY,
+    project_id  BIGINT NOT NULL REFERENCES projects,
+    hash        TEXT NOT NULL,   -- As short as an upload gave it, until the whole is known.
+    tree        TEXT,
+    parent      TEXT,
+    title       TEXT,
+    author      TEXT,
+    time        BIGINT,          -- Of the commit, in seconds.
+    depth       BIGINT,          -- How many first parents it has, if an upload said so.
+    seen_at     BIGINT NOT NULL,
+    state       TEXT,            -- Of its measuring: queued, measured or failed.
+    error       TEXT,
+    blame       BIGINT REFERENCES revisions, -- Weighs it against its parent.
+    UNIQUE (project_id, hash)
+);
+INSERT INTO "commits" VALUES(1,1,'aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa','bbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbb',NULL,NULL,NULL,NULL,NULL,1798909648,NULL,NULL,NULL);
+INSERT INTO "commits" VALUES(2,1,'57e8a7776d6892a83f2a49678f8141f4fb883e62','cccccccccccccccccccccccccccccccccccccccc',NULL,NULL,NULL,NULL,NULL,1798909648,NULL,NULL,NULL);
+INSERT INTO "commits" VALUES(3,1,'69d067c242be36e94d3845f4ff6f2d9faeea3c73','6625c4f8ef54807602c26e1cbe458ff6ba69904b',NULL,'Change','tare tests',1798909648,NULL,1798909649,'measured',NULL,NULL);
+INSERT INTO "commits" VALUES(4,1,'4142e5a76527f8241a595c2f6c3f64b0730a3a35','b478899646f08df2aab4bf978f3e13329ad516f4','69d067c242be36e94d3845f4ff6f2d9faeea3c73','Spin twice as long','tare tests',1798909648,NULL,1798909649,'measured',NULL,2);
+INSERT INTO "commits" VALUES(5,1,'782406768e0576023341a7258963ee022fdeb973','478085a563f7f654a255037c1a9fd3afd1b7dd64','4142e5a76527f8241a595c2f6c3f64b0730a3a35','Say so','tare tests',1798909648,NULL,1798909649,'measured',NULL,NULL);
+CREATE TABLE environments (
+    id         INTEGER PRIMARY KEY,
+    project_id BIGINT NOT NULL REFERENCES projects,
+    name       TEXT NOT NULL,
+    imported   BOOLEAN NOT NULL,
+    UNIQUE (project_id, name, imported)
+);
+INSERT INTO "environments" VALUES(1,1,'translator-248b3df70d54329e',0);
+INSERT INTO "environments" VALUES(2,1,'imported',1);
+CREATE TABLE histories (
+    project_id  BIGINT PRIMARY KEY REFERENCES projects,
+    rules       TEXT,                          -- The default branch's tare.yml.
+    is_pushed   BOOLEAN NOT NULL DEFAULT FALSE, -- Since it was last fetched.
+    followed_at TIMESTAMPTZ,
+    error       TEXT                           -- Why it could not be fetched.
+);
+INSERT INTO "histories" VALUES(1,'{
+ "build": "cc -O1 -g -c main.c && cc -o main main.o",
+ "benchmarks": [
+  {
+   "name": "spin",
+   "run": "./main"
+  }
+ ],
+ "thresholds": {
+  "wall_time": "1000000%",
+  "cpu_time": "1000000%"
+ }
+}',0,'2027-01-02T17:07:40.086Z',NULL);
+CREATE TABLE hooks (
+    id         INTEGER PRIMARY KEY,
+    project_id BIGINT NOT NULL REFERENCES projects,
+    url        TEXT, -- Sealed by the vault, since a chat service's address is its secret.
+    secret     TEXT, -- Sealed too.
+    created_at TIMESTAMPTZ NOT NULL
+);
+INSERT INTO "hooks" VALUES(1,1,'TNiPXT+PyVGLfNrB6nBea0TlM1DdsKyuCPp3qW+i7E+rzpGYX8ET0llHfI9rjo6LM8gBQyTxTzN8Bo2CMaQPuo3cMI0iOw==','e0pAMagBxSdh5V4Dl3V5HvdwoHfLQywfFA+k/isSVWf3g/Mfl3XVLoAUPbNEpkVWPlYll6pG','2027-01-02T17:07:43.689Z');
+CREATE TABLE jobs (
+    id            INTEGER PRIMARY KEY,
+    project_id    BIGINT NOT NULL REFERENCES projects,
+    revision_id   BIGINT REFERENCES revisions,
+    kind          TEXT NOT NULL,
+    key           TEXT,             -- Tells it from others of its kind, until it ends.
+    details       JSON NOT NULL,
+    priority      INTEGER NOT NULL, -- The lowest goes first,
+    is_fresh      BOOLEAN NOT NULL, -- and then one that goes on with what another began.
+    labels        JSON NOT NULL,    -- What its worker must have,
+    label_pattern TEXT NOT NULL,    -- and the same for LIKE.
+    state         TEXT NOT NULL,    -- held, queued, running, and then ended or canceled.
+    progress      TEXT,
+    lease         TEXT,
+    token_id      BIGINT REFERENCES tokens,
+    worker        TEXT,
+    lost_attempts INTEGER NOT NULL DEFAULT 0,
+    created_at    TIMESTAMPTZ NOT NULL,
+    started_at    TIMESTAMPTZ,
+    expires_at    TIMESTAMPTZ,
+    room_made_at  TIMESTAMPTZ,      -- When another job was last stopped for it.
+    report        JSON              -- A part's, until they are merged.
+);
+INSERT INTO "jobs" VALUES(1,1,1,'revision',NULL,'{"target_tip":"306a967f976ebd7de25d9e0aa1cf499e8b6d4928"}',0,1,'[]','%','ended',NULL,'6437601d-7e56-408d-ba14-be04a4b71270',2,'unnamed',0,'2027-01-02T17:07:28.718Z','2027-01-02T17:07:28.721Z','2027-01-02T17:07:58.721Z',NULL,NULL);
+INSERT INTO "jobs" VALUES(2,1,NULL,'follow',NULL,'{"branches":null,"landmarks":{},"unconfirmed":{}}',1,1,'[]','%','ended',NULL,'a410a6f6-2153-4f1c-8dcc-36948c2aa143',3,'example:6277',0,'2027-01-02T17:07:29.125Z','2027-01-02T17:07:29.315Z','2027-01-02T17:07:59.338Z',NULL,NULL);
+INSERT INTO "jobs" VALUES(3,1,NULL,'commit',NULL,'{"commit":"782406768e0576023341a7258963ee022fdeb973"}',1,1,'[]','%','ended','counting spin','99b3f16a-c3bc-4208-9f25-03184fdd9a22',3,'example:6277',0,'2027-01-02T17:07:29.436Z','2027-01-02T17:07:29.467Z','2027-01-02T17:07:59.469Z',NULL,NULL);
+INSERT INTO "jobs" VALUES(4,1,NULL,'commit',NULL,'{"commit":"69d067c242be36e94d3845f4ff6f2d9faeea3c73"}',2,1,'[]','%','ended','counting spin','adfeb654-e958-4e6c-936f-26d642023d26',3,'example:6277',0,'2027-01-02T17:07:29.617Z','2027-01-02T17:07:30.926Z','2027-01-02T17:08:00.935Z',NULL,NULL);
+INSERT INTO "jobs" VALUES(5,1,NULL,'commit',NULL,'{"commit":"4142e5a76527f8241a595c2f6c3f64b0730a3a35","environment":"translator-248b3df70d54329e","track":1}',1,1,'[]','%','ended','counting spin','99018e20-3a4e-4570-a708-e48ef9bc779a',3,'example:6277',0,'2027-01-02T17:07:32.407Z','2027-01-02T17:07:32.485Z','2027-01-02T17:08:02.501Z',NULL,NULL);
+INSERT INTO "jobs" VALUES(6,1,2,'revision',NULL,'{}',1,1,'[]','%','ended','explaining spin','513493d7-74e5-4609-9d47-d3df7cc13a42',3,'example:6277',0,'2027-01-02T17:07:33.818Z','2027-01-02T17:07:33.886Z','2027-01-02T17:08:03.902Z',NULL,NULL);
+INSERT INTO "jobs" VALUES(7,1,NULL,'follow',NULL,'{"branches":null,"landmarks":{"main":["782406768e0576023341a7258963ee022fdeb973","4142e5a76527f8241a595c2f6c3f64b0730a3a35"]},"unconfirmed":{"main":[]}}',1,1,'[]','%','ended',NULL,'cca6f1bc-f4ab-496c-be74-fd6c22a29971',3,'example:6277',0,'2027-01-02T17:07:33.952Z','2027-01-02T17:07:39.539Z','2027-01-02T17:08:09.553Z',NULL,NULL);
+INSERT INTO "jobs" VALUES(8,1,3,'revision',NULL,'{}',0,1,'[]','%','ended','explaining spin','157fd923-d89e-4cff-9508-7f1bd65ac412',3,'example:6277',0,'2027-01-02T17:07:39.876Z','2027-01-02T17:07:39.888Z','2027-01-02T17:08:09.905Z',NULL,NULL);
+INSERT INTO "jobs" VALUES(9,1,NULL,'follow','follow','{"branches":null,"landmarks":{"main":["782406768e0576023341a7258963ee022fdeb973","4142e5a76527f8241a595c2f6c3f64b0730a3a35"]},"unconfirmed":{"main":[]}}',1,1,'[]','%','queued',NULL,NULL,NULL,NULL,0,'2027-01-02T17:07:40.086Z',NULL,NULL,NULL,NULL);
+INSERT INTO "jobs" VALUES(10,1,4,'revision',NULL,'{}',0,1,'[]','%','queued',NULL,NULL,NULL,NULL,0,'2027-01-02T17:07:43.712Z',NULL,NULL,NULL,NULL);
+CREATE TABLE lanes (
+    name    TEXT PRIMARY KEY,
+    holder  TEXT, -- The server that is delivering.
+    free_at TIMESTAMPTZ NOT NULL
+);
+INSERT INTO "lanes" VALUES('review system 1',NULL,'2027-01-02T17:07:28.998Z');
+CREATE TABLE log_chunks (
+    revision_id BIGINT NOT NULL REFERENCES revisions,
+    number      INTEGER NOT NULL,
+    name        TEXT NOT NULL,   -- The worker's, so that a chunk can be sent twice.
+    total       BIGINT NOT NULL, -- The log's size, up to and with this chunk.
+    step        TEXT NOT NULL,
+    text        TEXT NOT NULL,
+    PRIMARY KEY (revision_id, number),
+    UNIQUE (revision_id, name)
+);
+CREATE TABLE outbox (
+    id         INTEGER PRIMARY KEY,
+    project_id BIGINT NOT NULL REFERENCES projects,
+    lane       TEXT NOT NULL,
+    kind       TEXT NOT NULL,
+    subject    TEXT NOT NULL,
+    payload    JSON,                            -- Forgotten once it is delivered.
+    state      TEXT NOT NULL DEFAULT 'waiting', -- Then sending, and delivered or failed.
+    attempts   INTEGER NOT NULL DEFAULT 0,
+    error      TEXT,
+    created_at TIMESTAMPTZ NOT NULL,
+    due_at     TIMESTAMPTZ NOT NULL,
+    ended_at   TIMESTAMPTZ
+);
+INSERT INTO "outbox" VALUES(1,1,'review system 1','check','the review system',NULL,'delivered',1,NULL,'2027-01-02T17:07:28.561Z','2027-01-02T17:07:28.561Z','2027-01-02T17:07:28.623Z');
+INSERT INTO "outbox" VALUES(2,1,'review system 1','poll','the review system','{}','waiting',0,NULL,'2027-01-02T17:07:28.561Z','2027-01-02T17:22:28.653Z',NULL);
+INSERT INTO "outbox" VALUES(3,1,'review system 1','sync','review 1',NULL,'delivered',1,NULL,'2027-01-02T17:07:28.661Z','2027-01-02T17:07:28.661Z','2027-01-02T17:07:28.726Z');
+INSERT INTO "outbox" VALUES(4,1,'review system 1','status','review 1 at 57e8a7776d6892a83f2a49678f8141f4fb883e62',NULL,'delivered',1,NULL,'2027-01-02T17:07:28.718Z','2027-01-02T17:07:28.722Z','2027-01-02T17:07:28.766Z');
+INSERT INTO "outbox" VALUES(5,1,'review system 1','comment','review 1',NULL,'delivered',1,NULL,'2027-01-02T17:07:28.718Z','2027-01-02T17:07:28.747Z','2027-01-02T17:07:28.805Z');
+INSERT INTO "outbox" VALUES(6,1,'review system 1','status','review 1 at 57e8a7776d6892a83f2a49678f8141f4fb883e62',NULL,'delivered',1,NULL,'2027-01-02T17:07:28.747Z','2027-01-02T17:07:28.747Z','2027-01-02T17:07:28.818Z');
+INSERT INTO "outbox" VALUES(7,1,'review system 1','notes','review 1',NULL,'delivered',1,NULL,'2027-01-02T17:07:28.792Z','2027-01-02T17:07:28.792Z','2027-01-02T17:07:28.838Z');
+INSERT INTO "outbox" VALUES(8,1,'review system 1','sync','review 1',NULL,'delivered',1,NULL,'2027-01-02T17:07:28.861Z','2027-01-02T17:07:28.861Z','2027-01-02T17:07:28.924Z');
+INSERT INTO "outbox" VALUES(9,1,'review system 1','status','review 1 at 57e8a7776d6892a83f2a49678f8141f4fb883e62',NULL,'delivered',1,NULL,'2027-01-02T17:07:28.919Z','2027-01-02T17:07:28.919Z','2027-01-02T17:07:28.969Z');
+INSERT INTO "outbox" VALUES(10,1,'review system 1','comment','review 1',NULL,'delivered',1,NULL,'2027-01-02T17:07:28.919Z','2027-01-02T17:07:28.919Z','2027-01-02T17:07:28.998Z');
+CREATE TABLE patches (
+    revision_id BIGINT PRIMARY KEY REFERENCES revisions,
+    content     BYTEA NOT NULL
+, stack JSON);
+INSERT INTO "patches" VALUES(3,X'46726F6D2064343161386233336461336565346633643362653465633238306263663161613938396365323235204D6F6E205365702031372030303A30303A303020323030310A46726F6D3A2074617265207465737473203C7465737473406578616D706C652E696E76616C69643E0A446174653A205361742C2032204A616E20323032372031373A30373A3339202B303030300A5375626A6563743A205B50415443485D203D3F5554462D383F713F5370696E3D3230666F723D32306C273D43333D4139743D43333D41393D32303D46303D39463D41363D38303F3D0A4D494D452D56657273696F6E3A20312E300A436F6E74656E742D547970653A20746578742F706C61696E3B20636861727365743D5554462D380A436F6E74656E742D5472616E736665722D456E636F64696E673A20386269740A0A2D2D2D0A207475726E732E68207C2032202B2D0A20312066696C65206368616E6765642C203120696E73657274696F6E282B292C20312064656C6574696F6E282D290A0A64696666202D2D67697420612F7475726E732E6820622F7475726E732E680A696E64657820343937386363302E2E63623364613065203130303634340A2D2D2D20612F7475726E732E680A2B2B2B20622F7475726E732E680A4040202D31202B312040400A2D23646566696E65205455524E53203230303030300A2B23646566696E65205455524E53203330303030300A2D2D200A322E33392E350A0A',NULL);
+INSERT INTO "patches" VALUES(4,X'2D2D2D20612F66696C650A2B2B2B20622F66696C650A4040202D31202B312040400A2D6F6C640A2B6E65770A',NULL);
+CREATE TABLE places (
+    branch_id    BIGINT NOT NULL REFERENCES branches,
+    position     BIGINT NOT NULL,
+    commit_id    BIGINT NOT NULL REFERENCES commits,
+    is_confirmed BOOLEAN NOT NULL, -- A worker saw it there; else an upload said so.
+    PRIMARY KEY (branch_id, position, commit_id)
+) WITHOUT ROWID;
+INSERT INTO "places" VALUES(1,1000000000,3,1);
+INSERT INTO "places" VALUES(1,1000000001,4,1);
+INSERT INTO "places" VALUES(1,1000000002,5,1);
+CREATE TABLE points (
+    track_id    BIGINT NOT NULL REFERENCES tracks,
+    position    BIGINT NOT NULL,
+    commit_id   BIGINT NOT NULL,
+    snapshot_id BIGINT NOT NULL,
+    PRIMARY KEY (track_id, position, commit_id)
+) WITHOUT ROWID;
+INSERT INTO "points" VALUES(1,1000000000,3,2);
+INSERT INTO "points" VALUES(1,1000000001,4,3);
+INSERT INTO "points" VALUES(1,1000000002,5,1);
+INSERT INTO "points" VALUES(2,1000000001,4,5);
+INSERT INTO "points" VALUES(2,1000000002,5,6);
+CREATE TABLE projects (
+    id               INTEGER PRIMARY KEY,
+    name             TEXT NOT NULL UNIQUE,
+    identity         TEXT NOT NULL, -- Random, so that one worker's cache can serve many servers.
+    repository       TEXT NOT NULL,
+    public           BOOLEAN NOT NULL,
+    trusted_branches JSON NOT NULL,
+    created_at       TIMESTAMPTZ NOT NULL,
+    credentials      TEXT,          -- Sealed by the vault.
+    has_credentials  BOOLEAN GENERATED ALWAYS AS (credentials IS NOT NULL) STORED,
+    recipe           TEXT           -- The tare.yml for trees that have none.
+, followed_branches JSON);
+INSERT INTO "projects" VALUES(1,'demo','c5758b3f530e48e5f82fa93ee7a2ae4f','/srv/demo',0,'[]','2027-01-02T17:07:28.553Z','hF9HopwtPOna5yPkFzGhJ5c+T12OhL7emnZeGJz46Gmyj7bUeSm7xjllEwfo6WH/N58yRMJQDIgOQH9IueSP8Q7kWFSLnj4gjVsgfGliLBjXw4c5LIu1sA==',NULL,'[]');
+CREATE TABLE renames (
+    project_id BIGINT NOT NULL REFERENCES projects,
+    name       TEXT NOT NULL,
+    former     TEXT NOT NULL,
+    PRIMARY KEY (project_id, name)
+) WITHOUT ROWID;
+INSERT INTO "renames" VALUES(1,'parse','read');
+CREATE TABLE replies (
+    token_id    BIGINT NOT NULL REFERENCES tokens,
+    key         TEXT NOT NULL,
+    fingerprint TEXT NOT NULL,
+    reply       TEXT, -- Sealed by the vault, since it may hold a new token.
+    created_at  TIMESTAMPTZ NOT NULL,
+    PRIMARY KEY (token_id, key)
+);
+INSERT INTO "replies" VALUES(2,'3f076cd2-30b9-4572-a911-c7eb4ab8bdda','18955b191cf155f9ab71f46fcb89597e9b22a904ff8579476d0829f9c78ec9cf','LIYHib4bblWkpkKKsvOMgCOYUreGgc7Y5AdjqaKKAEBPlx+taTK+Vr0vPwxuxlxBuXVnU0ggidO3Z+svHG7QEmBJF67oVUQAVZZZcwXC8rYax+tJvGgXkvkLVe+UdTXmdlyxjnYZlc2nQGZM','2027-01-02T17:07:29.617Z');
+INSERT INTO "replies" VALUES(2,'a','acb8943b0cf6dc821e146842b13c7d155977d1a02b0ec514dfd3e815e8ec5521','S8XT9tNZ8ysXuqvtsW62V2lP+Voqp8h7kRA84H8abyvB709ZmSwE48mhS7IQYzfo5wf6y/vVjO7bssbJr8JXloQeIKFiE+QnrZxCB/TJD9YkZFNeJl2MQ2zgZvfiGGQ4Wc1jpWJvPsJQ7OkwQkcsXLihYEkBjtijzPAh+WDl3Ru8ansXQuUdw01CaYzGf5LkQzZfh34vBzLlz/42EKqVQ8E+V+a3D1KUFtQOjd1R2zieCnZCVCQDrZu7ertfJlfIs/bAXo/WxLywlZqsM26pXF3iu3zwlj236iEUQkNFnDH61WqKRxkdfMB6YntQnUU7YHhWIzfiJyNqm+H9mVBXks6gxn3Ezyt6bfKO10wALt0GKh0tQ5LxOKmD24dW2GjN236+HDEISuaCYu6cmDMJVBlKgP2WI82DuNYIrmWEnhz/PsMuQtLpGUDvQYMjwYba94Xsrt6Lh+b7CMGgzoymseWfki28nYLycNZoP9JopYLA+nmYFNK9lDyc5xKCwuuV59bkjynAXk3i6AYxuEP03t+MmX0AUjnP+HUpcLURS0wYJpnhLUp0FcqJQK9naEfO9+puiVffhXrGfWGPISb4HGdikF7Z02ZKOxLCxHHxw/3leloWXuFDcRXbO+d10OIPNABtLTYIjeC0','2027-01-02T17:07:43.711Z');
+CREATE TABLE reports (
+    revision_id BIGINT PRIMARY KEY REFERENCES revisions,
+    document    JSON NOT NULL
+);
+INSERT INTO "reports" VALUES(1,'{"verdict":"regressed","rows":[{"benchmark":"parse","metric":"instructions","unit":"count","better":"lower","decides":true,"base":1000000,"head":1040000,"percent":4,"threshold":0.2,"status":"regressed","reason":null},{"benchmark":"idle","metric":"instructions","unit":"count","better":"lower","decides":true,"base":1000000,"head":1000000,"percent":0,"threshold":0.2,"status":"unchanged","reason":null}],"blame":[{"benchmark":"parse","metric":"instructions","function":"sum","file":"sum.c","line":10,"side":"head","delta":39000,"text":"for (i = 0; i < strlen(text); i++)"}],"diff":[{"base":"sum.c","head":"sum.c","binary":false,"hunks":[[{"origin":"+","text":"for (i = 0; i < strlen(text); i++)","head":10}]]}]}');
+INSERT INTO "reports" VALUES(2,'{"verdict":"regressed","reason":null,"base":{"commit":"69d067c242be36e94d3845f4ff6f2d9faeea3c73","tree":"6625c4f8ef54807602c26e1cbe458ff6ba69904b","trusted":true},"head":{"commit":"4142e5a76527f8241a595c2f6c3f64b0730a3a35","tree":"b478899646f08df2aab4bf978f3e13329ad516f4","build_reused":false,"stages_reused":0},"steps":{"check_out":2479000,"build":353144000,"count":879202000,"time":246845000,"explain":3721680000},"rows":[{"benchmark":"main","metric":"code_size","unit":"bytes","better":"lower","decides":false,"base":406,"head":406,"percent":0,"threshold":1,"status":"unchanged","reason":null,"repeats":1},{"benchmark":"main","metric":"data_size","unit":"bytes","better":"lower","decides":false,"base":1589,"head":1589,"percent":0,"threshold":1,"status":"unchanged","reason":null,"repeats":1},{"benchmark":"spin","metric":"instructions","unit":"count","better":"lower","decides":true,"base":955480,"head":1655480,"percent":73.2616,"threshold":0.2,"status":"regressed","reason":null,"repeats":6,"reused":false,"base_reused":true,"threaded":true,"spread":0.0},{"benchmark":"spin","metric":"wall_time","unit":"ns","better":"lower","decides":true,"base":9365639,"head":8159810,"percent":-12.875,"threshold":1000000,"status":"unchanged","reason":null,"repeats":1},{"benchmark":"spin","metric":"cpu_time","unit":"ns","better":"lower","decides":false,"base":1319000,"head":1452000,"percent":10.0834,"threshold":1000000,"status":"unchanged","reason":null,"repeats":1},{"benchmark":"spin","metric":"max_rss","unit":"bytes","better":"lower","decides":false,"base":1675264,"head":1667072,"percent":-0.489,"threshold":15.6479,"status":"unchanged","reason":null,"repeats":1},{"benchmark":"spin","metric":"heap_allocations","unit":"count","better":"lower","decides":false,"base":15,"head":15,"percent":0,"threshold":5,"status":"unchanged","reason":null,"repeats":1},{"benchmark":"spin","metric":"heap_bytes","unit":"bytes","better":"lower","decides":false,"base":656,"head":656,"percent":0,"threshold":5,"status":"unchanged","reason":null,"repeats":1},{"benchmark":"spin","metric":"estimated_cycles","unit":"count","better":"lower","decides":false,"base":203535,"head":345161,"percent":69.5831,"threshold":5,"status":"regressed","reason":null,"repeats":1,"analysed_percent":99.5}],"failures":[],"blame":[{"benchmark":"spin","metric":"instructions","function":"main","file":"turns.h","line":1,"side":"head","delta":700000,"text":"#define TURNS 200000","indirect":0,"guess":false}],"functions":[{"benchmark":"spin","function":"spin","object":"/tare/src/main","base":700004,"head":1400004,"delta":700000}],"loops":[{"benchmark":"spin","function":"spin","file":"main.c","line":6,"kind":"loop","status":"same","triple":"x86_64-pc-linux-gnu","cpu":"znver5","percent":0.0,"base":{"function":"spin","file":"main.c","line":6,"iterations":99999,"block_throughput":1.33,"cycles_per_iteration":1.43,"ipc":4.9,"uops":7,"dispatch_width":6,"instructions":[{"text":"movq -8(%rsp), %rax","uops":1,"latency":5,"reciprocal_throughput":0.33,"may_load":true,"may_store":false,"side_effects":false,"critical":false,"pressure":{"Zn4AGU0":0.33,"Zn4AGU1":0.33,"Zn4AGU2":0.34,"Zn4LSU.0":0.02,"Zn4LSU.1":0.02,"Zn4LSU.2":0.96,"Zn4Load.0":0.33,"Zn4Load.1":0.33,"Zn4Load.2":0.34},"file":"main.c","line":6},{"text":"addq $1, %rax","uops":1,"latency":1,"reciprocal_throughput":0.25,"may_load":false,"may_store":false,"side_effects":false,"critical":false,"pressure":{"Zn4ALU0":0.02,"Zn4ALU1":0.32,"Zn4ALU2":0.34,"Zn4ALU3":0.32},"file":"main.c","line":6},{"text":"movq %rax, -8(%rsp)","uops":1,"latency":1,"reciprocal_throughput":1.0,"may_load":false,"may_store":true,"side_effects":false,"critical":true,"pressure":{"Zn4AGU0":0.33,"Zn4AGU1":0.34,"Zn4AGU2":0.33,"Zn4LSU.0":0.68,"Zn4LSU.1":1.3,"Zn4LSU.2":0.02,"Zn4Store.0":1.0,"Zn4Store.1":1.0},"file":"main.c","line":6},{"text":"movq -8(%rsp), %rax","uops":1,"latency":5,"reciprocal_throughput":0.33,"may_load":true,"may_store":false,"side_effects":false,"critical":false,"pressure":{"Zn4AGU0":0.34,"Zn4AGU1":0.33,"Zn4AGU2":0.33,"Zn4LSU.0":0.63,"Zn4LSU.1":0.02,"Zn4LSU.2":0.35,"Zn4Load.0":0.33,"Zn4Load.1":0.34,"Zn4Load.2":0.33},"file":"main.c","line":6},{"text":"cmpq %rdi, %rax","uops":1,"latency":1,"reciprocal_throughput":0.25,"may_load":false,"may_store":false,"side_effects":false,"critical":false,"pressure":{"Zn4ALU1":0.34,"Zn4ALU2":0.32,"Zn4ALU3":0.34},"file":"main.c","line":6},{"text":"jge","uops":1,"latency":1,"reciprocal_throughput":0.5,"may_load":false,"may_store":false,"side_effects":false,"critical":false,"pressure":{"Zn4ALU0":0.54,"Zn4BRU1":0.46},"file":"main.c","line":6},{"text":"jmp","uops":1,"latency":1,"reciprocal_throughput":0.5,"may_load":false,"may_store":false,"side_effects":false,"critical":false,"pressure":{"Zn4ALU0":0.45,"Zn4BRU1":0.55},"file":"main.c","line":6}],"pressure":{"Zn4AGU0":1.0,"Zn4AGU1":1.0,"Zn4AGU2":1.0,"Zn4ALU0":1.01,"Zn4ALU1":0.66,"Zn4ALU2":0.66,"Zn4ALU3":0.66,"Zn4BRU1":1.01,"Zn4LSU.0":1.33,"Zn4LSU.1":1.34,"Zn4LSU.2":1.33,"Zn4Load.0":0.66,"Zn4Load.1":0.67,"Zn4Load.2":0.67,"Zn4Store.0":1.0,"Zn4Store.1":1.0},"bottleneck":"Zn4LSU.1 is busy for 1.3 of the 1.4 cycles, most of all with movq","calls":0,"string_instructions":0,"length":7},"head":{"function":"spin","file":"main.c","line":6,"iterations":199999,"block_throughput":1.33,"cycles_per_iteration":1.43,"ipc":4.9,"uops":7,"dispatch_width":6,"instructions":[{"text":"movq -8(%rsp), %rax","uops":1,"latency":5,"reciprocal_throughput":0.33,"may_load":true,"may_store":false,"side_effects":false,"critical":false,"pressure":{"Zn4AGU0":0.33,"Zn4AGU1":0.33,"Zn4AGU2":0.34,"Zn4LSU.0":0.02,"Zn4LSU.1":0.02,"Zn4LSU.2":0.96,"Zn4Load.0":0.33,"Zn4Load.1":0.33,"Zn4Load.2":0.34},"file":"main.c","line":6},{"text":"addq $1, %rax","uops":1,"latency":1,"reciprocal_throughput":0.25,"may_load":false,"may_store":false,"side_effects":false,"critical":false,"pressure":{"Zn4ALU0":0.02,"Zn4ALU1":0.32,"Zn4ALU2":0.34,"Zn4ALU3":0.32},"file":"main.c","line":6},{"text":"movq %rax, -8(%rsp)","uops":1,"latency":1,"reciprocal_throughput":1.0,"may_load":false,"may_store":true,"side_effects":false,"critical":true,"pressure":{"Zn4AGU0":0.33,"Zn4AGU1":0.34,"Zn4AGU2":0.33,"Zn4LSU.0":0.68,"Zn4LSU.1":1.3,"Zn4LSU.2":0.02,"Zn4Store.0":1.0,"Zn4Store.1":1.0},"file":"main.c","line":6},{"text":"movq -8(%rsp), %rax","uops":1,"latency":5,"reciprocal_throughput":0.33,"may_load":true,"may_store":false,"side_effects":false,"critical":false,"pressure":{"Zn4AGU0":0.34,"Zn4AGU1":0.33,"Zn4AGU2":0.33,"Zn4LSU.0":0.63,"Zn4LSU.1":0.02,"Zn4LSU.2":0.35,"Zn4Load.0":0.33,"Zn4Load.1":0.34,"Zn4Load.2":0.33},"file":"main.c","line":6},{"text":"cmpq %rdi, %rax","uops":1,"latency":1,"reciprocal_throughput":0.25,"may_load":false,"may_store":false,"side_effects":false,"critical":false,"pressure":{"Zn4ALU1":0.34,"Zn4ALU2":0.32,"Zn4ALU3":0.34},"file":"main.c","line":6},{"text":"jge","uops":1,"latency":1,"reciprocal_throughput":0.5,"may_load":false,"may_store":false,"side_effects":false,"critical":false,"pressure":{"Zn4ALU0":0.54,"Zn4BRU1":0.46},"file":"main.c","line":6},{"text":"jmp","uops":1,"latency":1,"reciprocal_throughput":0.5,"may_load":false,"may_store":false,"side_effects":false,"critical":false,"pressure":{"Zn4ALU0":0.45,"Zn4BRU1":0.55},"file":"main.c","line":6}],"pressure":{"Zn4AGU0":1.0,"Zn4AGU1":1.0,"Zn4AGU2":1.0,"Zn4ALU0":1.01,"Zn4ALU1":0.66,"Zn4ALU2":0.66,"Zn4ALU3":0.66,"Zn4BRU1":1.01,"Zn4LSU.0":1.33,"Zn4LSU.1":1.34,"Zn4LSU.2":1.33,"Zn4Load.0":0.66,"Zn4Load.1":0.67,"Zn4Load.2":0.67,"Zn4Store.0":1.0,"Zn4Store.1":1.0},"bottleneck":"Zn4LSU.1 is busy for 1.3 of the 1.4 cycles, most of all with movq","calls":0,"string_instructions":0,"length":7}}],"cpus":[{"name":"znver5","triple":"x86_64-pc-linux-gnu","llvm_version":"19.1.7","resources":[{"name":"Zn4AGU0","units":1,"mask":"0x0000000000000001","members":[]},{"name":"Zn4AGU1","units":1,"mask":"0x0000000000000002","members":[]},{"name":"Zn4AGU2","units":1,"mask":"0x0000000000000004","members":[]},{"name":"Zn4AGU012","units":3,"mask":"0x0000000000020007","members":["Zn4AGU0","Zn4AGU1","Zn4AGU2"]},{"name":"Zn4ALU0","units":1,"mask":"0x0000000000000008","members":[]},{"name":"Zn4ALU1","units":1,"mask":"0x0000000000000010","members":[]},{"name":"Zn4ALU2","units":1,"mask":"0x0000000000000020","members":[]},{"name":"Zn4ALU3","units":1,"mask":"0x0000000000000040","members":[]},{"name":"Zn4ALU03","units":2,"mask":"0x0000000000040048","members":["Zn4ALU0","Zn4ALU3"]},{"name":"Zn4ALU12","units":2,"mask":"0x0000000000080030","members":["Zn4ALU1","Zn4ALU2"]},{"name":"Zn4ALU0123","units":4,"mask":"0x0000000000100078","members":["Zn4ALU0","Zn4ALU1","Zn4ALU2","Zn4ALU3"]},{"name":"Zn4BRU1","units":1,"mask":"0x0000000000000080","members":[]},{"name":"Zn4BRU01","units":2,"mask":"0x0000000000200088","members":["Zn4ALU0","Zn4BRU1"]},{"name":"Zn4FP","units":6,"mask":"0x0000000000401f00","members":["Zn4FP0","Zn4FP2","Zn4FP1","Zn4FP3","Zn4FP45"]},{"name":"Zn4FP0","units":1,"mask":"0x0000000000000100","members":[]},{"name":"Zn4FP1","units":1,"mask":"0x0000000000000200","members":[]},{"name":"Zn4FP2","units":1,"mask":"0x0000000000000400","members":[]},{"name":"Zn4FP3","units":1,"mask":"0x0000000000000800","members":[]},{"name":"Zn4FP45","units":2,"mask":"0x0000000000001000","members":[]},{"name":"Zn4FPAES01","units":2,"mask":"0x0000000000800300","members":["Zn4FP0","Zn4FP1"]},{"name":"Zn4FPCLM01","units":2,"mask":"0x0000000001000300","members":["Zn4FP0","Zn4FP1"]},{"name":"Zn4FPFAdd01","units":2,"mask":"0x0000000002000c00","members":["Zn4FP2","Zn4FP3"]},{"name":"Zn4FPFCvt01","units":2,"mask":"0x0000000004000c00","members":["Zn4FP2","Zn4FP3"]},{"name":"Zn4FPFMisc01","units":2,"mask":"0x0000000008000300","members":["Zn4FP0","Zn4FP1"]},{"name":"Zn4FPFMisc12","units":2,"mask":"0x0000000010000600","members":["Zn4FP1","Zn4FP2"]},{"name":"Zn4FPFMisc23","units":2,"mask":"0x0000000020000c00","members":["Zn4FP2","Zn4FP3"]},{"name":"Zn4FPFMisc123","units":3,"mask":"0x0000000040000e00","members":["Zn4FP1","Zn4FP2","Zn4FP3"]},{"name":"Zn4FPFMisc0123","units":4,"mask":"0x0000000080000f00","members":["Zn4FP0","Zn4FP1","Zn4FP2","Zn4FP3"]},{"name":"Zn4FPFMul01","units":2,"mask":"0x0000000100000300","members":["Zn4FP0","Zn4FP1"]},{"name":"Zn4FPOpMask4","units":2,"mask":"0x0000000200001000","members":["Zn4FP45"]},{"name":"Zn4FPOpMask01","units":2,"mask":"0x0000000400000c00","members":["Zn4FP2","Zn4FP3"]},{"name":"Zn4FPSt","units":1,"mask":"0x0000000000002000","members":[]},{"name":"Zn4FPU0123","units":4,"mask":"0x0000000800000f00","members":["Zn4FP0","Zn4FP1","Zn4FP2","Zn4FP3"]},{"name":"Zn4FPVAdd01","units":2,"mask":"0x0000001000000300","members":["Zn4FP0","Zn4FP1"]},{"name":"Zn4FPVAdd12","units":2,"mask":"0x0000002000000600","members":["Zn4FP1","Zn4FP2"]},{"name":"Zn4FPVAdd0123","units":4,"mask":"0x0000004000000f00","members":["Zn4FP0","Zn4FP1","Zn4FP2","Zn4FP3"]},{"name":"Zn4FPVMisc0123","units":4,"mask":"0x0000008000000f00","members":["Zn4FP0","Zn4FP1","Zn4FP2","Zn4FP3"]},{"name":"Zn4FPVMul01","units":2,"mask":"0x0000010000000900","members":["Zn4FP0","Zn4FP3"]},{"name":"Zn4FPVShift01","units":2,"mask":"0x0000020000000600","members":["Zn4FP1","Zn4FP2"]},{"name":"Zn4FPVShuf01","units":2,"mask":"0x0000040000000600","members":["Zn4FP1","Zn4FP2"]},{"name":"Zn4Int","units":9,"mask":"0x00000800000000ff","members":["Zn4ALU0","Zn4AGU0","Zn4ALU0","Zn4ALU1","Zn4AGU1","Zn4ALU2","Zn4AGU2","Zn4ALU3","Zn4BRU1"]},{"name":"Zn4LSU","units":3,"mask":"0x0000000000004000","members":[]},{"name":"Zn4Load","units":3,"mask":"0x0000000000008000","members":[]},{"name":"Zn4Store","units":2,"mask":"0x0000000000010000","members":[]}]}],"calls":[{"benchmark":"spin","nodes":[{"function":"spin","parent":null,"base":955480,"head":1655480},{"function":"_dl_start","parent":0,"base":236589,"head":236589},{"function":"_dl_sysdep_start","parent":1,"base":235239,"head":235239},{"function":"__GI___tunables_init","parent":2,"base":9500,"head":9500},{"function":"_dl_x86_init_cpu_features","parent":2,"base":7544,"head":7544},{"function":"init_cpu_features","parent":4,"base":7536,"head":7536},{"function":"handle_intel","parent":5,"base":5144,"head":5144},{"function":"intel_check_word","parent":6,"base":4304,"head":4304},{"function":"dl_main","parent":2,"base":217511,"head":217511},{"function":"_dl_init_paths","parent":8,"base":4534,"head":4534},{"function":"_dl_important_hwcaps","parent":9,"base":3954,"head":3954},{"function":"_dl_map_object_deps","parent":8,"base":11663,"head":11663},{"function":"[ld-linux-x86-64.so.2]","parent":11,"base":9100,"head":9100},{"function":"_dl_catch_exception","parent":12,"base":9096,"head":9096},{"function":"openaux","parent":13,"base":8896,"head":8896},{"function":"_dl_map_object","parent":14,"base":8828,"head":8828},{"function":"_dl_load_cache_lookup","parent":15,"base":2646,"head":2646},{"function":"search_cache","parent":16,"base":2074,"head":2074},{"function":"_dl_map_object_from_fd","parent":15,"base":4348,"head":4348},{"function":"_dl_receive_error","parent":8,"base":8216,"head":8216},{"function":"version_check_doit","parent":19,"base":8184,"head":8184},{"function":"_dl_check_all_versions","parent":20,"base":8164,"head":8164},{"function":"_dl_check_map_versions","parent":21,"base":8048,"head":8048},{"function":"_dl_relocate_object","parent":8,"base":179042,"head":179042},{"function":"_dl_lookup_symbol_x","parent":23,"base":117246,"head":117246},{"function":"do_lookup_x","parent":24,"base":76202,"head":76202},{"function":"check_match","parent":25,"base":25260,"head":25260},{"function":"strcmp","parent":26,"base":11556,"head":11556},{"function":"__rtld_malloc_init_real","parent":8,"base":4140,"head":4140},{"function":"lookup_malloc_symbol","parent":28,"base":3926,"head":3926},{"function":"_dl_lookup_symbol_x","parent":29,"base":3598,"head":3598},{"function":"do_lookup_x","parent":30,"base":2566,"head":2566},{"function":"_dl_call_libc_early_init","parent":8,"base":2580,"head":2580},{"function":"__libc_early_init","parent":32,"base":2074,"head":2074},{"function":"__libc_start_main","parent":0,"base":717667,"head":1417667},{"function":"__libc_start_call_main","parent":34,"base":715803,"head":1415803},{"function":"main","parent":35,"base":700013,"head":1400013},{"function":"spin","parent":36,"base":700004,"head":1400004},{"function":"[dash]","parent":35,"base":14660,"head":14660},{"function":"malloc","parent":38,"base":3764,"head":3764},{"function":"_int_malloc","parent":39,"base":1712,"head":1712}]}],"diff":[{"base":"turns.h","head":"turns.h","binary":false,"hunks":[[{"origin":"-","text":"#define TURNS 100000","base":1},{"origin":"+","text":"#define TURNS 200000","head":1}]]}],"unexecuted":[],"inputs":[],"notes":[],"manifests":[],"variants":[],"skipped_groups":[],"title":"Spin twice as long","engine":"translator","environment":"translator-248b3df70d54329e","geometric_mean":null}');
+INSERT INTO "reports" VALUES(3,'{"verdict":"regressed","reason":null,"base":{"commit":"782406768e0576023341a7258963ee022fdeb973","tree":"478085a563f7f654a255037c1a9fd3afd1b7dd64","trusted":true},"head":{"commit":null,"tree":"7fafed6ab15e37ec79baa67c4fe57ef5cb5a724f","build_reused":false,"stages_reused":0},"steps":{"check_out":12514000,"build":560540000,"count":1127585000,"time":199323000,"explain":1232028000},"rows":[{"benchmark":"main","metric":"code_size","unit":"bytes","better":"lower","decides":false,"base":406,"head":406,"percent":0,"threshold":1,"status":"unchanged","reason":null,"repeats":1},{"benchmark":"main","metric":"data_size","unit":"bytes","better":"lower","decides":false,"base":1589,"head":1589,"percent":0,"threshold":1,"status":"unchanged","reason":null,"repeats":1},{"benchmark":"spin","metric":"instructions","unit":"count","better":"lower","decides":true,"base":1655480,"head":2355480,"percent":42.2838,"threshold":0.2,"status":"regressed","reason":null,"repeats":6,"reused":false,"base_reused":true,"threaded":true,"spread":0.0},{"benchmark":"spin","metric":"wall_time","unit":"ns","better":"lower","decides":true,"base":29722521,"head":4935892,"percent":-83.3934,"threshold":1000000,"status":"unchanged","reason":null,"repeats":1},{"benchmark":"spin","metric":"cpu_time","unit":"ns","better":"lower","decides":false,"base":1363000,"head":1405000,"percent":3.0814,"threshold":1000000,"status":"unchanged","reason":null,"repeats":1},{"benchmark":"spin","metric":"max_rss","unit":"bytes","better":"lower","decides":false,"base":1642496,"head":1675264,"percent":1.995,"threshold":15.9601,"status":"unchanged","reason":null,"repeats":1},{"benchmark":"spin","metric":"heap_allocations","unit":"count","better":"lower","decides":false,"base":15,"head":15,"percent":0,"threshold":5,"status":"unchanged","reason":null,"repeats":1},{"benchmark":"spin","metric":"heap_bytes","unit":"bytes","better":"lower","decides":false,"base":656,"head":656,"percent":0,"threshold":5,"status":"unchanged","reason":null,"repeats":1},{"benchmark":"spin","metric":"estimated_cycles","unit":"count","better":"lower","decides":false,"base":345161,"head":487937,"percent":41.365,"threshold":5,"status":"regressed","reason":null,"repeats":1,"analysed_percent":99.5}],"failures":[],"blame":[{"benchmark":"spin","metric":"instructions","function":"main","file":"turns.h","line":1,"side":"head","delta":700000,"text":"#define TURNS 300000","indirect":0,"guess":false}],"functions":[{"benchmark":"spin","function":"spin","object":"/tare/src/main","base":1400004,"head":2100004,"delta":700000}],"loops":[{"benchmark":"spin","function":"spin","file":"main.c","line":6,"kind":"loop","status":"same","triple":"x86_64-pc-linux-gnu","cpu":"znver5","percent":0.0,"base":{"function":"spin","file":"main.c","line":6,"iterations":199999,"block_throughput":1.33,"cycles_per_iteration":1.43,"ipc":4.9,"uops":7,"dispatch_width":6,"instructions":[{"text":"movq -8(%rsp), %rax","uops":1,"latency":5,"reciprocal_throughput":0.33,"may_load":true,"may_store":false,"side_effects":false,"critical":false,"pressure":{"Zn4AGU0":0.33,"Zn4AGU1":0.33,"Zn4AGU2":0.34,"Zn4LSU.0":0.02,"Zn4LSU.1":0.02,"Zn4LSU.2":0.96,"Zn4Load.0":0.33,"Zn4Load.1":0.33,"Zn4Load.2":0.34},"file":"main.c","line":6},{"text":"addq $1, %rax","uops":1,"latency":1,"reciprocal_throughput":0.25,"may_load":false,"may_store":false,"side_effects":false,"critical":false,"pressure":{"Zn4ALU0":0.02,"Zn4ALU1":0.32,"Zn4ALU2":0.34,"Zn4ALU3":0.32},"file":"main.c","line":6},{"text":"movq %rax, -8(%rsp)","uops":1,"latency":1,"reciprocal_throughput":1.0,"may_load":false,"may_store":true,"side_effects":false,"critical":true,"pressure":{"Zn4AGU0":0.33,"Zn4AGU1":0.34,"Zn4AGU2":0.33,"Zn4LSU.0":0.68,"Zn4LSU.1":1.3,"Zn4LSU.2":0.02,"Zn4Store.0":1.0,"Zn4Store.1":1.0},"file":"main.c","line":6},{"text":"movq -8(%rsp), %rax","uops":1,"latency":5,"reciprocal_throughput":0.33,"may_load":true,"may_store":false,"side_effects":false,"critical":false,"pressure":{"Zn4AGU0":0.34,"Zn4AGU1":0.33,"Zn4AGU2":0.33,"Zn4LSU.0":0.63,"Zn4LSU.1":0.02,"Zn4LSU.2":0.35,"Zn4Load.0":0.33,"Zn4Load.1":0.34,"Zn4Load.2":0.33},"file":"main.c","line":6},{"text":"cmpq %rdi, %rax","uops":1,"latency":1,"reciprocal_throughput":0.25,"may_load":false,"may_store":false,"side_effects":false,"critical":false,"pressure":{"Zn4ALU1":0.34,"Zn4ALU2":0.32,"Zn4ALU3":0.34},"file":"main.c","line":6},{"text":"jge","uops":1,"latency":1,"reciprocal_throughput":0.5,"may_load":false,"may_store":false,"side_effects":false,"critical":false,"pressure":{"Zn4ALU0":0.54,"Zn4BRU1":0.46},"file":"main.c","line":6},{"text":"jmp","uops":1,"latency":1,"reciprocal_throughput":0.5,"may_load":false,"may_store":false,"side_effects":false,"critical":false,"pressure":{"Zn4ALU0":0.45,"Zn4BRU1":0.55},"file":"main.c","line":6}],"pressure":{"Zn4AGU0":1.0,"Zn4AGU1":1.0,"Zn4AGU2":1.0,"Zn4ALU0":1.01,"Zn4ALU1":0.66,"Zn4ALU2":0.66,"Zn4ALU3":0.66,"Zn4BRU1":1.01,"Zn4LSU.0":1.33,"Zn4LSU.1":1.34,"Zn4LSU.2":1.33,"Zn4Load.0":0.66,"Zn4Load.1":0.67,"Zn4Load.2":0.67,"Zn4Store.0":1.0,"Zn4Store.1":1.0},"bottleneck":"Zn4LSU.1 is busy for 1.3 of the 1.4 cycles, most of all with movq","calls":0,"string_instructions":0,"length":7},"head":{"function":"spin","file":"main.c","line":6,"iterations":299999,"block_throughput":1.33,"cycles_per_iteration":1.43,"ipc":4.9,"uops":7,"dispatch_width":6,"instructions":[{"text":"movq -8(%rsp), %rax","uops":1,"latency":5,"reciprocal_throughput":0.33,"may_load":true,"may_store":false,"side_effects":false,"critical":false,"pressure":{"Zn4AGU0":0.33,"Zn4AGU1":0.33,"Zn4AGU2":0.34,"Zn4LSU.0":0.02,"Zn4LSU.1":0.02,"Zn4LSU.2":0.96,"Zn4Load.0":0.33,"Zn4Load.1":0.33,"Zn4Load.2":0.34},"file":"main.c","line":6},{"text":"addq $1, %rax","uops":1,"latency":1,"reciprocal_throughput":0.25,"may_load":false,"may_store":false,"side_effects":false,"critical":false,"pressure":{"Zn4ALU0":0.02,"Zn4ALU1":0.32,"Zn4ALU2":0.34,"Zn4ALU3":0.32},"file":"main.c","line":6},{"text":"movq %rax, -8(%rsp)","uops":1,"latency":1,"reciprocal_throughput":1.0,"may_load":false,"may_store":true,"side_effects":false,"critical":true,"pressure":{"Zn4AGU0":0.33,"Zn4AGU1":0.34,"Zn4AGU2":0.33,"Zn4LSU.0":0.68,"Zn4LSU.1":1.3,"Zn4LSU.2":0.02,"Zn4Store.0":1.0,"Zn4Store.1":1.0},"file":"main.c","line":6},{"text":"movq -8(%rsp), %rax","uops":1,"latency":5,"reciprocal_throughput":0.33,"may_load":true,"may_store":false,"side_effects":false,"critical":false,"pressure":{"Zn4AGU0":0.34,"Zn4AGU1":0.33,"Zn4AGU2":0.33,"Zn4LSU.0":0.63,"Zn4LSU.1":0.02,"Zn4LSU.2":0.35,"Zn4Load.0":0.33,"Zn4Load.1":0.34,"Zn4Load.2":0.33},"file":"main.c","line":6},{"text":"cmpq %rdi, %rax","uops":1,"latency":1,"reciprocal_throughput":0.25,"may_load":false,"may_store":false,"side_effects":false,"critical":false,"pressure":{"Zn4ALU1":0.34,"Zn4ALU2":0.32,"Zn4ALU3":0.34},"file":"main.c","line":6},{"text":"jge","uops":1,"latency":1,"reciprocal_throughput":0.5,"may_load":false,"may_store":false,"side_effects":false,"critical":false,"pressure":{"Zn4ALU0":0.54,"Zn4BRU1":0.46},"file":"main.c","line":6},{"text":"jmp","uops":1,"latency":1,"reciprocal_throughput":0.5,"may_load":false,"may_store":false,"side_effects":false,"critical":false,"pressure":{"Zn4ALU0":0.45,"Zn4BRU1":0.55},"file":"main.c","line":6}],"pressure":{"Zn4AGU0":1.0,"Zn4AGU1":1.0,"Zn4AGU2":1.0,"Zn4ALU0":1.01,"Zn4ALU1":0.66,"Zn4ALU2":0.66,"Zn4ALU3":0.66,"Zn4BRU1":1.01,"Zn4LSU.0":1.33,"Zn4LSU.1":1.34,"Zn4LSU.2":1.33,"Zn4Load.0":0.66,"Zn4Load.1":0.67,"Zn4Load.2":0.67,"Zn4Store.0":1.0,"Zn4Store.1":1.0},"bottleneck":"Zn4LSU.1 is busy for 1.3 of the 1.4 cycles, most of all with movq","calls":0,"string_instructions":0,"length":7}}],"cpus":[{"name":"znver5","triple":"x86_64-pc-linux-gnu","llvm_version":"19.1.7","resources":[{"name":"Zn4AGU0","units":1,"mask":"0x0000000000000001","members":[]},{"name":"Zn4AGU1","units":1,"mask":"0x0000000000000002","members":[]},{"name":"Zn4AGU2","units":1,"mask":"0x0000000000000004","members":[]},{"name":"Zn4AGU012","units":3,"mask":"0x0000000000020007","members":["Zn4AGU0","Zn4AGU1","Zn4AGU2"]},{"name":"Zn4ALU0","units":1,"mask":"0x0000000000000008","members":[]},{"name":"Zn4ALU1","units":1,"mask":"0x0000000000000010","members":[]},{"name":"Zn4ALU2","units":1,"mask":"0x0000000000000020","members":[]},{"name":"Zn4ALU3","units":1,"mask":"0x0000000000000040","members":[]},{"name":"Zn4ALU03","units":2,"mask":"0x0000000000040048","members":["Zn4ALU0","Zn4ALU3"]},{"name":"Zn4ALU12","units":2,"mask":"0x0000000000080030","members":["Zn4ALU1","Zn4ALU2"]},{"name":"Zn4ALU0123","units":4,"mask":"0x0000000000100078","members":["Zn4ALU0","Zn4ALU1","Zn4ALU2","Zn4ALU3"]},{"name":"Zn4BRU1","units":1,"mask":"0x0000000000000080","members":[]},{"name":"Zn4BRU01","units":2,"mask":"0x0000000000200088","members":["Zn4ALU0","Zn4BRU1"]},{"name":"Zn4FP","units":6,"mask":"0x0000000000401f00","members":["Zn4FP0","Zn4FP2","Zn4FP1","Zn4FP3","Zn4FP45"]},{"name":"Zn4FP0","units":1,"mask":"0x0000000000000100","members":[]},{"name":"Zn4FP1","units":1,"mask":"0x0000000000000200","members":[]},{"name":"Zn4FP2","units":1,"mask":"0x0000000000000400","members":[]},{"name":"Zn4FP3","units":1,"mask":"0x0000000000000800","members":[]},{"name":"Zn4FP45","units":2,"mask":"0x0000000000001000","members":[]},{"name":"Zn4FPAES01","units":2,"mask":"0x0000000000800300","members":["Zn4FP0","Zn4FP1"]},{"name":"Zn4FPCLM01","units":2,"mask":"0x0000000001000300","members":["Zn4FP0","Zn4FP1"]},{"name":"Zn4FPFAdd01","units":2,"mask":"0x0000000002000c00","members":["Zn4FP2","Zn4FP3"]},{"name":"Zn4FPFCvt01","units":2,"mask":"0x0000000004000c00","members":["Zn4FP2","Zn4FP3"]},{"name":"Zn4FPFMisc01","units":2,"mask":"0x0000000008000300","members":["Zn4FP0","Zn4FP1"]},{"name":"Zn4FPFMisc12","units":2,"mask":"0x0000000010000600","members":["Zn4FP1","Zn4FP2"]},{"name":"Zn4FPFMisc23","units":2,"mask":"0x0000000020000c00","members":["Zn4FP2","Zn4FP3"]},{"name":"Zn4FPFMisc123","units":3,"mask":"0x0000000040000e00","members":["Zn4FP1","Zn4FP2","Zn4FP3"]},{"name":"Zn4FPFMisc0123","units":4,"mask":"0x0000000080000f00","members":["Zn4FP0","Zn4FP1","Zn4FP2","Zn4FP3"]},{"name":"Zn4FPFMul01","units":2,"mask":"0x0000000100000300","members":["Zn4FP0","Zn4FP1"]},{"name":"Zn4FPOpMask4","units":2,"mask":"0x0000000200001000","members":["Zn4FP45"]},{"name":"Zn4FPOpMask01","units":2,"mask":"0x0000000400000c00","members":["Zn4FP2","Zn4FP3"]},{"name":"Zn4FPSt","units":1,"mask":"0x0000000000002000","members":[]},{"name":"Zn4FPU0123","units":4,"mask":"0x0000000800000f00","members":["Zn4FP0","Zn4FP1","Zn4FP2","Zn4FP3"]},{"name":"Zn4FPVAdd01","units":2,"mask":"0x0000001000000300","members":["Zn4FP0","Zn4FP1"]},{"name":"Zn4FPVAdd12","units":2,"mask":"0x0000002000000600","members":["Zn4FP1","Zn4FP2"]},{"name":"Zn4FPVAdd0123","units":4,"mask":"0x0000004000000f00","members":["Zn4FP0","Zn4FP1","Zn4FP2","Zn4FP3"]},{"name":"Zn4FPVMisc0123","units":4,"mask":"0x0000008000000f00","members":["Zn4FP0","Zn4FP1","Zn4FP2","Zn4FP3"]},{"name":"Zn4FPVMul01","units":2,"mask":"0x0000010000000900","members":["Zn4FP0","Zn4FP3"]},{"name":"Zn4FPVShift01","units":2,"mask":"0x0000020000000600","members":["Zn4FP1","Zn4FP2"]},{"name":"Zn4FPVShuf01","units":2,"mask":"0x0000040000000600","members":["Zn4FP1","Zn4FP2"]},{"name":"Zn4Int","units":9,"mask":"0x00000800000000ff","members":["Zn4ALU0","Zn4AGU0","Zn4ALU0","Zn4ALU1","Zn4AGU1","Zn4ALU2","Zn4AGU2","Zn4ALU3","Zn4BRU1"]},{"name":"Zn4LSU","units":3,"mask":"0x0000000000004000","members":[]},{"name":"Zn4Load","units":3,"mask":"0x0000000000008000","members":[]},{"name":"Zn4Store","units":2,"mask":"0x0000000000010000","members":[]}]}],"calls":[{"benchmark":"spin","nodes":[{"function":"spin","parent":null,"base":1655480,"head":2355480},{"function":"_dl_start","parent":0,"base":236589,"head":236589},{"function":"_dl_sysdep_start","parent":1,"base":235239,"head":235239},{"function":"__GI___tunables_init","parent":2,"base":9500,"head":9500},{"function":"_dl_x86_init_cpu_features","parent":2,"base":7544,"head":7544},{"function":"init_cpu_features","parent":4,"base":7536,"head":7536},{"function":"handle_intel","parent":5,"base":5144,"head":5144},{"function":"intel_check_word","parent":6,"base":4304,"head":4304},{"function":"dl_main","parent":2,"base":217511,"head":217511},{"function":"_dl_init_paths","parent":8,"base":4534,"head":4534},{"function":"_dl_important_hwcaps","parent":9,"base":3954,"head":3954},{"function":"_dl_map_object_deps","parent":8,"base":11663,"head":11663},{"function":"[ld-linux-x86-64.so.2]","parent":11,"base":9100,"head":9100},{"function":"_dl_catch_exception","parent":12,"base":9096,"head":9096},{"function":"openaux","parent":13,"base":8896,"head":8896},{"function":"_dl_map_object","parent":14,"base":8828,"head":8828},{"function":"_dl_load_cache_lookup","parent":15,"base":2646,"head":2646},{"function":"_dl_map_object_from_fd","parent":15,"base":4348,"head":4348},{"function":"_dl_receive_error","parent":8,"base":8216,"head":8216},{"function":"version_check_doit","parent":18,"base":8184,"head":8184},{"function":"_dl_check_all_versions","parent":19,"base":8164,"head":8164},{"function":"_dl_check_map_versions","parent":20,"base":8048,"head":8048},{"function":"_dl_relocate_object","parent":8,"base":179042,"head":179042},{"function":"_dl_lookup_symbol_x","parent":22,"base":117246,"head":117246},{"function":"do_lookup_x","parent":23,"base":76202,"head":76202},{"function":"check_match","parent":24,"base":25260,"head":25260},{"function":"strcmp","parent":25,"base":11556,"head":11556},{"function":"__rtld_malloc_init_real","parent":8,"base":4140,"head":4140},{"function":"lookup_malloc_symbol","parent":27,"base":3926,"head":3926},{"function":"_dl_lookup_symbol_x","parent":28,"base":3598,"head":3598},{"function":"do_lookup_x","parent":29,"base":2566,"head":2566},{"function":"_dl_call_libc_early_init","parent":8,"base":2580,"head":2580},{"function":"__libc_start_main","parent":0,"base":1417667,"head":2117667},{"function":"__libc_start_call_main","parent":32,"base":1415803,"head":2115803},{"function":"main","parent":33,"base":1400013,"head":2100013},{"function":"spin","parent":34,"base":1400004,"head":2100004},{"function":"[dash]","parent":33,"base":14660,"head":14660},{"function":"malloc","parent":36,"base":3764,"head":3764}]}],"diff":[{"base":"turns.h","head":"turns.h","binary":false,"hunks":[[{"origin":"-","text":"#define TURNS 200000","base":1},{"origin":"+","text":"#define TURNS 300000","head":1}]]}],"unexecuted":[],"inputs":[],"notes":[],"manifests":[],"variants":[],"skipped_groups":[],"title":"Spin for l''été 🦀","engine":"translator","environment":"translator-248b3df70d54329e","geometric_mean":null}');
+CREATE TABLE results (
+    project_id BIGINT NOT NULL REFERENCES projects,
+    key        TEXT NOT NULL,
+    reusable   BOOLEAN NOT NULL,
+    document   JSON NOT NULL,
+    PRIMARY KEY (project_id, key)
+);
+INSERT INTO "results" VALUES(1,'680685f94679f62e508213a2600713ff5f995c7f6aa9608221d27469c9ea94cd',1,'{"key":"680685f94679f62e508213a2600713ff5f995c7f6aa9608221d27469c9ea94cd","tree":"478085a563f7f654a255037c1a9fd3afd1b7dd64","environment":"translator-248b3df70d54329e","benchmark":"spin","reusable":true,"samples":{"instructions":[1655480,1655480,1655480,1655480,1655480,1655480]},"cases":{},"definition":"{\"name\":\"\",\"run\":\"./main\",\"native_cpu\":false}","siblings":["spin"],"resolutions":null}');
+INSERT INTO "results" VALUES(1,'4f81479646fd33f67664407ea007f5ec0d10d74c5f607fd9a15e5ef3488a7837',1,'{"key":"4f81479646fd33f67664407ea007f5ec0d10d74c5f607fd9a15e5ef3488a7837","tree":"6625c4f8ef54807602c26e1cbe458ff6ba69904b","environment":"translator-248b3df70d54329e","benchmark":"spin","reusable":true,"samples":{"instructions":[955480,955480,955480,955480,955480,955480]},"cases":{},"definition":"{\"name\":\"\",\"run\":\"./main\",\"native_cpu\":false}","siblings":["spin"],"resolutions":null}');
+INSERT INTO "results" VALUES(1,'409f4b022725cc34532c474f407c45f6bba7f4820c74c2598ff35bc6788db3bb',1,'{"key":"409f4b022725cc34532c474f407c45f6bba7f4820c74c2598ff35bc6788db3bb","tree":"b478899646f08df2aab4bf978f3e13329ad516f4","environment":"translator-248b3df70d54329e","benchmark":"spin","reusable":true,"samples":{"instructions":[1655480,1655480,1655480,1655480,1655480,1655480]},"cases":{},"definition":"{\"name\":\"\",\"run\":\"./main\",\"native_cpu\":false}","siblings":["spin"]}');
+INSERT INTO "results" VALUES(1,'7996f64c7aade43886fa3db02ec8b86702a026d3c69f92634f37a60d5152e73a',1,'{"key":"7996f64c7aade43886fa3db02ec8b86702a026d3c69f92634f37a60d5152e73a","tree":"7fafed6ab15e37ec79baa67c4fe57ef5cb5a724f","environment":"translator-248b3df70d54329e","benchmark":"spin","reusable":true,"samples":{"instructions":[2355480,2355480,2355480,2355480,2355480,2355480]},"cases":{},"definition":"{\"name\":\"\",\"run\":\"./main\",\"native_cpu\":false}","siblings":["spin"]}');
+CREATE TABLE review_systems (
+    project_id BIGINT PRIMARY KEY REFERENCES projects,
+    stamp      TEXT NOT NULL, -- Random, and new with each change of the settings.
+    settings   JSON NOT NULL,
+    secrets    TEXT NOT NULL, -- Sealed by the vault, like the next.
+    memory     TEXT,          -- What the system has told us: our account, passing tokens.
+    checked    JSON,          -- What the check of the settings found.
+    polled_at  BIGINT NOT NULL -- By the system's clock, in seconds.
+);
+INSERT INTO "review_systems" VALUES(1,'b06a853b7b3f7c5e','{"username":null,"app_id":null,"writers":[],"run_for":"writers","quiet":false,"poll_seconds":900,"kind":"github","url":"http://forge.example.invalid","repository":"Codertocat/Hello-World","label":"tare"}','/cKrj8pXkutYXAt76kQyI91v+4cmfkfFXFM5e8TQLGVdNh4RP0unnCY8FVup17610WfOXq1gofFSW/3mX1w/aPUUPoytQfsSLplJLeZzU3uX3zsojL1zGWTXulcWug==','7aFHuzPD3N73ghWS7Mi1EuD09Jufyjvw/u+G9bbpEdCz9p2S8Mabyrw+KlljaU1wA3feUflu7Y95hEr2v/a7BNvq32MsQqO1YtvkYlMiFt/c9EdTq2s=','{"state":"connected","problem":null,"account":"perfbot","webhook":"manual","warnings":[]}',1798909617);
+CREATE TABLE reviews (
+    id         INTEGER PRIMARY KEY,
+    project_id BIGINT NOT NULL REFERENCES projects,
+    key        TEXT NOT NULL,
+    title      TEXT,
+    revisions  INTEGER NOT NULL, -- The number of the latest.
+    created_at TIMESTAMPTZ NOT NULL, review_state TEXT NOT NULL DEFAULT 'open', review_url TEXT, review_author TEXT, landed_commit TEXT, landed_with TEXT,
+    UNIQUE (project_id, key)
+);
+INSERT INTO "reviews" VALUES(1,1,'1','Sum faster',1,'2027-01-02T17:07:28.717Z','open','http://forge.example.invalid/Codertocat/Hello-World/pull/1','alice',NULL,NULL);
+INSERT INTO "reviews" VALUES(2,1,'commit/4142e5a76527','Spin twice as long',1,'2027-01-02T17:07:33.817Z','merged',NULL,NULL,'4142e5a76527f8241a595c2f6c3f64b0730a3a35','ongoing');
+INSERT INTO "reviews" VALUES(3,1,'longer','Spin for l''été 🦀',1,'2027-01-02T17:07:39.876Z','open',NULL,NULL,NULL,NULL);
+INSERT INTO "reviews" VALUES(4,1,'review-1efa30c77e31',NULL,1,'2027-01-02T17:07:43.711Z','open',NULL,NULL,NULL,NULL);
+CREATE TABLE revisions (
+    id             INTEGER PRIMARY KEY,
+    project_id     BIGINT NOT NULL REFERENCES projects,
+    review_id      BIGINT NOT NULL REFERENCES reviews,
+    number         INTEGER NOT NULL,
+    title          TEXT,
+    requested_base TEXT, -- As the submitter named them. Without a head there is a patch.
+    requested_head TEXT,
+    base           TEXT, -- Object ids, once a worker has found them.
+    head           TEXT,
+    tree           TEXT,
+    state          TEXT NOT NULL DEFAULT 'queued',
+    step           INTEGER NOT NULL DEFAULT 1, -- Grows with each change of state or progress.
+    progress       TEXT,
+    verdict        TEXT,
+    error          TEXT,
+    created_at     TIMESTAMPTZ NOT NULL,
+    ended_at       TIMESTAMPTZ, receiver TEXT, head_ref TEXT, approved BOOLEAN NOT NULL DEFAULT FALSE, awaits_approval BOOLEAN NOT NULL DEFAULT FALSE, accepted JSON, pending_since TIMESTAMPTZ, expired_at TIMESTAMPTZ,
+    UNIQUE (review_id, number)
+);
+INSERT INTO "revisions" VALUES(1,1,1,1,'Sum faster','refs/heads/main','57e8a7776d6892a83f2a49678f8141f4fb883e62','aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa','57e8a7776d6892a83f2a49678f8141f4fb883e62','cccccccccccccccccccccccccccccccccccccccc','done',6,NULL,'regressed',NULL,'2027-01-02T17:07:28.718Z','2027-01-02T17:07:28.747Z','57e8a7776d6892a83f2a49678f8141f4fb883e62','refs/pull/1/head',1,0,'{"by":"alice","reason":"it is worth it","at":"2027-01-02T17:07:28.919Z"}','2027-01-02T17:07:28.722Z',NULL);
+INSERT INTO "revisions" VALUES(2,1,2,1,'Spin twice as long','69d067c242be36e94d3845f4ff6f2d9faeea3c73','4142e5a76527f8241a595c2f6c3f64b0730a3a35','69d067c242be36e94d3845f4ff6f2d9faeea3c73','4142e5a76527f8241a595c2f6c3f64b0730a3a35','b478899646f08df2aab4bf978f3e13329ad516f4','done',11,NULL,'regressed',NULL,'2027-01-02T17:07:33.818Z','2027-01-02T17:07:39.506Z','4142e5a76527f8241a595c2f6c3f64b0730a3a35',NULL,1,0,NULL,'2027-01-02T17:07:33.887Z',NULL);
+INSERT INTO "revisions" VALUES(3,1,3,1,'Spin for l''été 🦀',NULL,NULL,'782406768e0576023341a7258963ee022fdeb973',NULL,'7fafed6ab15e37ec79baa67c4fe57ef5cb5a724f','done',12,NULL,'regressed',NULL,'2027-01-02T17:07:39.876Z','2027-01-02T17:07:43.510Z',NULL,NULL,0,0,NULL,'2027-01-02T17:07:39.888Z',NULL);
+INSERT INTO "revisions" VALUES(4,1,4,1,NULL,NULL,NULL,NULL,NULL,NULL,'queued',2,'waiting for a worker',NULL,NULL,'2027-01-02T17:07:43.711Z',NULL,NULL,NULL,0,0,NULL,'2027-01-02T17:07:43.712Z',NULL);
+CREATE TABLE samples (
+    snapshot_id BIGINT NOT NULL,
+    block       INTEGER NOT NULL,
+    content     BYTEA NOT NULL,
+    PRIMARY KEY (snapshot_id, block)
+);
+INSERT INTO "samples" VALUES(1,0,X'00000000B842394100000000B842394100000000B842394100000000B842394100000000B842394100000000B8423941');
+INSERT INTO "samples" VALUES(2,0,X'00000000B0282D4100000000B0282D4100000000B0282D4100000000B0282D4100000000B0282D4100000000B0282D41');
+INSERT INTO "samples" VALUES(3,0,X'00000000B842394100000000B842394100000000B842394100000000B842394100000000B842394100000000B8423941');
+INSERT INTO "samples" VALUES(4,0,X'000000008CF84141000000008CF84141000000008CF84141000000008CF84141000000008CF84141000000008CF84141');
+INSERT INTO "samples" VALUES(5,0,X'0000000084D7974100000000DE399A4100000000389C9C41');
+INSERT INTO "samples" VALUES(6,0,X'0000000084D7974100000000DE399A4100000000389C9C41');
+CREATE TABLE searches (
+    track_id    BIGINT NOT NULL REFERENCES tracks,
+    commit_id   BIGINT NOT NULL REFERENCES commits,
+    tries       INTEGER NOT NULL,
+    is_answered BOOLEAN NOT NULL,
+    PRIMARY KEY (track_id, commit_id)
+) WITHOUT ROWID;
+INSERT INTO "searches" VALUES(1,4,1,1);
+CREATE TABLE series (
+    project_id       BIGINT NOT NULL REFERENCES projects,
+    number           INTEGER NOT NULL, -- From 1, without gaps.
+    benchmark        TEXT NOT NULL,
+    metric           TEXT NOT NULL,
+    unit             TEXT NOT NULL,
+    higher_is_better BOOLEAN NOT NULL, -- Of its imported values.
+    authority        INTEGER NOT NULL DEFAULT 0, -- Who said so: see server/store/series.h.
+    threshold        DOUBLE PRECISION, -- NULL in these two: the metric's own.
+    decides          BOOLEAN,
+    former           INTEGER,          -- The series that it continues.
+    is_former        BOOLEAN NOT NULL DEFAULT FALSE,
+    PRIMARY KEY (project_id, number),
+    UNIQUE (project_id, benchmark, metric)
+) WITHOUT ROWID;
+INSERT INTO "series" VALUES(1,1,'spin','instructions','count',0,0,NULL,NULL,NULL,0);
+INSERT INTO "series" VALUES(1,2,'read','wall_time','ns',0,0,NULL,NULL,NULL,1);
+INSERT INTO "series" VALUES(1,3,'parse','wall_time','ns',0,0,NULL,NULL,2,0);
+CREATE TABLE sessions (
+    hash       TEXT PRIMARY KEY,
+    token_id   BIGINT NOT NULL REFERENCES tokens, -- The session can do what this can, while it can.
+    expires_at TIMESTAMPTZ NOT NULL
+);
+INSERT INTO "sessions" VALUES('921c339060feb2238b872fd39644752f57fe34b82ad3b0230d2e2f0f83364156',2,'2027-02-01T17:07:43.725Z');
+CREATE TABLE settings (
+    name  TEXT PRIMARY KEY,
+    value TEXT NOT NULL
+);
+INSERT INTO "settings" VALUES('key_check','WHEyH04Pd8BPFJ6KZxcw58K4I9tocdNikwojtREgML6rPqDbwQ6i2yBvw+0=');
+CREATE TABLE sign_in_links (
+    hash       TEXT PRIMARY KEY,
+    expires_at TIMESTAMPTZ NOT NULL
+);
+INSERT INTO "sign_in_links" VALUES('b892723192faca57edc216a712a82ab2f4efb2ea5c45c45de5496ebc8c5d6e1a','2027-01-02T18:07:28.223Z');
+CREATE TABLE snapshots (
+    id             INTEGER PRIMARY KEY,
+    environment_id BIGINT NOT NULL REFERENCES environments,
+    tree           TEXT,
+    commit_id      BIGINT REFERENCES commits,
+    base_id        BIGINT NOT NULL DEFAULT 0, -- Unless 0, it is no part of any history.
+    blocks         BYTEA, -- A bit for each block that it has.
+    cases          JSON,  -- See server/store/snapshots.h.
+    updated_at     TIMESTAMPTZ NOT NULL
+);
+INSERT INTO "snapshots" VALUES(1,1,'478085a563f7f654a255037c1a9fd3afd1b7dd64',NULL,0,X'01','{"spin":"done"}','2027-01-02T17:07:41.815Z');
+INSERT INTO "snapshots" VALUES(2,1,'6625c4f8ef54807602c26e1cbe458ff6ba69904b',NULL,0,X'01','{"spin":"done"}','2027-01-02T17:07:35.296Z');
+INSERT INTO "snapshots" VALUES(3,1,'b478899646f08df2aab4bf978f3e13329ad516f4',NULL,0,X'01','{"spin":"done"}','2027-01-02T17:07:35.308Z');
+INSERT INTO "snapshots" VALUES(4,1,'7fafed6ab15e37ec79baa67c4fe57ef5cb5a724f',NULL,0,X'01','{"spin":"done"}','2027-01-02T17:07:41.825Z');
+INSERT INTO "snapshots" VALUES(5,2,NULL,4,0,X'01','{}','2027-01-02T17:07:43.614Z');
+INSERT INTO "snapshots" VALUES(6,2,NULL,5,0,X'01','{}','2027-01-02T17:07:43.639Z');
+CREATE TABLE threads (
+    project_id BIGINT NOT NULL REFERENCES projects,
+    review     TEXT NOT NULL,
+    document   JSON NOT NULL,
+    PRIMARY KEY (project_id, review)
+);
+INSERT INTO "threads" VALUES(1,'1','{"seen":103,"receiver":"57e8a7776d6892a83f2a49678f8141f4fb883e62","target":"main","comment":101,"account":"perfbot","digest":"152ec1eae18619084c49ded8eb45011aedec2fc9b6c471b9ce6417338c29de34","noted":{"02da11ccc120c4dfb6b06456c8888eb2283430ab71b63fc7cb67d4707133ff64":true},"notice":null}');
+CREATE TABLE tokens (
+    id         INTEGER PRIMARY KEY,
+    hash       TEXT NOT NULL UNIQUE,
+    name       TEXT,
+    role       TEXT NOT NULL,
+    project_id BIGINT REFERENCES projects, -- NULL: every project.
+    server     TEXT UNIQUE,                -- Set on the token of a server's built-in workers.
+    created_at TIMESTAMPTZ NOT NULL,
+    expires_at TIMESTAMPTZ,
+    revoked_at TIMESTAMPTZ
+);
+INSERT INTO "tokens" VALUES(1,'5c994f420b2eb7734aaee52a4e8c3716cba590ca0e490d99104b1de96b4f1d1e',NULL,'worker',NULL,'example:/srv/server','2027-01-02T17:07:28.211Z',NULL,NULL);
+INSERT INTO "tokens" VALUES(2,'045a4d064b8dade17d25b2dbf9380cfc02afe8370acae0e85da835680ac9da47',NULL,'admin',NULL,NULL,'2027-01-02T17:07:28.364Z',NULL,NULL);
+INSERT INTO "tokens" VALUES(3,'5f3d75946275cfa4365285ebb919f1ce4ada380675c8e36c125e6eae63ac0a2a',NULL,'worker',NULL,NULL,'2027-01-02T17:07:29.137Z',NULL,NULL);
+CREATE TABLE tracks (
+    id             INTEGER PRIMARY KEY,
+    branch_id      BIGINT NOT NULL REFERENCES branches,
+    environment_id BIGINT NOT NULL REFERENCES environments,
+    stale_from     BIGINT,          -- The position from which its changes must be found again.
+    touched_from   BIGINT,          -- The same, for what has changed since it was claimed.
+    claimed_until  TIMESTAMPTZ,     -- By a server that is finding them.
+    misses         INTEGER NOT NULL DEFAULT 0, -- Searches declined since its last result.
+    updated_at     TIMESTAMPTZ NOT NULL,
+    UNIQUE (branch_id, environment_id)
+);
+INSERT INTO "tracks" VALUES(1,1,1,0,0,'2027-01-02T17:07:40.881Z',0,'2027-01-02T17:07:41.815Z');
+INSERT INTO "tracks" VALUES(2,1,2,NULL,NULL,'2027-01-02T17:07:42.704Z',0,'2027-01-02T17:07:43.639Z');
+CREATE TABLE workers (
+    id       INTEGER PRIMARY KEY,
+    token_id BIGINT NOT NULL REFERENCES tokens,
+    name     TEXT NOT NULL,
+    scope    BIGINT NOT NULL, -- Its token's project, or 0.
+    labels   JSON NOT NULL,
+    offer    TEXT NOT NULL,   -- The labels, for a job's pattern to match.
+    state    TEXT NOT NULL,   -- ready, draining or gone.
+    seen_at  TIMESTAMPTZ NOT NULL,
+    UNIQUE (token_id, name)
+);
+INSERT INTO "workers" VALUES(1,2,'unnamed',0,'[]','','ready','2027-01-02T17:07:28.690Z');
+INSERT INTO "workers" VALUES(2,3,'example:6277',0,'[]','','gone','2027-01-02T17:07:39.905Z');
+CREATE INDEX reviews_by_project ON reviews (project_id, id);
+CREATE INDEX revisions_by_project ON revisions (project_id, id);
+CREATE UNIQUE INDEX jobs_by_lease ON jobs (lease) WHERE lease IS NOT NULL;
+CREATE UNIQUE INDEX jobs_by_key ON jobs (project_id, kind, key) WHERE key IS NOT NULL;
+CREATE INDEX jobs_by_revision ON jobs (revision_id);
+CREATE INDEX jobs_by_start ON jobs (project_id, started_at) WHERE started_at IS NOT NULL;
+CREATE INDEX jobs_queued ON jobs (project_id, priority, is_fresh, id) WHERE state = 'queued';
+CREATE INDEX jobs_of_reviews ON jobs (created_at) WHERE state = 'queued' AND priority = 0;
+CREATE INDEX jobs_with_labels ON jobs (id) WHERE state = 'queued' AND label_pattern <> '%';
+CREATE INDEX jobs_running ON jobs (project_id) WHERE state = 'running';
+CREATE INDEX jobs_by_worker ON jobs (worker) WHERE state = 'running' AND worker IS NOT NULL;
+CREATE INDEX jobs_unended ON jobs (id) WHERE state IN ('held', 'queued', 'running');
+CREATE INDEX replies_by_age ON replies (created_at);
+CREATE INDEX commits_by_tree ON commits (project_id, tree) WHERE tree IS NOT NULL;
+CREATE INDEX commits_by_parent ON commits (project_id, parent) WHERE parent IS NOT NULL;
+CREATE INDEX revisions_by_tree ON revisions (project_id, tree);
+CREATE UNIQUE INDEX snapshots_by_tree ON snapshots (tree, environment_id) WHERE tree IS NOT NULL;
+CREATE UNIQUE INDEX snapshots_by_commit ON snapshots (commit_id, environment_id, base_id)
+    WHERE commit_id IS NOT NULL;
+CREATE UNIQUE INDEX places_by_commit ON places (commit_id, branch_id);
+CREATE INDEX tracks_stale ON tracks (id) WHERE stale_from IS NOT NULL;
+CREATE INDEX changes_by_series ON changes (track_id, series, position);
+CREATE INDEX outbox_due ON outbox (due_at) WHERE ended_at IS NULL;
+CREATE INDEX outbox_by_subject ON outbox (lane, kind, subject) WHERE ended_at IS NULL;
+CREATE INDEX outbox_by_project ON outbox (project_id, id);
+CREATE INDEX outbox_by_age ON outbox (ended_at) WHERE ended_at IS NOT NULL;
+CREATE INDEX reviews_by_landing ON reviews (project_id, landed_commit)
+    WHERE landed_commit IS NOT NULL;
+CREATE INDEX revisions_by_receiver ON revisions (project_id, receiver) WHERE receiver IS NOT NULL;
+CREATE INDEX revisions_queued ON revisions (project_id) WHERE state = 'queued';
+CREATE INDEX revisions_to_expire ON revisions (ended_at) WHERE expired_at IS NULL;
+CREATE INDEX hooks_by_project ON hooks (project_id, id);
+COMMIT;
+PRAGMA user_version = 1;
