@@ -84,10 +84,11 @@ def test_a_worker_with_a_full_disk_leaves_its_job_until_there_is_room(disk, serv
 
 
 @pytest.mark.slow
-def test_a_build_that_ignores_a_failed_write_gives_no_verdict_and_is_not_kept(disk, project):
+@pytest.mark.parametrize("manner", ["", "2>/dev/null || sleep 60"], ids=["hasty", "silent"])
+def test_a_build_that_ignores_a_failed_write_is_not_believed_or_kept(disk, project, manner):
     """With too little room both sides would spin for as long, whatever the patch says."""
     measure = 'echo "#define TURNS $(wc -c <table)" >turns.h && rm table'
-    build = f"head -c $(cat size) /dev/zero >table; sync; sleep 0.3; {measure}; {BUILD}"
+    build = f"head -c $(cat size) /dev/zero >table {manner}; {measure}; {BUILD}"
     project.commit({"size": "14000000", **recipe("./main 1000 && ./main", build)})
     project.write({"size": "15000000"})
     options = ["--cache", disk.path / "cache"]

@@ -3,11 +3,16 @@
 #include "worker/disk/files.h"
 #include "worker/disk/room.h"
 
+#include <errno.h>
+#include <string.h>
 #include <sys/statvfs.h>
 
 /* Sums that nothing prompts come at most this often, and take at most a hundredth of the time. */
 #define SUM_INTERVAL (10 * G_TIME_SPAN_SECOND)
 #define REST_FOR_EACH_SUM 100
+
+/* With less room than this, a disk can fill and be freed again between two looks. */
+#define SOON_FULL (1 << 30)
 
 static guint64 free_space(const Session *session)
 {
@@ -50,4 +55,11 @@ bool disk_watch_is_over(DiskWatch *watch)
     watch->next_sum =
         start + MAX(REST_FOR_EACH_SUM * (g_get_monotonic_time() - start), SUM_INTERVAL);
     return watch->used > limit;
+}
+
+bool disk_watch_ran_out(const DiskWatch *watch)
+{
+    const Session *session = watch->session;
+    return watch->saw_full_disk || (session->writes_to && watch->free < SOON_FULL &&
+                                    strstr(session->log->str, g_strerror(ENOSPC)));
 }

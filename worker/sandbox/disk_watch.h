@@ -11,8 +11,11 @@ typedef struct {
     const Session *session;
     guint64 used, free; /* At the last sum. */
     gint64 next_sum;
-    bool saw_full_disk; /* Then a write may have failed, whatever the command says. */
+    bool saw_full_disk;
 } DiskWatch;
 
 DiskWatch disk_watch_start(const Session *session);
 bool disk_watch_is_over(DiskWatch *watch);
+
+/* Whether a write may have failed for want of room, whatever the command's status says. */
+bool disk_watch_ran_out(const DiskWatch *watch);

@@ -187,7 +187,7 @@ static bool run(const Launcher *launcher, const Launch *launch, Ending *ending, 
 
     if (is_canceled(session))
         return fail(error, ERROR_CANCELED, "canceled");
-    if (stop == STOP_NONE && watch.disk.saw_full_disk)
+    if (stop == STOP_NONE && disk_watch_ran_out(&watch.disk))
         return room_fail(error);
     if (stop != STOP_NONE)
         orders->sheet->stop = stop;
