@@ -13,8 +13,7 @@ PAGE = {"X-Tare-Page": "1"}
 
 
 def make_history(repository):
-    repository.commit({**loops.FILES, **loops.turns(100_000),
-                       **loops.recipe(build=f"echo Building; {loops.BUILD}")})
+    repository.commit({**loops.FILES, **loops.turns(100_000)})
     repository.commit(loops.turns(200_000), "Spin twice as long")
     repository.commit({"README": "Spins for a while.\n"}, "Say so")
 
@@ -51,7 +50,8 @@ def fill(server, repository, forge):
     server.admin.call("PATCH", "/projects/demo", {"followed_branches": None}).expect(200)
     with server.start_worker():
         bisect_the_slowdown(server)
-        patch = repository.patch(loops.turns(300_000), "Spin for l'été 🦀").encode()
+        noisy = {"turns.h": "#warning for the log\n#define TURNS 300000\n"}
+        patch = repository.patch(noisy, "Spin for l'été 🦀").encode()
         revision = server.admin.submit("review=longer", patch)
         assert server.admin.get(f"{revision}?wait=300")["verdict"] == "regressed"
 
