@@ -125,6 +125,25 @@ TEST(disturbed_times_raise_no_alarm_and_hide_no_slowdown)
     assert_in_range(tally(disturbed_time, 1.3, true, STATUS_UNCHANGED), 0, 10);
 }
 
+static Difference printed(double base, double head, double step)
+{
+    Pairs pairs = { (double[]){ base, base, base }, (double[]){ head, head, head }, 3 };
+    return difference_of_printed_counts(pairs, FLOOR, step);
+}
+
+TEST(one_printed_digit_is_no_change_and_no_proof_of_none)
+{
+    assert_int_equal(printed(1000, 1100, 100).status, STATUS_UNCHANGED);
+    assert_true(printed(1000, 1100, 100).is_coarse);
+    assert_int_equal(printed(0, 100, 100).status, STATUS_UNCHANGED);
+    assert_true(printed(0, 100, 100).is_coarse);
+
+    assert_int_equal(printed(1000, 1200, 100).status, STATUS_REGRESSED);
+    assert_false(printed(1000, 1200, 100).is_coarse);
+    assert_int_equal(printed(1000, 1100, 0).status, STATUS_REGRESSED);
+    assert_false(printed(1000, 1000, 1).is_coarse);
+}
+
 TEST(a_few_pages_of_memory_are_no_change)
 {
     double base[] = { 1.50e6, 1.56e6, 1.50e6 }, near[] = { 1.7e6, 1.7e6, 1.7e6 };
@@ -139,6 +158,7 @@ RUN_TESTS(cmocka_unit_test(t_quantiles_match_the_tables),
           cmocka_unit_test(luck_raises_no_alarm_and_hides_no_change),
           cmocka_unit_test(a_wild_count_is_never_unchanged),
           cmocka_unit_test(a_change_from_zero_has_no_percentage),
+          cmocka_unit_test(one_printed_digit_is_no_change_and_no_proof_of_none),
           cmocka_unit_test(quiet_times_stop_early),
           cmocka_unit_test(disturbed_times_raise_no_alarm_and_hide_no_slowdown),
           cmocka_unit_test(a_few_pages_of_memory_are_no_change))
