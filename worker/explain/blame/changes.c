@@ -9,31 +9,6 @@
 
 #define MAX_SOURCE_SIZE (16 << 20)
 
-static void change_free(void *data)
-{
-    Change *change = data;
-    g_ptr_array_unref(change->lines);
-    g_free(change);
-}
-
-static void changed_line_free(void *data)
-{
-    ChangedLine *line = data;
-    json_decref(line->costs);
-    g_free(line->code);
-    g_free(line);
-}
-
-static void source_file_free(void *data)
-{
-    SourceFile *file = data;
-    g_free(file->path);
-    g_ptr_array_unref(file->changes);
-    g_hash_table_unref(file->changed);
-    g_clear_pointer(&file->users, g_hash_table_unref);
-    g_free(file);
-}
-
 SideName changed_line_side(const ChangedLine *line)
 {
     return line->diff->origin == '+' ? SIDE_HEAD : SIDE_BASE;
@@ -180,13 +155,12 @@ Changes *changes_new(Diff *diff)
     Changes *changes = g_new(Changes, 1);
     *changes = (Changes){
         .diff = diff,
-        .all = g_ptr_array_new_with_free_func(change_free),
-        .lines = g_ptr_array_new_with_free_func(changed_line_free),
+        .all = g_ptr_array_new(),
+        .lines = g_ptr_array_new(),
         .definitions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
     };
     for (SideName side = SIDE_BASE; side <= SIDE_HEAD; side++) {
-        changes->files[side] =
-            g_hash_table_new_full(g_str_hash, g_str_equal, NULL, source_file_free);
+        changes->files[side] = g_hash_table_new(g_str_hash, g_str_equal);
         changes->resolved[side] = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     }
 
@@ -200,20 +174,6 @@ Changes *changes_new(Diff *diff)
 
     judge_all(changes);
     return changes;
-}
-
-void changes_free(Changes *changes)
-{
-    for (SideName side = SIDE_BASE; side <= SIDE_HEAD; side++) {
-        g_hash_table_unref(changes->resolved[side]);
-        g_hash_table_unref(changes->files[side]);
-    }
-
-    g_hash_table_unref(changes->definitions);
-    g_ptr_array_unref(changes->lines);
-    g_ptr_array_unref(changes->all);
-    diff_free(changes->diff);
-    g_free(changes);
 }
 
 static bool is_copy(SideName side, const char *path, const char *original)

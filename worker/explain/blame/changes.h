@@ -58,9 +58,8 @@ typedef struct {
     bool has_seen_lines;     /* Some build had debug information. */
 } Changes;
 
-/* Takes the diff. It has no definitions until definitions_find. */
+/* Takes the diff, and lasts as long as the reader. It has no definitions until definitions_find. */
 Changes *changes_new(Diff *diff);
-void changes_free(Changes *changes);
 
 /* The repository's file that debug information means by `path`, or NULL. */
 SourceFile *changes_find_file(Changes *changes, SideName side, const char *path);
