@@ -3,6 +3,7 @@ its limit. A figure is the cost's growth over the input's, so 1 is in proportion
 makes it less. GROWTH=WORD picks the inputs whose name holds that word.
 """
 
+import hmac
 import json
 import os
 import re
@@ -16,7 +17,6 @@ from typing import Any, Callable, NamedTuple
 
 from tests.bench import growth_shapes as shapes
 from tests.bench.figures import show
-from tests.forges.stand_in import SECRET, sign
 from tests.service import Server
 from tests.support import TARE, Repository
 
@@ -145,13 +145,14 @@ def write_and_read_log(chunks: int, text: str, server: Server) -> Action:
 def send_event(server: Server, commits: int) -> Action:
     """The review system is tare itself, which knows nothing of that."""
     system = {"kind": "github", "url": server.url, "repository": "a/b", "token": "t",
-              "secret": SECRET}
+              "secret": "s"}
     server.admin.call("PUT", "/projects/demo/review-system", system).expect(200)
     server.admin.get("/projects/demo/review-system?wait=60")
 
     event = json.dumps({"ref": "refs/heads/main", "repository": {"full_name": "a/b"}, "commits": [
         {"id": f"{n:040}", "added": [f"f{n}"]} for n in range(commits)]}).encode()
-    headers = {"X-GitHub-Event": "push", "X-Hub-Signature-256": f"sha256={sign(event)}"}
+    signature = hmac.new(b"s", event, "sha256").hexdigest()
+    headers = {"X-GitHub-Event": "push", "X-Hub-Signature-256": f"sha256={signature}"}
     return lambda: server.nobody.call("POST", "/projects/demo/webhook", event, headers).expect(200)
 
 
