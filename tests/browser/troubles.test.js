@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createServer, request } from "node:http";
 
-import { audit, follow, ourPlaces, press, see, signIn, stage, test } from "./harness.js";
+import { api, audit, follow, ourPlaces, press, see, signIn, stage, test } from "./harness.js";
 
 const { url, token, held, expired, forge } = stage.troubles;
 
@@ -42,6 +42,9 @@ test("a review system is connected", async (page) => {
   await page.getByLabel("Name of the status").fill("speed");
   await press(page, "Connect");
   await see(page, "Connected as perfbot");
+
+  const system = await api("GET", "/projects/fresh/review-system", undefined, { url, token });
+  assert.equal(system.webhook, "created");
 
   await page.reload();
   assert.equal(await page.getByLabel("Name of the status").inputValue(), "speed");

@@ -186,6 +186,7 @@ export interface ReviewSystem {
   run_for: string;
   quiet: boolean;
   poll_seconds: number;
+  has_secret: boolean;
   webhook_url: string;
   state: "checking" | "connected" | "failed";
   problem: string | null;

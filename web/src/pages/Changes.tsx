@@ -34,7 +34,7 @@ function Line({ project, change, branch }: { project: string; change: Change; br
   return (
     <tr>
       <td class="name">
-        <a href={toCommit(project, commit)}>{title ?? <Hash hash={commit} />}</a>
+        <a href={toCommit(project, commit)}>{title ?? "Untitled commit"}</a>
         {doubt && <Tag>{doubt}</Tag>}
         <p class="hint links">
           <span>

@@ -45,10 +45,10 @@ function Actions({ revision, isLatest }: { revision: Revision; isLatest: boolean
           JSON
         </a>
       )}
-      {maySubmit && !hasEnded(revision) && <Action label="Cancel" act={() => post("cancel")} />}
       {isAdmin && revision.awaits_approval && (
         <Action class="primary" label="Approve and run" act={rerun} />
       )}
+      {maySubmit && !hasEnded(revision) && <Action label="Cancel" act={() => post("cancel")} />}
       {isAdmin && isLatest && hasEnded(revision) && <Action label="Rerun" act={rerun} />}
       {isAdmin && isBlocking && (
         <Ask
@@ -120,6 +120,7 @@ function Progress({ revision }: { revision: Revision }) {
       <Banner status={status} sentence="A maintainer must approve this revision before it runs." />
     );
 
+  const step = progress ?? "waiting for a worker";
   const detail = (
     <>
       The report will appear here by itself.{" "}
@@ -129,7 +130,7 @@ function Progress({ revision }: { revision: Revision }) {
   return (
     <Banner
       status={status}
-      sentence={`${capitalised(progress ?? "waiting for a worker")}…`}
+      sentence={capitalised(step) + (step.includes("no worker") ? "." : "…")}
       detail={detail}
     />
   );

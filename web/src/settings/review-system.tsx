@@ -46,7 +46,10 @@ function State({ system }: { system: ReviewSystem }) {
       {system.warnings.map((warning) => (
         <p>{capitalised(warning)}.</p>
       ))}
-      {system.webhook !== "created" && (
+      {!system.has_secret && (
+        <p>Without a webhook secret, tare only polls, every {system.poll_seconds} seconds.</p>
+      )}
+      {system.has_secret && system.webhook !== "created" && (
         <>
           <p>Point a webhook there at this address:</p>
           <Block>{system.webhook_url}</Block>
@@ -149,7 +152,11 @@ function Fields({ system }: { system: ReviewSystem | undefined }) {
   );
 }
 
-function settingsFrom(values: Values): object {
+/** Nobody needs to know the secret of a webhook that tare creates itself. */
+const makeSecret = () =>
+  Array.from(crypto.getRandomValues(new Uint32Array(6)), (part) => part.toString(36)).join("");
+
+function settingsFrom(values: Values, system: ReviewSystem | undefined): object {
   const texts = [
     "kind",
     "url",
@@ -162,7 +169,9 @@ function settingsFrom(values: Values): object {
     "private_key",
     "run_for",
   ];
+  const needsSecret = !!values("create_webhook") && !system?.has_secret;
   return {
+    ...(needsSecret && { secret: makeSecret() }),
     ...Object.fromEntries(texts.filter(values).map((name) => [name, values(name)])),
     poll_seconds: values("poll_seconds") ? Number(values("poll_seconds")) : undefined,
     writers: words(values("writers")),
@@ -194,7 +203,7 @@ export function Connection({ project }: { project: string }) {
             <div class="card padded">
               <Form
                 button={system ? "Save and check" : "Connect"}
-                submit={(values) => send("PUT", path, settingsFrom(values))}
+                submit={(values) => send("PUT", path, settingsFrom(values, system))}
               >
                 <Fields system={system} />
               </Form>
