@@ -9,7 +9,7 @@ static const char *const variables[][2] = {
     { "TARE_SERVER", "the server's address, for clients and workers" },
     { "TARE_TOKEN", "the token that they send" },
     { "TARE_ALLOW_HTTP", "1 lets secrets go to another machine over plain HTTP" },
-    { "TARE_CA_FILE", "the certificate authorities to trust for HTTPS" },
+    { "TARE_CA_FILE", "certificates to trust for HTTPS, beside the system's" },
     { "TARE_DATABASE", "a server's database, unless --database names it" },
     { "TARE_SECRET_KEY", "a server's key for stored secrets, in place of secret.key" },
     { "TARE_LLVM_MCA", "the llvm-mca to run, if not the newest" },
