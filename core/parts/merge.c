@@ -1,5 +1,6 @@
 #include "core/parts/merge.h"
 
+#include "core/json_writer.h"
 #include "core/parts/twins.h"
 #include "core/recipe/matrix.h"
 #include "core/render/report.h"
@@ -53,7 +54,7 @@ static void add_times(json_t *whole, json_t *steps)
     json_t *time;
     json_object_foreach(steps, step, time)
         json_object_set_new(whole, step,
-                            json_integer(json_get_integer(whole, step) + json_integer_value(time)));
+                            json_amount(json_get_number(whole, step) + json_number_value(time)));
 }
 
 static void merge_members(json_t *whole, json_t *report)
@@ -119,8 +120,8 @@ static void check_measured(const json_t *part, json_t *report)
     const char *cause = json_get_text(report, "reason");
     json_int_t shards = json_get_integer(part, "shards");
     g_autofree char *which = shards > 1
-                                 ? g_strdup_printf("part %lld of %lld was not measured: ",
-                                                   json_get_integer(part, "shard") + 1, shards)
+                                 ? g_strdup_printf("part %.0f of %lld was not measured: ",
+                                                   json_get_number(part, "shard") + 1, shards)
                                  : g_strdup("");
     g_autofree char *reason = g_strconcat(which, cause ? cause : "its report is empty", NULL);
 

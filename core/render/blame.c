@@ -86,7 +86,8 @@ static const char *describe_lines(Page *page, const json_t *lines)
 
     for (int ranges = 0; at < count && ranges < MAX_RANGES; ranges++) {
         json_int_t first = json_integer_value(json_array_get(lines, at)), last = first;
-        for (at++; json_integer_value(json_array_get(lines, at)) == last + 1; at++)
+        for (at++; last < G_MAXINT64 && json_integer_value(json_array_get(lines, at)) == last + 1;
+             at++)
             last++;
         g_string_append_printf(text, first == last ? "%s%lld" : "%s%lld-%lld", ranges ? ", " : "",
                                first, last);

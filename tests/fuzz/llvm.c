@@ -38,7 +38,7 @@ void try_mca(Given given G_GNUC_UNUSED)
     }
 }
 
-static void try_script(Given given, bool is_object)
+static void try_listing(Given given, bool is_object)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(triples); i++) {
         Target target = { triples[i], "cpu", NULL };
@@ -61,10 +61,10 @@ static void try_script(Given given, bool is_object)
 
 void try_assembly(Given given)
 {
-    try_script(given, false);
+    try_listing(given, false);
 }
 
 void try_object(Given given)
 {
-    try_script(given, true);
+    try_listing(given, true);
 }

@@ -5,6 +5,7 @@ const FuzzTarget fuzz_targets[] = {
     { "patch", try_patch, NULL },
     { "apply", try_apply, NULL },
     { "recipe", try_recipe, NULL },
+    { "script", try_script, NULL },
     { "gitmodules", try_gitmodules, NULL },
     { "source-text", try_source_text, NULL },
     { "cargo-lock", try_manifest, "Cargo.lock" },

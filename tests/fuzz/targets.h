@@ -11,7 +11,7 @@ Try try_patch, try_apply, try_recipe, try_results, try_manifest, try_gitmodules,
 Try try_words, try_address, try_log, try_transcript, try_cells, try_json, try_report, try_merge;
 Try try_request, try_api, try_answer, try_webhook, try_review_system, try_command;
 Try try_profile, try_callgrind_output, try_trail, try_timers, try_mca, try_assembly, try_object;
-Try try_scout;
+Try try_script, try_scout;
 
 /* Well-formed, and with no element that a mutation brought. */
 void expect_xml(const char *text);

@@ -8,6 +8,7 @@
 #include "core/labels.h"
 #include "core/log.h"
 #include "core/moment.h"
+#include "core/recipe/script.h"
 #include "core/text.h"
 #include "core/units.h"
 #include "core/url.h"
@@ -96,6 +97,19 @@ void try_address(Given given)
     bool is_read = location_parse(given.text, &location, &error);
     if (!expect_outcome(is_read, error))
         expect_of(error->message, !strstr(error->message, "hunter2"));
+}
+
+/* The stages may repeat a `cd`, but the last line is the script's own. */
+void try_script(Given given)
+{
+    g_auto(GStrv) stages = script_split(given.text);
+    guint count = g_strv_length(stages);
+    expect(count >= 1 && count <= MAX_STAGES);
+    expect_of(stages[0], count > 1 || g_str_equal(stages[0], given.text));
+
+    const char *last = kept(g_strchomp(g_strdup(stages[count - 1])));
+    const char *last_line = strrchr(last, '\n');
+    expect_of(last, strstr(given.text, last_line ? last_line + 1 : last));
 }
 
 void try_log(Given given)
