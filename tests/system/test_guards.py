@@ -188,7 +188,8 @@ def test_links_pipes_and_holes_that_a_build_leaves_do_no_harm(account):
     os.mkfifo(kept / "pipe")
 
     litter = (f"ln -s {kept} folder; ln -s {kept}/pipe link; mkfifo pipe pipe.c; "
-              f"truncate -s 8T holes; ln -sf {kept}/file turns.h; "
+              f"truncate -s 8T holes holes.c; mkdir -p $GOCACHE; "
+              f"ln -sf {kept}/file turns.h; "
               f"mkdir -p locked; ln -s {kept} locked/folder; chmod 0 locked")
     run = f"./main; ln -s {kept}/pipe /run/tare/out/timers"
     project = account.project("own", recipe(run, f"{BUILD}; {litter}"))

@@ -11,6 +11,8 @@
 /* In a layer, beside what the sandbox shows of it. */
 #define HAZARDS_FILE "hazards"
 
+#define MAX_SPARSENESS 64
+
 static bool is_one_of(char character, const char *set)
 {
     return character && strchr(set, character);
@@ -75,13 +77,21 @@ typedef struct {
     bool has_found;
 } Search;
 
+/* It costs a build nothing, and could take days to search. */
+static bool is_mostly_holes(const struct stat *status)
+{
+    return status->st_size / MAX_SPARSENESS > (status->st_blocks + 1) * S_BLKSIZE;
+}
+
 static bool search_file(const FTSENT *entry, void *data)
 {
     Search *search = data;
     bool is_wanted = entry->fts_info == FTS_F && entry->fts_statp->st_ctime >= search->since &&
                      is_source(entry->fts_name);
+    search->has_found |= is_wanted && is_mostly_holes(entry->fts_statp);
+
     g_autoptr(GMappedFile) file =
-        is_wanted ? g_mapped_file_new(entry->fts_path, FALSE, NULL) : NULL;
+        is_wanted && !search->has_found ? g_mapped_file_new(entry->fts_path, FALSE, NULL) : NULL;
     if (file)
         search->has_found |=
             hazards_in_file(entry->fts_path + search->root_length, entry->fts_name,

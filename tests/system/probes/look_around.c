@@ -29,7 +29,7 @@ static void check(bool is_found, const char *what)
 static bool connects(const void *address, socklen_t size)
 {
     int own = socket(((const struct sockaddr *)address)->sa_family, SOCK_STREAM, 0);
-    bool is_connected = connect(own, address, size) == 0;
+    bool is_connected = own >= 0 && connect(own, address, size) == 0;
     close(own);
     return is_connected;
 }

@@ -46,16 +46,16 @@ static void add_process(const char *process, void **seen, Nameless *total)
     if (!descriptors)
         return;
 
-    for (struct dirent *entry; (entry = readdir(descriptors));) {
+    int folder = dirfd(descriptors);
+    for (struct dirent *entry; folder >= 0 && (entry = readdir(descriptors));) {
         struct stat status;
-        if (fstatat(dirfd(descriptors), entry->d_name, &status, 0) != 0 ||
-            !S_ISREG(status.st_mode) || status.st_nlink > 0 || !is_new(seen, &status))
+        if (fstatat(folder, entry->d_name, &status, 0) != 0 || !S_ISREG(status.st_mode) ||
+            status.st_nlink > 0 || !is_new(seen, &status))
             continue;
 
         char start[sizeof MEMORY_FILE] = "";
-        bool is_in_memory =
-            readlinkat(dirfd(descriptors), entry->d_name, start, sizeof start - 1) > 0 &&
-            strcmp(start, MEMORY_FILE) == 0;
+        bool is_in_memory = readlinkat(folder, entry->d_name, start, sizeof start - 1) > 0 &&
+                            strcmp(start, MEMORY_FILE) == 0;
         *(is_in_memory ? &total->memory : &total->disk) += (uint64_t)status.st_blocks * BLOCK_SIZE;
     }
     closedir(descriptors);
