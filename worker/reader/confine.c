@@ -48,6 +48,7 @@ static const Rule rules[] = {
     ALLOW(munmap),
     ALLOW(mremap),
     ALLOW(clock_gettime),
+    ALLOW(sigaltstack),
     ALLOW(rt_sigreturn),
     ALLOW(exit_group),
 
