@@ -183,6 +183,7 @@ def test_bash_completes_commands_options_and_values(unpacked, repository):
         "token create --name ": set(),
         "list re": {"reviews", "revisions"},
         "mca fix.": {"fix.patch"},
+        "backup fi": {"fixtures"},
         "weigh ": set(),
         **{f"{command} --": options_of(command) for command in commands()},
     }
