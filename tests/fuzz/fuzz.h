@@ -49,7 +49,13 @@ const char *kept(char *text);
 G_NORETURN void give_up(const char *place, const char *truth, const char *text);
 
 /* There is a result or an error with a message, and never both. Returns whether the former. */
-bool expect_outcome(bool has_result, const GError *error);
+static inline bool expect_outcome(bool has_result, const GError *error)
+{
+    expect(has_result == !error);
+    if (error)
+        expect(*error->message);
+    return has_result;
+}
 
 /* UTF-8 that does nothing to a terminal. */
 void expect_printable(const char *text);

@@ -61,14 +61,6 @@ void give_up(const char *place, const char *truth, const char *text)
     abort();
 }
 
-bool expect_outcome(bool has_result, const GError *error)
-{
-    expect(has_result == !error);
-    if (error)
-        expect(*error->message);
-    return has_result;
-}
-
 void expect_printable(const char *text)
 {
     expect_of(text, g_str_equal(text, kept(text_printable(text))));
