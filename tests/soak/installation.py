@@ -1,4 +1,4 @@
-"""A server with a worker of its own, another worker, and a database, each of which can be killed."""
+"""A server with a worker of its own, another worker, and a database, any of which can be killed."""
 
 import contextlib
 import signal

@@ -57,7 +57,8 @@ def make(folder, forge, target):
     target.mkdir(exist_ok=True)
     (target / "sqlite.sql").write_text(script)
     (target / "postgres.sql").write_text(dump_postgres(folder / "stored.db"))
-    (target / "facts.json").write_text("{\n" + ",\n".join(lines).replace(forge.url, FORGE) + "\n}\n")
+    members = ",\n".join(lines).replace(forge.url, FORGE)
+    (target / "facts.json").write_text(f"{{\n{members}\n}}\n")
 
 
 for variable in [name for name in os.environ if name.startswith("TARE_")]:

@@ -58,7 +58,8 @@ def fill(server, repository, forge):
     server.admin.call("PATCH", "/projects/demo", {"followed_branches": []}).expect(200)
     import_results(server, repository)
 
-    admin, hook = server.admin, {"url": "https://hooks.example.invalid/", "secret": "example-secret"}
+    admin = server.admin
+    hook = {"url": "https://hooks.example.invalid/", "secret": "example-secret"}
     admin.call("PATCH", "/projects/demo", {"credentials": CREDENTIALS}).expect(200)
     admin.call("POST", "/projects/demo/hooks", hook).expect(201)
     admin.call("POST", "/projects/demo/revisions", PATCH, {"Idempotency-Key": "a"}).expect(202)

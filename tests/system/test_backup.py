@@ -91,7 +91,7 @@ def test_pg_dump_gets_the_password_but_not_as_an_argument(postgres, tmp_path, re
     spy.write_text(f'#!/bin/sh\necho "$@" >{tmp_path}/arguments\n'
                    f'exec {shutil.which("pg_dump")} "$@"\n')
     spy.chmod(0o755)
-    variables = {"TARE_DATABASE": new_database(postgres), "TARE_SECRET_KEY": "sixteen letters or so"}
+    variables = {"TARE_DATABASE": new_database(postgres), "TARE_SECRET_KEY": "sixteen letters, or"}
 
     with Server(tmp_path, "--workers", 0, env=variables) as server:
         server.add_project("demo", "/srv/demo.git", credentials=CREDENTIALS)

@@ -115,7 +115,8 @@ def test_after_a_reboot_nothing_that_was_not_synced_is_believed(project, tmp_pat
 
     (tmp_path / "boot_id").write_text(f"{uuid.uuid4()}\n")
     reboot = ["unshare", "--mount", "sh", "-c",
-              'mount --bind "$0" /proc/sys/kernel/random/boot_id && exec "$@"', tmp_path / "boot_id"]
+              'mount --bind "$0" /proc/sys/kernel/random/boot_id && exec "$@"',
+              tmp_path / "boot_id"]
     if subprocess.run([*reboot, "true"], capture_output=True).returncode != 0:
         pytest.skip("this user cannot mount")
 
@@ -133,7 +134,7 @@ def test_a_worker_mends_its_mirrors(serve, repository, tmp_path):
     """The patch's base is an old commit, which a damaged mirror would say that it never had."""
     library = Repository(tmp_path / "library")
     library.commit({"count": "2000000\n"})
-    repository.git("-c", "protocol.file.allow=always", "submodule", "-q", "add", library.path, "lib")
+    repository.git("-c", "protocol.file.allow=always", "submodule", "add", library.path, "lib")
     base = repository.commit({"README": "Old.\n", **recipe("cat lib/count", "test -s lib/count")})
     patch = repository.patch({"README": "New.\n"}).encode()
     server, chance = serve(), random.Random(1)

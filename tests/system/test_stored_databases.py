@@ -2,13 +2,15 @@
 
 import json
 import re
+from subprocess import check_output
 
 import pytest
 
-from tests.service import Client, eventually, new_lease
+from tests.service import Client, eventually, new_lease, psql
 from tests.stored.formats import (
     CREDENTIALS, FORGE, FORMATS, KEY, OPTIONS, STORED, ask, fingerprint, load_postgres, load_sqlite,
 )
+from tests.support import tare
 
 pytestmark = pytest.mark.parametrize("name", FORMATS)
 
@@ -57,3 +59,26 @@ def test_a_stored_database_is_read_whole_and_goes_on(name, database, serve, forg
     forge.push("new", number=2)
     eventually(lambda: forge.status("new") == "pending")
     assert admin.get(admin.submit("review=longer"))["number"] == 2
+
+
+def test_the_same_from_a_newer_tare_is_refused_untouched(name, database, tmp_path):
+    file, newer = tmp_path / "server" / "tare.db", len(FORMATS) + 1
+    if database:
+        script = (STORED / name / "postgres.sql").read_text()
+        load_postgres(f"{script} UPDATE tare_version SET version = {newer}", database)
+    else:
+        script = (STORED / name / "sqlite.sql").read_text()
+        load_sqlite(f"{script} PRAGMA user_version = {newer}; PRAGMA journal_mode = WAL", file)
+
+    def content():
+        if not database:
+            return file.read_bytes()
+        tables = f"--schema={psql(database, 'SELECT current_schema()')}"
+        return re.sub(rb"\\\w*restrict .*", b"", check_output(["pg_dump", tables, database]))
+
+    before = content()
+    for command in [["serve", "--listen", "127.0.0.1:0", "--workers", 0],
+                    ["token", "create", "--role", "admin"], ["backup", tmp_path / "backup"]]:
+        done = tare(*command, "--data", file.parent, env={"TARE_SECRET_KEY": KEY}, timeout=120)
+        assert done.returncode == 3 and "a newer tare" in done.stderr, done.stderr
+    assert content() == before
