@@ -29,8 +29,9 @@ def output(*command, **more):
 
 
 def make(checkout, *arguments, **variables):
-    return output("make", "-C", checkout, "--assume-old=build/tare", *arguments,
-                  env={**os.environ, **variables})
+    """A clone has a binary and no objects."""
+    shortcut = [] if checkout == ROOT else ["--assume-old=build/tare"]
+    return output("make", "-C", checkout, *shortcut, *arguments, env={**os.environ, **variables})
 
 
 def files_under(folder):
