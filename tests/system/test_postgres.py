@@ -105,7 +105,7 @@ def test_servers_and_leases_outlast_a_restart_of_the_database(pair, postgres, cr
     one, other = pair
     revision, lease = one.admin.submit(), one.admin.take()
     waiting = other.admin.begin("GET", f"{revision}?wait=200")
-    other.admin.get(f"{revision}?wait=1")
+    other.await_waiters(1)
 
     postgres.stop(crash)
     try:
