@@ -97,7 +97,8 @@ def test_an_untrusted_base_cannot_write_the_shared_cache(project):
     ("template", "test -e template && mkdir /tmp/new && cp template /tmp/new/turns.h;", ""),
 ], ids=["added", "asked for", "generated", "passing", "linked", "in memory", "in a new folder"])
 def test_a_new_header_that_hides_an_old_one_is_compiled(project, name, before, after):
-    old = '#if __has_include("../asked")\n#define TURNS 2000000\n#else\n#define TURNS 1000000\n#endif\n'
+    old = ('#if __has_include("../asked")\n#define TURNS 2000000\n'
+           '#else\n#define TURNS 1000000\n#endif\n')
     build = BUILD.replace("-c", "-I/tmp/new -Inew -Iold -c")
     project.commit({"turns.h": None, "old/turns.h": old, "new/.keep": "",
                     **recipe(build=f"({before} {build} {after})")})

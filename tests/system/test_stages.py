@@ -27,13 +27,14 @@ def made_by_head(repository, build, change):
 @pytest.mark.parametrize("changed, made, reused", [
     ("first", "Xbc", 0), ("second", "aXc", 1), ("third", "abX", 2), ("box/inner", "abc", 3),
 ])
-def test_the_head_runs_from_the_first_command_that_sees_the_patch(repository, changed, made, reused):
+def test_a_head_runs_from_the_first_command_that_sees_the_patch(repository, changed, made, reused):
     build = "cat first >made && cat second >>made && cat third >>made"
     assert made_by_head(repository, build, {changed: "X"}) == (made, reused)
 
 
 def test_later_commands_keep_the_folder_and_the_variables(repository):
-    build = 'set -e\nexport A=1\ncd box\nB=2\ncp inner copy\n(cat copy ../third; echo $A$B) >../made'
+    build = 'set -e\nexport A=1\ncd box\nB=2\ncp inner copy\n'
+    build += '(cat copy ../third; echo $A$B) >../made'
     assert made_by_head(repository, build, {"third": "X"}) == ("dX12", 1)
 
 
