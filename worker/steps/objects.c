@@ -86,10 +86,6 @@ static bool hold_caches(const Job *job, Side *side, Objects *objects, GError **e
 static void measure_caches(const Job *job, const Objects *objects)
 {
     const CacheEntry *written = objects->layer ? objects->layer : objects->shared;
-    g_autofree char *seal = seal_tools(written);
-    if (room_in(written->folder) != ROOM_NONE)
-        cache_entry_jot_note(written, SEAL_NOTE, seal, NULL);
-
     guint64 limit = job->workshop->sandbox.limits.cache / 4;
     if (cache_entry_measure(written) <= limit || written != objects->shared)
         return;
@@ -100,6 +96,15 @@ static void measure_caches(const Job *job, const Objects *objects)
     g_spawn_sync(NULL, (char **)command, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL,
                  NULL, NULL, NULL, NULL, NULL, NULL);
     cache_entry_measure(written);
+}
+
+/* What was written to a full disk stays without a seal, and so goes before the next build. */
+static void seal_written(const Objects *objects)
+{
+    const CacheEntry *written = objects->layer ? objects->layer : objects->shared;
+    g_autofree char *seal = seal_tools(written);
+    if (room_in(written->folder) != ROOM_NONE)
+        cache_entry_jot_note(written, SEAL_NOTE, seal, NULL);
 }
 
 bool objects_hold(Objects *objects, const Job *job, Side *side, const char *layer, GError **error)
@@ -144,8 +149,10 @@ bool objects_may_have_misled(const Objects *objects, const char *layer, const Lo
 
 void objects_release(Objects *objects)
 {
-    if (objects->cache.shared)
+    if (objects->cache.shared) {
         measure_caches(objects->job, objects);
+        seal_written(objects);
+    }
     g_clear_pointer(&objects->shared, cache_entry_release);
     g_clear_pointer(&objects->layer, cache_entry_release);
 }
