@@ -24,6 +24,12 @@ def as_far_as(stored, answer):
     return answer
 
 
+def without_progress(members):
+    """What a queued revision is waiting for changes with time."""
+    passing = ["progress", "step"] if "progress" in members else []
+    return {key: value for key, value in members.items() if key not in passing}
+
+
 def test_each_format_is_stored_and_its_migration_has_not_changed_since(name):
     facts = STORED / name / "facts.json"
     assert facts.exists(), "a new format needs `make stored-databases`"
@@ -43,7 +49,7 @@ def test_a_stored_database_is_read_whole_and_goes_on(name, database, serve, forg
         load_postgres(read("postgres.sql"), database)
     else:
         load_sqlite(read("sqlite.sql"), tmp_path / "server" / "tare.db")
-    facts = json.loads(read("facts.json"))
+    facts = json.loads(read("facts.json"), object_hook=without_progress)
     server = serve(*OPTIONS, env={"TARE_SECRET_KEY": KEY})
     admin = Client(server.port, facts["token"])
 
