@@ -69,6 +69,7 @@ def test_compare_mends_each_part_of_its_cache(project, tmp_path, damage):
     assert "building the base" not in compare(project)["progress"]
 
 
+@pytest.mark.without_llvm
 def test_a_lost_input_of_a_large_checkout_does_not_pass_for_less_work(project, tmp_path):
     project.commit({**{f"inputs/{number}": "x\n" for number in range(3100)},
                     **recipe("./main $(ls inputs | wc -l)000")})
@@ -81,6 +82,7 @@ def test_a_lost_input_of_a_large_checkout_does_not_pass_for_less_work(project, t
     assert row(report)["head"] == pytest.approx(row(right)["head"], rel=0.001)
 
 
+@pytest.mark.without_llvm
 def test_lost_folders_and_fetched_files_come_back(project, tmp_path):
     cache = tmp_path / "cache" / "tare"
     project.commit(recipe(build="cc -O1 -g -c -include extra.h main.c && cc -o main main.o",
@@ -98,6 +100,7 @@ def test_lost_folders_and_fetched_files_come_back(project, tmp_path):
     assert_same(compare(project), right)
 
 
+@pytest.mark.without_llvm
 def test_a_cache_of_another_tool_is_dropped_if_it_was_touched(project, tmp_path):
     """The build stands for Go or rustc, which believe what they find in their caches."""
     keep = "c=$TARE_RUST_CACHE; mkdir -p $c; test -e $c/n || echo 7000000 >$c/n; cp $c/n ."
@@ -109,6 +112,7 @@ def test_a_cache_of_another_tool_is_dropped_if_it_was_touched(project, tmp_path)
     assert row(compare(project))["base"] == pytest.approx(row(right)["base"], rel=0.001)
 
 
+@pytest.mark.without_llvm
 def test_after_a_reboot_nothing_that_was_not_synced_is_believed(project, tmp_path):
     project.write(SLOWER)
     right = compare(project)

@@ -15,6 +15,8 @@ from tests.system.loops import BUILD, compare, recipe, row, turns
 
 pytestmark = pytest.mark.without_llvm
 
+pytestmark = pytest.mark.without_llvm
+
 MEGABYTE = 1 << 20
 SLOWER = turns(2_000_000)
 

@@ -6,6 +6,7 @@ from tests.soak.storm import weather
 
 
 @pytest.mark.slow
+@pytest.mark.without_llvm
 @pytest.mark.parametrize("has_postgres", [False, True], ids=["sqlite", "postgres"])
 def test_each_revision_ends_in_one_report_and_one_comment(has_postgres, tmp_path, request):
     postgres = request.getfixturevalue("postgres") if has_postgres else None
