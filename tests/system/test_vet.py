@@ -11,7 +11,8 @@ VET = TARE.parent / "programs/tare-vet"
 
 def is_cached(folder, text):
     (folder / "text").write_text(text)
-    return subprocess.run([VET, "true", "-o", folder / "text"]).returncode == 0
+    command = [VET, folder / "memos", "/bin/true", "-o", folder / "text"]
+    return subprocess.run(command, env={}).returncode == 0
 
 
 @pytest.mark.parametrize("text", [
