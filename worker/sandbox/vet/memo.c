@@ -24,7 +24,7 @@ static const char *const own_paths[] = { "/tare", "/tare/*", "/tmp", "/tmp/*", N
 /* Beside those, a build can write only here. All else is the environment's. */
 static const char *const loose_paths[] = { "/dev/*", "/run/tare/*", NULL };
 static const char *const harmless_paths[] = {
-    "/dev/null", "/dev/urandom", SHARED_MEMORY_FOLDER, PASSING_FOLDER "*", NULL,
+    "/dev/null", "/dev/urandom", SHARED_MEMORY_FOLDER, (PASSING_FOLDER "*"), NULL,
 };
 
 static void hash_bytes(Hash *hash, const void *bytes, size_t size)
