@@ -119,14 +119,16 @@ def test_the_bases_kept_profiles_explain_as_new_ones_do(project, monkeypatch):
 
 
 @pytest.mark.slow
-def test_a_time_that_cannot_decide_takes_one_pair(project):
-    project.commit(recipe(thresholds={"max_rss": "10000%"}))
-    pairs = []
-    for change in [{"main.c": "/* Only its lines move. */\n" + MAIN}, turns(1_000_001),
-                   turns(1_100_000)]:
+def test_a_time_takes_pairs_only_while_it_could_decide(project):
+    def pairs(change, *options):
         project.write(change)
-        pairs.append(row(compare(project), metric="wall_time")["repeats"])
-    assert pairs == [1, 3, 1]
+        rows = compare(project, *options)["rows"]
+        return sum(row["repeats"] for row in rows if row["metric"] == "wall_time")
+
+    project.commit(recipe(thresholds={"max_rss": "10000%"}))
+    comment = {"main.c": "/* Only its lines move. */\n" + MAIN}
+    assert (pairs(comment), pairs(comment, "--fresh")) == (0, 1)
+    assert (pairs(turns(1_000_001)), pairs(turns(1_100_000))) == (3, 1)
 
 
 def test_fresh_reuses_nothing(project):

@@ -84,6 +84,7 @@ bool match_observe(Match *match, Counting counting, Reading *base, Reading *head
 
 /* Its steps, each in a file of its own. They return false only if the job cannot go on. */
 bool count_match(Match *match, GError **error);
+bool time_is_wanted(const Match *match);
 bool time_match(Match *match, GError **error);
 bool explain_check_work(Match *match, GError **error); /* Sets `does_other_work`. */
 bool explain_match(void *match, GError **error);       /* Its findings replace any earlier ones. */

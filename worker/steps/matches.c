@@ -36,14 +36,14 @@ static bool await_explanations(const Job *job G_GNUC_UNUSED, const GPtrArray *ma
 static bool time_all(const Job *job, const GPtrArray *matches, GError **error)
 {
     guint first = 0;
-    while (first < matches->len && !match_is_under_way(matches->pdata[first]))
+    while (first < matches->len && !time_is_wanted(matches->pdata[first]))
         first++;
     if (first == matches->len)
         return true;
 
     g_auto(Turn) turn = turn_take_alone(job);
     for (guint i = first; i < matches->len; i++)
-        if (match_is_under_way(matches->pdata[i]) && !time_match(matches->pdata[i], error))
+        if (time_is_wanted(matches->pdata[i]) && !time_match(matches->pdata[i], error))
             return false;
     return true;
 }

@@ -136,7 +136,7 @@ void match_add_rows(const Match *match)
         add_informing_row(match, METRIC_CPU_TIME, match->cpu_time);
     if (match->max_rss.repeats > 0)
         add_informing_row(match, METRIC_MAX_RSS, match->max_rss);
-    if (match->whole && match->cpu_time.repeats > 0)
+    if (match->whole && match_is_under_way(match))
         add_heap_rows(match);
     throughput_add_row(match);
 }

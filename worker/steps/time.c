@@ -109,11 +109,32 @@ static bool is_moot(const Match *match)
     return true;
 }
 
-static bool wants_more(const Match *match, size_t count, double seconds)
+/* Only a hint that pairs would have something to tell: the base's run may be an old one. */
+static bool first_run_seemed_slower(const Match *match)
 {
+    return (double)match->head.first.wall_time >
+           (double)match->base.first.wall_time * (1 + match_floor(match, METRIC_WALL_TIME) / 100);
+}
+
+/* Most of a suite only shares a library with the patch. Those times could not decide, and they
+ * would be taken one by one, with the machine's other processors idle. */
+bool time_is_wanted(const Match *match)
+{
+    if (!match_is_under_way(match))
+        return false;
+
     /* A harness takes long, and has no time of its own to show. */
     if (!match_reads_differences(match))
-        return match->whole && count < MIN_REPEATS;
+        return match->whole != NULL;
+    return match->does_other_work || match->job->weighing->fresh ||
+           first_run_seemed_slower(match) || match_lets_decide(match, METRIC_WALL_TIME) ||
+           match_lets_decide(match, METRIC_CPU_TIME) || match_lets_decide(match, METRIC_MAX_RSS);
+}
+
+static bool wants_more(const Match *match, size_t count, double seconds)
+{
+    if (!match_reads_differences(match))
+        return count < MIN_REPEATS;
     if (count > 0 && is_moot(match))
         return false;
     if (count < MIN_REPEATS)
