@@ -1,4 +1,4 @@
-/* ci.h - what a CI job is about, from its variables. docs/ci.md lists them.
+/* ci.h - what a CI job is about, from its variables. docs/guides/ci.md lists them.
  *
  * The head is always the author's commit. The merge that a CI system builds may exist nowhere else,
  * and holds other people's changes too.

@@ -25,7 +25,7 @@ Lease *lease_wait(Api *api, const Shift *shift, const char *environments, GError
 /* A job that has not ended goes back to the queue. */
 void lease_free(Lease *lease);
 
-/* What the server said of the job; see docs/api.md. */
+/* What the server said of the job; a LeasedJob of server/openapi/workers.yml. */
 const json_t *lease_job(const Lease *lease);
 
 /* Those of the worker that holds it. */

@@ -1,4 +1,5 @@
-/* change_points.h - where a series of values changes its level. docs/history.md has the method. */
+/* change_points.h - where a series of values changes its level.
+ * docs/reference/internals.md has the method. */
 #pragma once
 
 #include "core/history/cell.h"

@@ -1,5 +1,5 @@
-/* report.h - render a report. The report is a JSON document (docs/reports.md); these only read it.
- */
+/* report.h - render a report, which is a JSON document (docs/reference/report-json.md).
+ * These only read it. */
 #pragma once
 
 #include "core/json.h"

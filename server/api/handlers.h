@@ -1,4 +1,4 @@
-/* handlers.h - the handler of each route, by file. docs/api.md says what they do. */
+/* handlers.h - the handler of each route, by file. server/openapi/ says what they do. */
 #pragma once
 
 #include "server/http/routes.h"

@@ -1,4 +1,4 @@
-/* throttle.h - limits on how often a caller may ask. docs/api.md states them.
+/* throttle.h - limits on how often a caller may ask. docs/reference/limits.md states them.
  *
  * Each allowance belongs to one address, or to one token at one address, so nobody can use up
  * another's. Any thread may call these.

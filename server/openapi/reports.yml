@@ -29,7 +29,7 @@ components:
   schemas:
     Report:
       type: object
-      description: docs/reports.md has the members that explain the rows.
+      description: docs/reference/report-json.md has the members that explain the rows.
       required: [verdict, rows]
       additionalProperties: true
       properties:

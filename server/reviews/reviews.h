@@ -1,4 +1,4 @@
-/* reviews.h - what the rest of the server asks of review systems. docs/reviews.md has the story. */
+/* reviews.h - what the rest of the server asks of review systems (docs/review-systems.md). */
 #pragma once
 
 #include "server/outbox/outbox.h"

@@ -15,7 +15,7 @@ typedef struct {
     Delivery *delivery;
     const char *url, *repository, *label;
     json_t *row;      /* Of review_systems. */
-    json_t *settings; /* docs/reviews.md lists them. */
+    json_t *settings; /* server/openapi/review_systems.yml lists them. */
     json_t *secrets;  /* token, secret and private_key. */
     json_t *memory;   /* Kept, sealed, until the settings change. */
     json_t *warnings;

@@ -1,4 +1,4 @@
--- Results, and the history that they make. docs/history.md explains the layout.
+-- Results, and the history that they make. docs/reference/internals.md explains the layout.
 
 -- Whole results, for workers to reuse.
 CREATE TABLE results (

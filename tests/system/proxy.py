@@ -1,4 +1,4 @@
-"""nginx on loopback, set up as docs/access.md says, with a certificate from a CA of its own."""
+"""nginx on loopback, set up as docs/operating.md says, with a certificate from a CA of its own."""
 
 import contextlib
 import re
@@ -52,7 +52,7 @@ def proxying(folder, target_port):
     """Gives the https address. `folder` has what `certify` made."""
     reservation, port = reserve_port()
 
-    site = re.search(r"```nginx\n(.*?)```", (ROOT / "docs" / "access.md").read_text(), re.S)[1]
+    site = re.search(r"```nginx\n(.*?)```", (ROOT / "docs" / "operating.md").read_text(), re.S)[1]
     for documented, own in [("listen 443", f"listen 127.0.0.1:{port}"), ("/etc/tare", folder),
                             (":8273", f":{target_port}"), ("tare.example.com", "localhost")]:
         assert documented in site

@@ -1,4 +1,4 @@
-"""`tare submit` in CI jobs, and the recipes of docs/ci.md."""
+"""`tare submit` in CI jobs, and the recipes of docs/guides/ci.md."""
 
 import json
 import os
@@ -231,7 +231,7 @@ def test_the_merge_in_a_jenkins_workspace_is_not_the_head(variables_of, reposito
 
 
 def recipe(title):
-    page = (ROOT / "docs" / "ci.md").read_text()
+    page = (ROOT / "docs" / "guides" / "ci.md").read_text()
     return re.search(rf"## {title}\n.*?```\w+\n(.*?)```", page, re.DOTALL)[1]
 
 
@@ -247,9 +247,9 @@ def run_job(server, script, variables, cwd, report):
     return done.returncode
 
 
-@pytest.mark.parametrize("title, job", [("GitHub Actions", PULL), ("Gitea Actions", GITEA)])
-def test_the_recipes_for_actions(server, variables_of, tmp_path, title, job):
-    [step] = yaml.safe_load(recipe(title))["jobs"]["tare"]["steps"]
+@pytest.mark.parametrize("job", [PULL, GITEA])
+def test_the_recipe_for_actions(server, variables_of, tmp_path, job):
+    [step] = yaml.safe_load(recipe("GitHub and Gitea Actions"))["jobs"]["tare"]["steps"]
     assert set(step["env"]) == set(server.variables())
 
     summary = tmp_path / "summary"

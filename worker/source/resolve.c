@@ -1,4 +1,4 @@
-/* resolve.c - choose a revision's base and head. docs/patches.md gives the rules.
+/* resolve.c - choose a revision's base and head. docs/reference/patches.md gives the rules.
  *
  * A base that holds the change would make any change look like none. Where nothing shows what came
  * before the change, the revision is refused.

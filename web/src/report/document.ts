@@ -1,4 +1,4 @@
-/* The report, as docs/reports.md describes it. */
+/* The report, as docs/reference/report-json.md describes it. */
 
 export type Verdict = "regressed" | "inconclusive" | "improved" | "unchanged";
 

@@ -1,4 +1,5 @@
-/* blame.h - name the lines of the patch that moved a row. docs/blame.md describes the method. */
+/* blame.h - name the lines of the patch that moved a row.
+ * docs/reference/internals.md describes the method. */
 #pragma once
 
 #include "worker/explain/blame/suspects.h"

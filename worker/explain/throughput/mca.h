@@ -14,5 +14,5 @@ typedef enum {
 } Depth;
 
 /* An array with an analysis for each of the codes. One that could not be made has only a
- * "problem", which says why. docs/throughput.md gives the members. */
+ * "problem", which says why. docs/reference/report-json.md gives the members. */
 json_t *mca_analyse(Llvm *llvm, const Target *target, Depth depth, const GPtrArray *codes);
