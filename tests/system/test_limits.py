@@ -1,5 +1,5 @@
-"""The limits of docs/reference/limits.md on size, nesting and count: at one all is well, and past it
-the refusal names it. test_rates.py has those on rates."""
+"""The limits of docs/reference/limits.md on size, nesting and count: at one all is well, and past
+it the refusal names it. test_rates.py has those on rates."""
 
 import base64
 import json

@@ -83,7 +83,8 @@ def test_each_option_that_a_command_is_shown_with_exists():
 @pytest.mark.without_llvm
 def test_getting_started_gives_the_report_that_it_shows(tmp_path):
     page = (DOCS / "getting-started.md").read_text()
-    compare, serve, submit = scripts(re.search("## A first report.*## A first review", page, re.S)[0])
+    steps = re.search("## A first report.*## A first review", page, re.S)[0]
+    compare, serve, submit = scripts(steps)
     cause = re.search(r"Cause: \S+ in \w+", page)[0]
     assert serve == "tare serve\n"
 

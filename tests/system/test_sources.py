@@ -1,4 +1,4 @@
-"""Which base and head `tare compare` finds in the user's repository, by docs/reference/patches.md."""
+"""Which base and head `tare compare` finds in a repository, by docs/reference/patches.md."""
 
 import subprocess
 
