@@ -55,6 +55,7 @@ def test_a_stored_database_is_read_whole_and_goes_on(name, database, serve, forg
 
     version = "SELECT version FROM tare_version" if database else "PRAGMA user_version"
     assert int(server.sql(version)) == len(FORMATS)
+    eventually(lambda: not admin.get("/projects/demo/changes")["pending"])
     for path in [path for path in facts if path.startswith("/")]:
         assert as_far_as(facts[path], ask(admin, path)) == facts[path], path
     for path in ["/tokens", "/jobs", "/workers", "/projects/demo/deliveries", "/metrics"]:
