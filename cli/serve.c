@@ -20,7 +20,7 @@
 #define DEFAULT_KEEP_DAYS 90
 #define MAX_KEEP_DAYS 10000
 #define MAX_RATE 1000000
-#define MAX_LABEL_SECONDS (7 * 24 * 3600)
+#define MAX_WAIT_SECONDS (7 * 24 * 3600)
 #define TICK (100 * G_TIME_SPAN_MILLISECOND)
 
 typedef struct {
@@ -29,7 +29,7 @@ typedef struct {
     char *listen, *url;
     GStrv label_lists;
     json_t *labels;
-    int workers, label_seconds, lease_seconds;
+    int workers, label_seconds, outage_seconds, lease_seconds;
     int keep_days, rate;
     gboolean logs_requests;
 } Options;
@@ -60,6 +60,10 @@ static bool parse(Options *options, int argc, char **argv, GError **error)
         { "label-wait", 0, 0, G_OPTION_ARG_INT, &options->label_seconds,
           "How long a job waits for a worker with its labels to appear (default: " G_STRINGIFY(
               DEFAULT_LABEL_SECONDS) ")",
+          "SECONDS" },
+        { "repository-wait", 0, 0, G_OPTION_ARG_INT, &options->outage_seconds,
+          "How long a revision waits for a repository that is out of reach (default: " G_STRINGIFY(
+              DEFAULT_OUTAGE_SECONDS) ")",
           "SECONDS" },
         { "lease", 0, 0, G_OPTION_ARG_INT, &options->lease_seconds,
           "How long a silent worker keeps its job (default: " G_STRINGIFY(
@@ -96,9 +100,12 @@ static bool parse(Options *options, int argc, char **argv, GError **error)
     if (options->lease_seconds < MIN_LEASE_SECONDS || options->lease_seconds > MAX_LEASE_SECONDS)
         return fail(error, ERROR_INVALID, "--lease must be from %d to %d seconds",
                     MIN_LEASE_SECONDS, MAX_LEASE_SECONDS);
-    if (options->label_seconds < 1 || options->label_seconds > MAX_LABEL_SECONDS)
+    if (options->label_seconds < 1 || options->label_seconds > MAX_WAIT_SECONDS)
         return fail(error, ERROR_INVALID, "--label-wait must be from 1 to %d seconds",
-                    MAX_LABEL_SECONDS);
+                    MAX_WAIT_SECONDS);
+    if (options->outage_seconds < 0 || options->outage_seconds > MAX_WAIT_SECONDS)
+        return fail(error, ERROR_INVALID, "--repository-wait must be from 0 to %d seconds",
+                    MAX_WAIT_SECONDS);
 
     options->labels = labels_parse((const char *const *)options->label_lists, "--label", error);
     return options->labels;
@@ -210,6 +217,7 @@ int serve_command(int argc, char **argv, GError **error)
 {
     g_auto(Options) options = { .workers = 1,
                                 .label_seconds = DEFAULT_LABEL_SECONDS,
+                                .outage_seconds = DEFAULT_OUTAGE_SECONDS,
                                 .lease_seconds = DEFAULT_LEASE_SECONDS,
                                 .keep_days = DEFAULT_KEEP_DAYS,
                                 .rate = DEFAULT_RATE };
@@ -228,6 +236,7 @@ int serve_command(int argc, char **argv, GError **error)
         return EXIT_INCONCLUSIVE;
 
     server_wait_for_labels(server, options.label_seconds);
+    server_wait_for_repositories(server, options.outage_seconds);
     server_keep_for(server, options.keep_days);
     server_limit_rate(server, options.rate);
     if (options.logs_requests)

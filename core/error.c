@@ -34,5 +34,6 @@ ErrorKind error_kind(const GError *error)
 bool error_is_refusal(const GError *error)
 {
     ErrorKind kind = error_kind(error);
-    return kind != ERROR_UNAVAILABLE && kind != ERROR_CANCELED && kind != ERROR_FAILED;
+    return kind != ERROR_UNAVAILABLE && kind != ERROR_CANCELED && kind != ERROR_FAILED &&
+           kind != ERROR_OUTAGE;
 }

@@ -21,6 +21,7 @@ typedef enum {
     ERROR_UNAVAILABLE,  /* Something that tare needs is missing or out of reach. */
     ERROR_CANCELED,     /* Someone asked for the work to stop. */
     ERROR_FAILED,       /* This machine let us down: a full disk, a damaged file. */
+    ERROR_OUTAGE,       /* A repository that used to answer does not, for a cause that may pass. */
 } ErrorKind;
 
 GQuark tare_error_quark(void);

@@ -1,5 +1,7 @@
 #include "core/protocol.h"
 
+#include <string.h>
+
 static const struct {
     ErrorKind kind;
     int status;
@@ -30,4 +32,10 @@ ErrorKind error_of_status(int status)
 bool state_is_final(const char *state)
 {
     return g_strcmp0(state, "queued") != 0 && g_strcmp0(state, "running") != 0;
+}
+
+const char *progress_outage(const char *progress)
+{
+    const char *found = progress ? strstr(progress, AWAITS_RETRY) : NULL;
+    return found ? found + strlen(AWAITS_RETRY) : NULL;
 }

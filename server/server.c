@@ -163,6 +163,7 @@ Server *server_start(const DataOptions *data, const char *listen, const char *ur
     g_autoptr(Server) server = g_new0(Server, 1);
     server->seat_lock = -1;
     server->service.lease_seconds = lease_seconds;
+    server->service.outage_seconds = DEFAULT_OUTAGE_SECONDS;
     server->label_seconds = DEFAULT_LABEL_SECONDS;
     server->service.meter = meter_new();
     server->service.throttle = throttle_new(DEFAULT_RATE);
@@ -234,6 +235,11 @@ void server_tick(Server *server)
 void server_keep_for(Server *server, int days)
 {
     server->keep_days = days;
+}
+
+void server_wait_for_repositories(Server *server, int seconds)
+{
+    server->service.outage_seconds = seconds;
 }
 
 void server_wait_for_labels(Server *server, int seconds)

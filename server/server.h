@@ -6,6 +6,7 @@
 #define DEFAULT_LISTEN "127.0.0.1:8273"
 #define DEFAULT_LEASE_SECONDS 30
 #define DEFAULT_LABEL_SECONDS 900
+#define DEFAULT_OUTAGE_SECONDS 3600
 #define DEFAULT_RATE 100
 
 typedef struct Server Server;
@@ -32,6 +33,9 @@ void server_tick(Server *server);
 
 /* For how long a job waits for any worker with its labels to appear. */
 void server_wait_for_labels(Server *server, int seconds);
+
+/* For how long a review's job waits for a repository that is out of reach. */
+void server_wait_for_repositories(Server *server, int seconds);
 
 /* The URL by which this machine reaches it. */
 const char *server_address(const Server *server);

@@ -65,6 +65,8 @@ Source *leased_open_source(const Workshop *workshop, const Lease *lease, GError 
         .password = json_get_text(credentials, "password"),
         .canceled = lease_canceled(lease),
         .patience = FETCH_PATIENCE,
+        .was_reached =
+            g_strcmp0(json_get_text(job, "reached"), json_get_text(job, "repository")) == 0,
     };
 
     g_autofree char *project = leased_project(lease);

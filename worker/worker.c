@@ -21,7 +21,8 @@ static json_t *run_with_retries(Workshop *workshop, Lease *lease, GError **error
 
     for (int tries = 1, clearings = 0;; tries++) {
         json_t *outcome = job_run(workshop, lease, error);
-        if (outcome || error_is_refusal(*error) || tries == MAX_TRIES)
+        if (outcome || error_is_refusal(*error) || error_kind(*error) == ERROR_OUTAGE ||
+            tries == MAX_TRIES)
             return outcome;
 
         bool is_worth_it = room_is_cause(*error)
@@ -62,6 +63,8 @@ static json_t *reach_outcome(Workshop *workshop, Lease *lease, const Shift *shif
         return NULL; /* Something else fills the disk, so another worker may do better. */
     if (error_is_refusal(error))
         return json_pack("{s:o}", "refusal", json_text(error->message));
+    if (error_kind(error) == ERROR_OUTAGE)
+        return json_pack("{s:o}", "outage", json_text(error->message));
     return failed_outcome(error);
 }
 
@@ -106,6 +109,8 @@ static const char *describe(const json_t *outcome)
         return "refused";
     if (json_object_get(outcome, "failure"))
         return "failed";
+    if (json_object_get(outcome, "outage"))
+        return json_get_text(outcome, "outage");
     if (json_object_get(outcome, "plan"))
         return "handed back in parts";
     return outcome ? "done" : "cut short";

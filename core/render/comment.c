@@ -1,5 +1,6 @@
 #include "core/render/comment.h"
 
+#include "core/protocol.h"
 #include "core/render/sections.h"
 #include "core/text.h"
 
@@ -235,8 +236,11 @@ char *comment_render(const Summary *summary, const Markup *markup, size_t limit)
 char *comment_render_status(const Summary *summary)
 {
     Page *page = page_new(&text_markup);
+    const char *outage = progress_outage(json_get_text(summary->revision, "progress"));
 
-    if (is_in_state(summary, "running"))
+    if (outage)
+        page_paragraph(page, "Waiting to retry: %s", page_plain(page, outage));
+    else if (is_in_state(summary, "running"))
         page_paragraph(page, "Running");
     else if (is_in_state(summary, "queued") && !json_get_flag(summary->revision, "awaits_approval"))
         page_paragraph(page, "Waiting for a worker");

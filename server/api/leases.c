@@ -8,6 +8,7 @@
 #include "core/text.h"
 #include "server/api/handlers.h"
 #include "server/history/follow.h"
+#include "server/jobs/outage.h"
 #include "server/reviews/reviews.h"
 #include "server/store/fleet.h"
 #include "server/store/results.h"
@@ -138,6 +139,7 @@ Reply *lease_set_sides(Request *request, GError **error)
     if (job.revision_id)
         store_set_sides(request->transaction, job.revision_id, base, head, tree, title);
     store_add_commit(request->transaction, job.project_id, base, json_get_text(sides, "base_tree"));
+    store_note_reached(request->transaction, job.project_id);
     history_note_push(request->transaction, job.project_id);
     if (head)
         store_add_commit(request->transaction, job.project_id, head, tree);
@@ -224,7 +226,10 @@ static bool end_in_failure(const Request *request, Job job, const char *name, GE
 
     g_autofree char *printable = text_printable(json_get_text(request->json, name));
     g_autofree char *reason = text_shorten(printable, MAX_ERROR_LENGTH);
-    queue_fail(request->transaction, job, reason, g_str_equal(name, "refusal"));
+    if (g_str_equal(name, "outage"))
+        outage_wait(request->transaction, job, reason, request->service->outage_seconds);
+    else
+        queue_fail(request->transaction, job, reason, g_str_equal(name, "refusal"));
     return true;
 }
 
@@ -234,6 +239,8 @@ static bool end(const Request *request, Job job, GError **error)
         return end_in_failure(request, job, "refusal", error);
     if (json_object_get(request->json, "failure"))
         return end_in_failure(request, job, "failure", error);
+    if (json_object_get(request->json, "outage"))
+        return end_in_failure(request, job, "outage", error);
     return queue_finish(request->transaction, job, request->json, error);
 }
 

@@ -2,12 +2,14 @@
 
 #include "core/fields.h"
 #include "core/hash.h"
+#include "core/protocol.h"
 #include "core/strings.h"
 #include "core/text.h"
 #include "server/history/measuring.h"
 #include "server/history/rules.h"
 #include "server/store/branches.h"
 #include "server/store/following.h"
+#include "server/store/projects.h"
 #include "server/store/renames.h"
 #include "server/store/reviews.h"
 
@@ -213,6 +215,7 @@ bool follow_finish(Transaction *transaction, Job job, const json_t *outcome, GEr
             return false;
         update_branch(transaction, job.project_id, json_array_get(branches, i));
     }
+    store_note_reached(transaction, job.project_id);
     adopt_rules(transaction, job.project_id, json_get_text(outcome, "rules"));
     return true;
 }
@@ -222,4 +225,11 @@ void follow_give_up(Transaction *transaction, Job job, const char *reason,
 {
     g_autofree char *error = text_caption(reason, MAX_ERROR_LENGTH);
     store_fail_following(transaction, job.project_id, error);
+}
+
+void follow_show(Transaction *transaction, Job job, const char *state G_GNUC_UNUSED,
+                 const char *progress)
+{
+    if (progress_outage(progress))
+        store_fail_following(transaction, job.project_id, progress_outage(progress));
 }

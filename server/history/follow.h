@@ -17,3 +17,4 @@ void follow_queue(Transaction *transaction, gint64 project_id);
 
 JobFinish follow_finish;
 JobGiveUp follow_give_up;
+JobShow follow_show;

@@ -6,6 +6,7 @@
 #include "server/store/tokens.h"
 #include "server/support/secrets.h"
 
+#include <stdatomic.h>
 #include <sys/socket.h>
 
 typedef struct Meter Meter;
@@ -18,6 +19,7 @@ typedef struct {
     Meter *meter;
     Throttle *throttle;
     int lease_seconds;
+    atomic_int outage_seconds;
     char *url; /* By which people and review systems reach it, with no final slash. */
 } Service;
 

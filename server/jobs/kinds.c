@@ -9,7 +9,7 @@
 static const JobKind kinds[] = {
     { KIND_REVISION, revision_job_finish, revision_job_give_up, revision_job_show },
     { KIND_PART, part_job_finish, part_job_give_up, part_job_show },
-    { KIND_FOLLOW, follow_finish, follow_give_up, NULL },
+    { KIND_FOLLOW, follow_finish, follow_give_up, follow_show },
     { KIND_COMMIT, measuring_finish, measuring_give_up, NULL },
 };
 

@@ -159,6 +159,11 @@ paths:
                 plan: {type: array, description: 'The parts to queue, with `sides`'}
                 refusal: {type: string, description: What is wrong with the input}
                 failure: {type: string, description: How the machine let the job down}
+                outage:
+                  type: string
+                  description: >
+                    Why a repository that used to answer is out of reach. The job goes back to the
+                    queue with a delay, and the lease is lost
       responses:
         204: {$ref: '#/components/responses/Done'}
 
@@ -221,6 +226,7 @@ components:
         credentials: {type: [object, 'null'], description: For fetching}
         trusted_branches: {type: array, items: {type: string}}
         recipe: {type: [string, 'null']}
+        reached: {type: [string, 'null'], description: The project's address when it was last fetched}
         lease_seconds: {type: integer}
 
     WorkerResult:

@@ -49,6 +49,13 @@ void store_update_project(Transaction *transaction, gint64 id, const json_t *set
                                SETTINGS(settings), INTEGER(id)));
 }
 
+void store_note_reached(Transaction *transaction, gint64 id)
+{
+    query_send(transaction, SQL("UPDATE projects SET reached = repository"
+                                " WHERE id = $1 AND COALESCE(reached, '') <> repository",
+                                INTEGER(id)));
+}
+
 void store_set_credentials(Transaction *transaction, gint64 id, const char *sealed)
 {
     query_run(transaction,

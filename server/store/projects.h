@@ -24,6 +24,9 @@ Project store_find_project_of_revision(Transaction *transaction, gint64 revision
 gint64 store_add_project(Transaction *transaction, const json_t *settings);
 void store_update_project(Transaction *transaction, gint64 id, const json_t *settings);
 
+/* A worker has fetched it, so its address is no slip of the keys. */
+void store_note_reached(Transaction *transaction, gint64 id);
+
 /* `sealed` is from the vault, or NULL for none. */
 void store_set_credentials(Transaction *transaction, gint64 id, const char *sealed);
 

@@ -57,7 +57,8 @@ gint64 queue_submit(Transaction *transaction, const Submission *submission)
         "{s:O*, s:s*, s:o*}", "groups", submission->groups, "target_tip", submission->target_tip,
         "pushed_at", submission->pushed_at ? json_integer(submission->pushed_at) : NULL);
     Priority priority = submission->is_background ? PRIORITY_HISTORY : PRIORITY_REVIEW;
-    Job job = { JOB_QUEUED, job_kind_find(KIND_REVISION), 0, submission->project_id, id };
+    Job job = { JOB_QUEUED, job_kind_find(KIND_REVISION), 0, submission->project_id,
+                .revision_id = id };
     job.id =
         queue_add(transaction, &(NewJob){ KIND_REVISION, job.project_id, id, priority,
                                           .details = details, .is_held = submission->is_held });

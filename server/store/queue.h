@@ -40,7 +40,8 @@ typedef struct {
     JobState state;
     const JobKind *kind;
     gint64 id, project_id;
-    gint64 revision_id; /* Or 0. */
+    gint64 revision_id;  /* Or 0. */
+    gint64 outage_since; /* When it first found its repository out of reach, or 0. */
 } Job;
 
 typedef struct {
@@ -98,6 +99,9 @@ json_t *queue_describe(Transaction *transaction, Job job);
 void queue_renew(Transaction *transaction, Job job, int seconds);
 void queue_give_back(Transaction *transaction, Job job);
 void queue_set_progress(Transaction *transaction, Job job, const char *progress);
+
+/* Gives it back, for no worker to take until that time has passed. It loses no attempt. */
+void queue_postpone(Transaction *transaction, Job job, int seconds, const char *complaint);
 
 /* Ends it with what its worker made of it. Fails if its kind does not accept that. */
 bool queue_finish(Transaction *transaction, Job job, const json_t *outcome, GError **error);

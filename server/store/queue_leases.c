@@ -22,7 +22,7 @@ static json_t *rank_projects(Transaction *transaction, const Worker *worker, con
         transaction,
         SQL(PROJECTS_WAITING
             " SELECT project, (SELECT priority FROM jobs WHERE state = 'queued'"
-            "  AND project_id = project AND $2" LIKE_PATTERN
+            "  AND retry_at IS NULL AND project_id = project AND $2" LIKE_PATTERN
             " ORDER BY priority LIMIT 1) AS priority"
             " FROM waiting WHERE project > 0 AND $1 IN (0, project)"
             " ORDER BY priority NULLS LAST,"
@@ -49,14 +49,15 @@ Job queue_take(Transaction *transaction, const Worker *worker, const char *lease
             SQL("UPDATE jobs SET state = 'running', lease = $1, token_id = $2, worker = $3,"
                 " expires_at = $4, started_at = $5, progress = NULL WHERE id ="
                 " (SELECT id FROM jobs WHERE state = 'queued' AND project_id = $6"
-                "  AND $7" LIKE_PATTERN " ORDER BY priority, is_fresh, id"
+                "  AND retry_at IS NULL AND $7" LIKE_PATTERN " ORDER BY priority, is_fresh, id"
                 "  LIMIT 1 FOR UPDATE SKIP LOCKED)"
                 " AND NOT EXISTS (SELECT id FROM jobs WHERE lease = $1) RETURNING " JOB_COLUMNS,
                 TEXT(lease), INTEGER(worker->token->id), TEXT(worker->name), FROM_NOW(seconds), NOW,
                 INTEGER(json_get_integer(rank, "project")), TEXT(offer)));
     }
 
-    if (job.state == JOB_RUNNING)
+    /* Or a review's status would change twice with each try. */
+    if (job.state == JOB_RUNNING && !job.outage_since)
         job_show(transaction, job, "running", "fetching the repository");
     return job;
 }
@@ -69,7 +70,7 @@ json_t *queue_describe(Transaction *transaction, Job job)
             " reviews.key AS review, requested_base AS base, requested_head AS head,"
             " head_ref AS ref, approved, stack,"
             " projects.name AS project, identity AS project_identity, projects.repository,"
-            " credentials, trusted_branches,"
+            " credentials, trusted_branches, reached,"
             " COALESCE((SELECT rules FROM histories WHERE jobs.priority > 0"
             "           AND histories.project_id = jobs.project_id), recipe) AS recipe FROM jobs"
             " JOIN projects ON projects.id = jobs.project_id"
@@ -89,11 +90,23 @@ void queue_give_back(Transaction *transaction, Job job)
 {
     query_send(transaction, SQL("UPDATE jobs SET state = 'queued', lease = NULL, token_id = NULL,"
                                 " worker = NULL, progress = NULL, started_at = NULL,"
-                                " expires_at = NULL WHERE id = $1",
+                                " expires_at = NULL, outage_since = NULL WHERE id = $1",
                                 INTEGER(job.id)));
     job_show(transaction, job, "queued", "waiting for a worker");
     transaction_announce(transaction, TOPIC_JOB, job.id);
     transaction_announce(transaction, TOPIC_QUEUE);
+}
+
+/* It keeps `started_at`, so that a project whose repository hangs does not take every turn. */
+void queue_postpone(Transaction *transaction, Job job, int seconds, const char *complaint)
+{
+    query_send(transaction,
+               SQL("UPDATE jobs SET state = 'queued', lease = NULL, token_id = NULL, worker = NULL,"
+                   " expires_at = NULL, outage_since = COALESCE(outage_since, $2), retry_at = $3"
+                   " WHERE id = $1",
+                   INTEGER(job.id), NOW, FROM_NOW(seconds)));
+    job_show_wait(transaction, job, complaint);
+    transaction_announce(transaction, TOPIC_JOB, job.id);
 }
 
 void queue_set_progress(Transaction *transaction, Job job, const char *progress)

@@ -1,6 +1,7 @@
 #include "server/store/queue_rows.h"
 
 #include "core/labels.h"
+#include "core/moment.h"
 #include "server/store/job_kind.h"
 
 Job job_of_row(const json_t *row)
@@ -10,11 +11,13 @@ Job job_of_row(const json_t *row)
         [JOB_ENDED] = "ended", [JOB_CANCELED] = "canceled",
     };
 
+    const char *since = json_get_text(row, "outage_since");
     Job job = {
         .kind = job_kind_find(json_get_text(row, "kind")),
         .id = json_get_integer(row, "id"),
         .project_id = json_get_integer(row, "project_id"),
         .revision_id = json_get_integer(row, "revision_id"),
+        .outage_since = since ? moment_parse(since) : 0,
     };
 
     for (JobState state = JOB_HELD; state <= JOB_CANCELED; state++)

@@ -4,7 +4,8 @@
 #include "server/store/query.h"
 #include "server/store/queue.h"
 
-#define JOB_COLUMNS "jobs.id, jobs.state, jobs.kind, jobs.project_id, jobs.revision_id"
+#define JOB_COLUMNS \
+    "jobs.id, jobs.state, jobs.kind, jobs.project_id, jobs.revision_id, jobs.outage_since"
 
 #define NO_WORKER "no worker is connected; start one with 'tare worker'"
 

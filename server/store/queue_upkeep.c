@@ -15,7 +15,8 @@
     "EXISTS (SELECT workers.id FROM workers WHERE seen_at > " since " AND scope IN" \
     " (0, jobs.project_id) AND offer" LIKE_PATTERN
 
-#define QUEUED_WITH_LABELS " FROM jobs WHERE state = 'queued' AND label_pattern <> '%'"
+#define FROM_READY " FROM jobs WHERE state = 'queued' AND retry_at IS NULL"
+#define QUEUED_WITH_LABELS FROM_READY " AND label_pattern <> '%'"
 
 static json_t *find_expired(Transaction *transaction, Patience patience G_GNUC_UNUSED)
 {
@@ -42,7 +43,22 @@ static void lose_attempt(Transaction *transaction, const json_t *row,
     queue_fail(transaction, job, reason, false);
 }
 
-/* One at a time, so that two jobs do not stop for one review: the least urgent, with least done. */
+static json_t *find_due(Transaction *transaction, Patience patience G_GNUC_UNUSED)
+{
+    return query_rows(transaction, SQL("SELECT id FROM jobs WHERE state = 'queued'"
+                                       " AND progress IS NOT NULL AND retry_at < $1 LIMIT 100",
+                                       NOW));
+}
+
+static void make_ready(Transaction *transaction, const json_t *row, Patience patience G_GNUC_UNUSED)
+{
+    query_send(transaction, SQL("UPDATE jobs SET retry_at = NULL, progress = NULL WHERE id = $1",
+                                INTEGER(json_get_integer(row, "id"))));
+    transaction_announce(transaction, TOPIC_QUEUE);
+}
+
+/* One at a time, so that two jobs do not stop for one review: the least urgent, with least done.
+ * None stops for a review that may only find its repository out of reach again. */
 static json_t *find_in_the_way(Transaction *transaction, Patience patience G_GNUC_UNUSED)
 {
     return query_rows(
@@ -51,6 +67,7 @@ static json_t *find_in_the_way(Transaction *transaction, Patience patience G_GNU
             "  busy.revision_id, busy.priority, busy.started_at,"
             "  (SELECT jobs.id FROM jobs WHERE jobs.state = 'queued' AND jobs.priority = 0"
             "   AND jobs.created_at < $1 AND (jobs.room_made_at IS NULL OR jobs.room_made_at < $2)"
+            "   AND jobs.outage_since IS NULL"
             "   AND scope IN (0, jobs.project_id) AND offer" LIKE_PATTERN " LIMIT 1) AS review"
             "  FROM jobs AS busy JOIN workers ON workers.token_id = busy.token_id"
             "  AND workers.name = busy.worker WHERE busy.state = 'running' AND busy.priority > 0"
@@ -72,7 +89,7 @@ static void make_room(Transaction *transaction, const json_t *row, Patience pati
         "$1") " AND workers.state = 'ready') AS is_met"                               \
               " FROM (SELECT DISTINCT project_id, label_pattern" QUEUED_WITH_LABELS ") AS jobs)"
 
-/* A queued job has a progress only while no worker fits it. */
+/* A job that is ready has a progress only while no worker fits it. */
 static json_t *find_misdescribed(Transaction *transaction, Patience patience G_GNUC_UNUSED)
 {
     return query_rows(transaction,
@@ -84,9 +101,8 @@ static json_t *find_misdescribed(Transaction *transaction, Patience patience G_G
 }
 
 #define HAS_WORKER ANY_WORKER_SEEN("$1") " AND workers.state = 'ready')"
-#define QUEUED_FOR_ANY    \
-    "SELECT " JOB_COLUMNS \
-    ", labels, progress FROM jobs WHERE state = 'queued' AND label_pattern = '%'"
+#define QUEUED_FOR_ANY \
+    "SELECT " JOB_COLUMNS ", labels, progress" FROM_READY " AND label_pattern = '%'"
 
 /* One worker for all projects spares the search. */
 static json_t *find_unattended(Transaction *transaction, Patience patience G_GNUC_UNUSED)
@@ -136,7 +152,8 @@ static void give_up(Transaction *transaction, const json_t *row, Patience patien
 }
 
 const Chore queue_chores[] = {
-    { find_expired, lose_attempt },
+    { find_expired, lose_attempt }, /* Earlier ones go first. */
+    { find_due, make_ready },
     { find_in_the_way, make_room },
     { find_misdescribed, describe_wait },
     { find_unattended, describe_wait },

@@ -1,6 +1,7 @@
 #include "server/store/revisions.h"
 
 #include "core/hash.h"
+#include "core/protocol.h"
 #include "server/store/hooks.h"
 #include "server/store/logs.h"
 #include "server/store/query.h"
@@ -71,9 +72,11 @@ gint64 store_find_previous_revision(Transaction *transaction, gint64 id)
 void store_set_progress(Transaction *transaction, gint64 id, const char *state,
                         const char *progress)
 {
-    if (query_run(transaction, SQL("UPDATE revisions SET pending_since = $3 WHERE id = $1"
-                                   " AND (state <> $2 OR pending_since IS NULL)",
-                                   INTEGER(id), TEXT(state), NOW)))
+    if (query_run(transaction,
+                  SQL("UPDATE revisions SET pending_since = $3 WHERE id = $1"
+                      " AND (state <> $2 OR pending_since IS NULL"
+                      " OR (COALESCE(progress, '') LIKE '%" AWAITS_RETRY "%') <> $4)",
+                      INTEGER(id), TEXT(state), NOW, FLAG(progress_outage(progress) != NULL))))
         store_publish_revision(transaction, id);
 
     query_run(transaction,

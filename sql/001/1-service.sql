@@ -13,6 +13,7 @@ CREATE TABLE projects (
     name             TEXT NOT NULL UNIQUE,
     identity         TEXT NOT NULL, -- Random, so that one worker's cache can serve many servers.
     repository       TEXT NOT NULL,
+    reached          TEXT,          -- What that was when a worker last fetched it.
     public           BOOLEAN NOT NULL,
     trusted_branches JSON NOT NULL,
     created_at       TIMESTAMPTZ NOT NULL,
@@ -102,6 +103,8 @@ CREATE TABLE jobs (
     started_at    TIMESTAMPTZ,
     expires_at    TIMESTAMPTZ,
     room_made_at  TIMESTAMPTZ,      -- When another job was last stopped for it.
+    outage_since  TIMESTAMPTZ,      -- When it first found its repository out of reach,
+    retry_at      TIMESTAMPTZ,      -- and until when no worker may take it.
     report        JSON              -- A part's, until they are merged.
 );
 

@@ -21,7 +21,9 @@ class Handler(SimpleHTTPRequestHandler):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         self.server.requests.append((self.path, self.headers["Authorization"]))
 
-        if self.server.is_private and self.headers["Authorization"] != LOGIN:
+        if self.server.status:
+            self.send_error(self.server.status)
+        elif self.server.is_private and self.headers["Authorization"] != LOGIN:
             self.send_response(401)
             self.send_header("WWW-Authenticate", 'Basic realm="git"')
             self.send_header("Content-Length", "0")
@@ -41,6 +43,8 @@ class Handler(SimpleHTTPRequestHandler):
             "QUERY_STRING": query, "CONTENT_TYPE": self.headers.get("Content-Type", ""),
         }
         reply = subprocess.check_output(["git", "http-backend"], input=body, env=variables)
+        if self.command == "POST":
+            reply = reply[:len(reply) - self.server.missing_bytes]
         self.wfile.write(b"HTTP/1.0 200 OK\r\nConnection: close\r\n" + reply)
 
     def log_message(self, *arguments):
@@ -48,9 +52,11 @@ class Handler(SimpleHTTPRequestHandler):
 
 
 @contextlib.contextmanager
-def hosting(folder, is_private=False):
-    """The host has its `url`, and `requests`: the path and the login of each."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as host:
+def hosting(folder, is_private=False, port=0):
+    """The host has its `url`, and `requests`: the path and the login of each. Given a `status`, it
+    answers only with that; given `missing_bytes`, it cuts each pack short."""
+    with ThreadingHTTPServer(("127.0.0.1", port), Handler) as host:
+        host.status, host.missing_bytes = None, 0
         host.root, host.is_private, host.requests = str(folder), is_private, []
         host.url = f"http://127.0.0.1:{host.server_port}"
         threading.Thread(target=host.serve_forever, args=[0.05]).start()

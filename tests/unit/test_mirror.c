@@ -226,8 +226,10 @@ TEST(a_silent_remote_is_given_up)
         g_auto(Descriptor) listener = -1;
         g_autofree char *url = listen_in_silence(schemes[i], &listener);
         g_autoptr(GError) error = NULL;
-        assert_null(source_open_mirror("mirror", &(Remote){ .url = url, .patience = 1 }, &error));
-        assert_error(error, ERROR_UNAVAILABLE, "has not answered for 1 s");
+        Remote remote = { .url = url, .patience = 1, .was_reached = i == 0 };
+        assert_null(source_open_mirror("mirror", &remote, &error));
+        assert_error(error, remote.was_reached ? ERROR_OUTAGE : ERROR_UNAVAILABLE,
+                     "has not answered for 1 s");
     }
 }
 

@@ -7,6 +7,12 @@
 
 #include <string.h>
 
+/* libgit2 has no codes for these, only words. */
+#define PASSING_CAUSES                                                                          \
+    "^(failed to (connect to|resolve address)|error (sending|receiving)|(early|unexpected) EOF" \
+    "|http parser error|(proxy returned )?unexpected (http )?status( code)?: (5|408|429)"       \
+    "|SSL error(?!.*(certificate|x509))|failed to start SSH session|SSH could not)"
+
 struct Connection {
     const Remote *remote;
     git_remote *handle;
@@ -14,6 +20,7 @@ struct Connection {
     Watchdog *watchdog;
     guint logins_tried;
     bool is_login_refused;
+    bool was_reached;
 };
 
 static int note_progress(Connection *connection)
@@ -94,6 +101,13 @@ static char *explain(const Connection *connection, const char *cause, int kind)
     return g_strdup(cause);
 }
 
+static bool is_outage(const Connection *connection, const char *cause)
+{
+    return connection->was_reached && !connection->is_login_refused &&
+           (watchdog_saw_stall(connection->watchdog) ||
+            g_regex_match_simple(PASSING_CAUSES, cause, G_REGEX_CASELESS, 0));
+}
+
 static bool connection_fail(const Connection *connection, GError **error)
 {
     g_autofree char *cause = g_strstrip(text_one_line(libgit2_cause()));
@@ -108,7 +122,8 @@ static bool connection_fail(const Connection *connection, GError **error)
     bool may_be_damage = kind == GIT_ERROR_ODB || kind == GIT_ERROR_ZLIB ||
                          kind == GIT_ERROR_INDEXER || kind == GIT_ERROR_CONFIG;
     g_autofree char *explained = explain(connection, cause, kind);
-    return fail(error, may_be_damage ? ERROR_FAILED : ERROR_UNAVAILABLE,
+    ErrorKind remotes_fault = is_outage(connection, cause) ? ERROR_OUTAGE : ERROR_UNAVAILABLE;
+    return fail(error, may_be_damage ? ERROR_FAILED : remotes_fault,
                 "cannot fetch the repository %s: %s", url, explained);
 }
 
@@ -141,6 +156,8 @@ Connection *connection_open(Source *source, GError **error)
 
     g_autoptr(Connection) connection = g_new0(Connection, 1);
     connection->remote = source->remote;
+    connection->was_reached =
+        source->remote->was_reached || git_repository_is_empty(source->repository) == 0;
     set_options(connection);
     connection->watchdog = watchdog_start(source->remote);
 

@@ -9,5 +9,5 @@ typedef struct {
     char *remote_head;       /* Set to the branch that the remote's HEAD names, if any. */
 } Fetch;
 
-/* The remote's faults are ERROR_UNAVAILABLE or ERROR_INVALID, and the mirror's ERROR_FAILED. */
+/* The mirror's faults are ERROR_FAILED, and the remote's are of other kinds. */
 bool fetch_refs(Source *source, Fetch *fetch, GError **error);

@@ -18,10 +18,11 @@ typedef struct {
     const char *username, *password; /* Both NULL for a repository that needs none. */
     const atomic_bool *canceled;     /* Stops a fetch. May be NULL. */
     guint patience;                  /* Seconds of silence that end a fetch. 0: two minutes. */
+    bool was_reached; /* Its address is known to be right, even if the mirror is empty. */
 } Remote;
 
 /* Creates the mirror in `folder` if need be, and brings it up to date. An unreachable repository is
- * ERROR_UNAVAILABLE. What `remote` points to must outlive the Source. */
+ * ERROR_OUTAGE or ERROR_UNAVAILABLE. What `remote` points to must outlive the Source. */
 Source *source_open_mirror(const char *folder, const Remote *remote, GError **error);
 
 /* Fetches a review's ref into a mirror. ERROR_NOT_FOUND unless it brings that commit. */

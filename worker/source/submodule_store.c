@@ -82,6 +82,7 @@ bool store_find_mirror(Store *store, const SubmodulePolicy *policy, const Remote
         .password = login ? login->password : NULL,
         .canceled = policy->canceled,
         .patience = PATIENCE,
+        .was_reached = login != NULL, /* It is on the project's own host. */
     };
     g_autoptr(Source) mirror = source_open_mirror(folder, &remote, error);
     if (!mirror ||

@@ -154,7 +154,11 @@ static bool fetch_anew(const Want *want, bool is_shared, Fetched **fetched, GErr
 /* The default branch may fetch just what an untrusted base needs. */
 static bool fetch_for_trusted(const Want *want, bool *has_failed, GError **error)
 {
-    g_autoptr(Graft) graft = submodules_graft_trusted(want->job, NULL);
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(Graft) graft = submodules_graft_trusted(want->job, &cause);
+    if (g_error_matches(cause, TARE_ERROR, ERROR_OUTAGE))
+        return fail(error, ERROR_OUTAGE, "%s", cause->message);
+
     g_auto(Want) trusted = { 0 };
     if (!graft || !want_start(&trusted, want->job, want->side, graft->tree, NULL) ||
         !g_str_equal(trusted.inputs, want->inputs))
