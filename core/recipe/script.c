@@ -1,6 +1,7 @@
 #include "core/recipe/script.h"
 
 #include <stdbool.h>
+#include <string.h>
 
 /* Whatever expands to other things at other times is left out: patterns, commands, arithmetic. */
 #define VARIABLE "\\$(?:[A-Za-z]\\w*+|\\{[A-Za-z]\\w*+\\})"
@@ -17,7 +18,7 @@
 /* A job in the background may wait for what follows it, and $_ tells of what came before. */
 #define TIES_COMMANDS "(?<![&<>])&(?!&)|\\$\\{?_\\b"
 
-/* These change the shell and nothing else, so each later stage repeats them. */
+/* Unless redirected, these change only the shell, so each later stage repeats them. */
 static const char *const settings[] = { "", "cd", "export", "set", "umask", "unset", NULL };
 
 /* The other words that dash or bash may not leave as it found them. */
@@ -49,6 +50,7 @@ GStrv script_split(const char *script)
         g_match_info_fetch_pos(found, 0, NULL, &start);
 
         if (!name || g_strv_contains(settings, name)) {
+            can_split = !strchr(text, '>');
             g_string_append_printf(preamble, "%s || exit\n", text);
         } else if ((can_split = !matches(SHELL_WORDS, name))) {
             g_ptr_array_add(stages, g_strconcat(preamble->str, text, NULL));

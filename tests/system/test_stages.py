@@ -49,7 +49,9 @@ def test_what_an_earlier_command_removed_stays_removed(repository):
     "cp first /dev/shm/kept && cat /dev/shm/kept >/dev/null && cat third >made; true",
     "sh -c 'sleep 60 & echo $! >job' && (kill $(cat job) && cat third >made; true)",
     "touch one && perl -e 'rename \"box\", \"crate\" or die' && cat third >made",
-], ids=["fails", "goes on", "shared memory", "process", "rename"])
+    "cp first one && ln one made && cat third >one",
+    "ipcmk -M 1 && (ipcs -m | grep -q tare && cat third >made; true)",
+], ids=["fails", "goes on", "shared memory", "process", "rename", "hard link", "System V"])
 def test_a_script_that_cannot_be_split_runs_whole(repository, build):
     assert made_by_head(repository, build, {"third": "X"}) == ("X", 0)
 
@@ -58,6 +60,12 @@ def test_so_does_one_that_only_the_patch_makes_so(repository):
     rename = "perl -e 'rename \"box\", \"crate\" or die'; cat crate/inner >made"
     repository.commit({"more.sh": ""})
     assert made_by_head(repository, "touch made && sh -e more.sh", {"more.sh": rename}) == ("d", 0)
+
+
+def test_a_base_stays_kept_when_heads_take_its_stages(repository):
+    weigh(repository, "cp first one && cp second two && cp third made", {"third": "X"})
+    repository.write({"third": "Y"})
+    assert "building the base" not in compare(repository)["progress"]
 
 
 def test_a_failure_of_the_heads_own_is_reported_once(repository):

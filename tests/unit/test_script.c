@@ -55,6 +55,8 @@ TEST(all_else_stays_whole)
         "! a && b",
         "trap a EXIT; b; c",
         "ulimit -s 64 && a",
+        "export -p >>saved; b; c",
+        "A=1>log; b; c",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(scripts); i++)
         assert_stages(scripts[i], scripts[i]);

@@ -99,6 +99,35 @@ void stack_walk(const Stack *stack, const char *path, StackVisit visit, void *da
     walk(&node, real->str, visit, data);
 }
 
+static bool has_parted_links(const Stack *below, const Stack *above, const char *path)
+{
+    Node was = stack_step(below, path);
+    if (!S_ISDIR(was.status.st_mode) && was.status.st_nlink < 2)
+        return false;
+
+    Node is = stack_step(above, path);
+    if (!S_ISDIR(was.status.st_mode) || !S_ISDIR(is.status.st_mode))
+        return S_ISREG(was.status.st_mode) && is.status.st_nlink == 1;
+
+    g_autoptr(GHashTable) names = files_new_table();
+    stack_list(above, 0, path, names);
+
+    GHashTableIter each;
+    void *name;
+    for (g_hash_table_iter_init(&each, names); g_hash_table_iter_next(&each, &name, NULL);) {
+        g_autofree char *inner = g_strconcat(path, "/", name, NULL);
+        if (has_parted_links(&was.from, above, inner))
+            return true;
+    }
+    return false;
+}
+
+bool stack_has_parted_links(const Stack *below, const char *layer)
+{
+    const Stack above = { { layer }, 1 };
+    return has_parted_links(below, &above, "/tare") || has_parted_links(below, &above, "/tmp");
+}
+
 /* Goes from the root up to the first link or "..". Returns the path without that, or NULL if
  * there was none. */
 static char *descend(const Stack *stack, const char *path, GString *real, Node *node)

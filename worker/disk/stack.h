@@ -40,6 +40,10 @@ bool stack_list(const Stack *folder, guint lowest, const char *path, GHashTable 
 typedef bool (*StackVisit)(const char *path, const struct stat *status, void *data);
 void stack_walk(const Stack *stack, const char *path, StackVisit visit, void *data);
 
+/* A write to a lower layer's file goes to a copy, which its other hard links do not share. Tells
+ * whether `layer` may hold such a copy. */
+bool stack_has_parted_links(const Stack *below, const char *layer);
+
 /* Follows symbolic links, none of which can lead out. `real` gets the path without them. */
 Node stack_find(const Stack *stack, const char *path, GString *real);
 

@@ -32,6 +32,7 @@ typedef struct {
     int status;       /* As a shell gives it: the exit status, or 128 plus the signal. */
     char *failure;    /* NULL for status 0; else a phrase, such as "was killed by SIGSEGV". */
     bool was_stopped; /* At a limit. */
+    bool is_over_disk;
     bool leaves_more_than_files;
     guint64 wall_time, cpu_time; /* In ns. */
     guint64 max_rss;             /* In bytes, of the largest process. */

@@ -132,6 +132,7 @@ bool orders_read_ending(const Orders *orders, Ending *ending, GError **error)
     if (sheet->stop != STOP_NONE) {
         ending->status = 128 + SIGKILL;
         ending->was_stopped = true;
+        ending->is_over_disk = sheet->stop == STOP_DISK;
         ending->failure = describe_stop(sheet);
     } else if (sheet->start_error) {
         ending->failure = g_strdup_printf("could not start: %s", g_strerror(sheet->start_error));

@@ -70,11 +70,19 @@ static bool build_anew(const Job *job, Side *side, bool in_stages, bool is_watch
             build_anew(job, side, false, is_watched && !attempt.was_disturbed, error));
 }
 
+/* Another version of tare may split the script otherwise. */
+static char *describe_stages(const char *script)
+{
+    g_auto(GStrv) stages = script_split(script ? script : "");
+    return g_strjoinv("\n;;\n", stages);
+}
+
 /* Times are never stored, so each review needs the base's build again. */
 static bool build_base(const Job *job, Side *side, GError **error)
 {
     g_autofree char *build = job_build_key(job, side);
-    g_autofree char *key = digest_texts("build in stages", build, side->ground_tree, NULL);
+    g_autofree char *stages = describe_stages(side->recipe->build);
+    g_autofree char *key = digest_texts("build", build, stages, side->ground_tree, NULL);
     g_autoptr(CacheEntry) kept = cache_hold_until_reboot(job->workshop->cache, key, error);
     if (!kept)
         return false;

@@ -1,5 +1,6 @@
 #include "worker/steps/stages.h"
 
+#include "worker/steps/hazards.h"
 #include "worker/steps/objects.h"
 #include "worker/steps/turns.h"
 
@@ -117,14 +118,27 @@ static bool may_have_been_misled(const Run *run)
     return false;
 }
 
-/* A stage may fail only for being one: a script may go on after a failure, and a lower layer's
- * folders cannot be renamed. */
+static bool may_have_parted_links(const Run *run)
+{
+    Stack below = run->stack;
+    below.count = run->side->stack.count + (run->side->reused_stages == 0);
+
+    for (; below.count < run->stack.count; below.count++)
+        if (stack_has_parted_links(&below, run->stack.layers[below.count]))
+            return true;
+    return false;
+}
+
+/* A stage may fail only for being one: a script may go on after a failure, a lower layer's folders
+ * cannot be renamed, and its files fill the disk even if they are removed. */
 static void judge(const Run *run, Side *side, bool is_through)
 {
     Attempt *attempt = run->attempt;
     const Ending *ending = &run->ending;
     bool was_misled = may_have_been_misled(run);
-    bool is_proof = ending->failure ? attempt->is_final || ending->was_stopped : is_through;
+    bool is_proof = ending->failure
+                        ? attempt->is_final || (ending->was_stopped && !ending->is_over_disk)
+                        : is_through && !may_have_parted_links(run);
 
     side->generates_hazards |= was_misled;
     attempt->is_void = was_misled || attempt->was_disturbed || !is_proof;
@@ -154,5 +168,9 @@ bool stages_run(const Job *job, Side *side, Attempt *attempt, GError **error)
             return false;
 
     judge(&run, side, done == count);
+
+    /* Once the build is kept, a note that is added to an inner layer would break its seal. */
+    for (guint i = 1; attempt->is_watched && i + 1 < done; i++)
+        hazards_in_layer(layers->pdata[i]);
     return true;
 }

@@ -126,7 +126,8 @@ static int is_the_commands(const struct dirent *entry)
 static bool has_used_shared_memory(void)
 {
     static struct dirent **entries;
-    return scandir(SHARED_MEMORY_FOLDER, &entries, is_the_commands, NULL) != 0;
+    return scandir(SHARED_MEMORY_FOLDER, &entries, is_the_commands, NULL) != 0 ||
+           system_v_sum() > 0;
 }
 
 static void record_usage(Sheet *sheet)

@@ -21,6 +21,9 @@ typedef struct {
 
 Nameless nameless_sum(void);
 
+/* system_v.c: in bytes, and 0 only if there are none. */
+uint64_t system_v_sum(void);
+
 /* tracer.c: they do nothing unless a trail is wanted. After the fork, the child submits while the
  * runner seizes it. */
 void tracer_prepare(Sheet *sheet);
