@@ -1,10 +1,11 @@
 """What is reused between reports, and that reuse never changes one."""
 
+import shutil
 import subprocess
 
 import pytest
 
-from tests.system.loops import BUILD, compare, recipe, row, turns
+from tests.system.loops import BUILD, MAIN, compare, recipe, row, turns
 
 pytestmark = pytest.mark.without_llvm
 
@@ -162,6 +163,28 @@ def test_a_part_of_the_compiler_in_the_tree_is_not_known_by_its_size(project, co
     project.commit({"main.c": source, "options": options.format(2),
                     **recipe(build=f"{compiler} -c main.c && cc -o main main.o")})
     project.write({"options": options.format(0)})
+    assert compare(project)["verdict"] == "regressed"
+
+
+def test_a_precompiled_header_is_not_known_by_the_text_that_it_stands_for(project):
+    build = f"(cc -O1 -g -x c-header tuned.h -o turns.h.gch; {BUILD})"
+    source = '#include "turns.h"\n' + MAIN.replace('#include "turns.h"', "")
+    project.commit({"main.c": source, "tuned.h": turns(1_000_000)["turns.h"],
+                    **recipe(build=build)})
+    project.write({"tuned.h": turns(2_000_000)["turns.h"]})
+    assert compare(project)["verdict"] == "regressed"
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not shutil.which("clang++-19"), reason="needs clang 19")
+def test_a_module_that_is_imported_is_read_again(project):
+    module = "export module turns;\nexport constexpr long turns = {};\n"
+    source = "import turns;\nint main() { for (long i = 0; i < turns; i++) continue; }\n"
+    build = ("C='clang++-19 -std=c++20'; $C --precompile turns.cppm -o turns.pcm && "
+             "$C -fprebuilt-module-path=. -c main.cc && "
+             "$C -c turns.pcm && cc -o main main.o turns.o")
+    project.commit({"turns.cppm": module.format(100000), "main.cc": source, **recipe(build=build)})
+    project.write({"turns.cppm": module.format(200000)})
     assert compare(project)["verdict"] == "regressed"
 
 

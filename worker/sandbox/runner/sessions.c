@@ -5,6 +5,7 @@
  */
 #include "worker/sandbox/runner/runner.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <sys/mman.h>
@@ -37,10 +38,11 @@ void sessions_note(const Tracker *tracker, uint64_t number, const uint64_t *argu
     char path[64];
     snprintf(path, sizeof path, SESSION_TRAIL, session);
     int file = open(path, O_WRONLY | O_APPEND | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-    if (file < 0)
+    if (file < 0 && errno == ENOENT)
         return;
 
-    if (!append(file, *tracker, number, arguments))
+    if (file < 0 || !append(file, *tracker, number, arguments))
         unlink(path);
-    close(file);
+    if (file >= 0)
+        close(file);
 }

@@ -25,15 +25,20 @@
 #define MAX_DEPTH 8
 #define MAX_WORD 4096
 
-/* One of the project's own may be a script that reads any file. */
-static const char *const own_compilers[] = {
+/* GCC compiles NAME.gch in place of a header, but its preprocessor looks for one only if told. */
+#define SEEK_PRECOMPILED "-fpch-preprocess"
+#define PRECOMPILED_MARK "#pragma GCC pch_preprocess"
+
+/* The project's. A compiler among them may be a script that reads any file. */
+static const char *const own_files[] = {
     "/tare/*", "/tmp/*", "/var/tmp/*", "/dev/*", "/proc/*", "*/../*", "[!/]*", NULL,
 };
 
 /* These name programs or files that the preprocessor does not show. */
 static const char *const unseen_options[] = {
-    "-B",         "-B[!/]*",     "-B/t*",   "-wrapper*", "--config*",   "-f*list=*",
-    "-f*-file=*", "-Xassembler", "-Wa,*@*", "-Wa,[!-]*", "-Wa,*,[!-]*", NULL,
+    "-B",          "-B[!/]*",    "-B/t*",        "-wrapper*", "--config*",
+    "-f*list=*",   "-f*-file=*", "-Xassembler",  "-Wa,*@*",   "-Wa,[!-]*",
+    "-Wa,*,[!-]*", "-fmodule*",  "-fprebuilt-*", "-mlink-*",  NULL,
 };
 
 /* ccache does not preprocess these, so their text would pass unread. */
@@ -59,6 +64,14 @@ static bool read_word(FILE *file, char word[MAX_WORD])
     return next != EOF || length > 0;
 }
 
+/* Compilers gain such options faster than ccache learns of them. */
+static bool names_own_file(const char *option)
+{
+    struct stat status;
+    const char *path = fnmatch("-[!DW]*=*", option, 0) == 0 ? strchr(option, '=') + 1 : NULL;
+    return path && matches(own_files, path) && stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
 static bool has_plain_arguments(const char *path, int depth)
 {
     FILE *file = depth < MAX_DEPTH ? fopen(path, "re") : NULL;
@@ -70,7 +83,8 @@ static bool has_plain_arguments(const char *path, int depth)
         if (word[0] == '@' || (word[0] == '-' && word[1] == '@'))
             is_plain = has_plain_arguments(strchr(word, '@') + 1, depth + 1);
         else
-            is_plain = !matches(unseen_options, word) && !matches(unread_inputs, word);
+            is_plain = !matches(unseen_options, word) && !matches(unread_inputs, word) &&
+                       !names_own_file(word);
     }
     fclose(file);
     return is_plain;
@@ -83,7 +97,7 @@ static bool vet_compiler(const char *compiler)
 {
     char arguments[32];
     snprintf(arguments, sizeof arguments, "/proc/%d/cmdline", getppid());
-    return !matches(own_compilers, compiler) && !getenv("COMPILER_PATH") &&
+    return !matches(own_files, compiler) && !getenv("COMPILER_PATH") &&
            !getenv("GCC_EXEC_PREFIX") && has_plain_arguments(arguments, 0) && puts(compiler) >= 0;
 }
 
@@ -97,11 +111,17 @@ static bool succeeds(char **command)
            waitpid(child, &status, 0) == child && status == 0;
 }
 
+static bool is_whole(Text text)
+{
+    return text.start && !makes_assembler_read(text.start, text.start + text.size) &&
+           !memmem(text.start, text.size, PRECOMPILED_MARK, strlen(PRECOMPILED_MARK));
+}
+
 static bool preprocess(Memo *memo, char **command, const char *output)
 {
     memo_begin(memo);
     Text text = succeeds(command) ? text_map(output) : (Text){ 0 };
-    bool is_plain = text.start && !makes_assembler_read(text.start, text.start + text.size);
+    bool is_plain = is_whole(text);
 
     if (is_plain)
         crypto_generichash(memo->text, DIGEST_SIZE, (const void *)text.start, text.size, NULL, 0);
@@ -142,5 +162,9 @@ int main(int argc, char **argv)
         return 1;
     if (strcmp(argv[1], "--compiler") == 0)
         return !vet_compiler(argv[2]);
-    return !vet_text(argv[1], argv + 2);
+
+    const char *memos = argv[1];
+    argv[1] = argv[2];
+    argv[2] = SEEK_PRECOMPILED;
+    return !vet_text(memos, argv + 1);
 }
