@@ -11,6 +11,7 @@
 #include "core/verdict/verdict.h"
 
 #include <fcntl.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -65,6 +66,17 @@ ANSWER(ask_to_run)
     return json_pack("[b]", side->run(side, &launch, &(Ending){ 0 }, NULL));
 }
 
+static void do_nothing(void)
+{
+}
+
+/* Libraries set themselves up this way, and some only when they are first used. */
+ANSWER(start_library)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    return json_pack("[i]", pthread_once(&once, do_nothing));
+}
+
 ANSWER(crash)
 {
     char *page = mmap(NULL, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -108,17 +120,12 @@ ANSWER(claim)
 }
 
 static const Answerer answerers[] = {
-    { "reach-out", reach_out },
-    { "ask-for-file", ask_for_file },
-    { "ask-to-run", ask_to_run },
-    { "crash", crash },
-    { "spin", spin },
-    { "pester", pester },
-    { "hoard", hoard },
-    { "ramble", ramble },
-    { "babble", babble },
-    { "claim", claim },
-    { 0 },
+    { "reach-out", reach_out },   { "ask-for-file", ask_for_file },
+    { "ask-to-run", ask_to_run }, { "start-library", start_library },
+    { "crash", crash },           { "spin", spin },
+    { "pester", pester },         { "hoard", hoard },
+    { "ramble", ramble },         { "babble", babble },
+    { "claim", claim },           { 0 },
 };
 
 int main(int argc, char **argv)

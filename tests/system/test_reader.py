@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -41,6 +42,20 @@ def test_a_reader_holds_nothing_and_reaches_nothing(ask, open_folder):
     assert len(found["worked"]) == 9 and not any(found["worked"].values()), found
     assert (found["descriptors"], found["variables"]) == (3, int("LD_LIBRARY_PATH" in os.environ))
     assert ask("ask-to-run") == "[false]"
+
+
+def test_a_library_can_set_itself_up_in_a_reader(ask):
+    assert ask("start-library") == "[0]"
+
+
+def test_a_reader_starts_after_an_upgrade_has_replaced_the_program(tmp_path):
+    program = Path(shutil.copy(WAYWARD, tmp_path))
+    with program.open() as running:
+        program.unlink()
+        program.write_text("another version")
+        command = [f"/proc/self/fd/{running.fileno()}", "ask-to-run", tmp_path]
+        answer = subprocess.check_output(command, pass_fds=[running.fileno()], text=True)
+    assert answer.strip() == "[false]"
 
 
 def test_a_reader_is_given_only_regular_files_that_the_sandbox_showed(ask, tmp_path):

@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/futex.h>
 #include <sched.h>
 #include <signal.h>
 #include <sys/mman.h>
@@ -51,6 +52,9 @@ static const Rule rules[] = {
     ALLOW(sigaltstack),
     ALLOW(rt_sigreturn),
     ALLOW(exit_group),
+
+    /* pthread_once wakes whoever may wait, and aborts if it cannot. */
+    ALLOW_WITH(futex, 1, FUTEX_WAKE_PRIVATE),
 
     /* The limit on memory would not count these two kinds. */
     IF(BPF_JEQ, SYS_mmap, 4),
