@@ -161,7 +161,6 @@ typedef struct {
 static bool ask_for_loops(void *data, GError **error G_GNUC_UNUSED)
 {
     g_autofree Loops *loops = data;
-    finding_clear(&loops->match->findings[FINDING_LOOPS]);
     throughput_of_match(loops->match, loops->base, loops->head, loops->has_moved);
     return true;
 }

@@ -68,6 +68,8 @@ void throughput_of_match(Match *match, Exhibit base, Exhibit head, bool has_move
     if (job->has_given_up_on_llvm)
         return;
 
+    /* Not before, since an earlier finding may be the one that says why it was given up. */
+    finding_clear(finding);
     g_auto(Desk) desk = { 0 };
     g_autoptr(GError) cause = NULL;
     Question question = { .name = "loops" };
