@@ -77,6 +77,7 @@ def test_an_input_that_it_never_reads_runs_it_again(repository, host):
     ("v$(cmake -P size.cmake 2>&1)",
      {"size.cmake": "FILE( SIZE ${CMAKE_SOURCE_DIR}/README size)\nmessage(${size})", "README": "x"},
      {"README": "xx"}),
+    ("v$(cp /usr/bin/stat cargo; ./cargo -c %s count.c)", {"count.c": "x"}, {"count.c": "xx"}),
     ("$(ls pins | tail -1)", {"pins/v1": ""}, {"pins/v2": ""}),
     ("$(cd a && cat ../b/lock)", {"a/x": "", "b/lock": "v1"}, {"b/lock": "v2"}),
 ])

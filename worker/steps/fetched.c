@@ -178,13 +178,27 @@ typedef struct {
     size_t root_length;
 } Summing;
 
+/* A build can read a file of any mode, since it owns it. */
+static GMappedFile *map_own_file(const FTSENT *entry)
+{
+    mode_t mode = entry->fts_statp->st_mode;
+    bool is_unlocked = !(mode & S_IRUSR) && chmod(entry->fts_path, mode | S_IRUSR) == 0;
+    GMappedFile *file = g_mapped_file_new(entry->fts_path, FALSE, NULL);
+    if (is_unlocked)
+        chmod(entry->fts_path, mode);
+    return file;
+}
+
 static bool add_to_sum(const FTSENT *entry, void *data)
 {
     const Summing *summing = data;
     g_autofree char *target = g_file_read_link(entry->fts_path, NULL);
-    g_autoptr(GMappedFile) file =
-        entry->fts_info == FTS_F ? g_mapped_file_new(entry->fts_path, FALSE, NULL) : NULL;
+    g_autoptr(GMappedFile) file = entry->fts_info == FTS_F ? map_own_file(entry) : NULL;
     size_t size = file ? g_mapped_file_get_length(file) : 0;
+
+    /* What cannot be read is like no other fetch. */
+    if (!file && entry->fts_info == FTS_F)
+        target = g_uuid_string_random();
 
     g_autofree char *facts =
         g_strdup_printf("%s\n%o %zu %s", entry->fts_path + summing->root_length,

@@ -6,6 +6,7 @@
 #include "worker/sandbox/runner/runner.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -117,13 +118,15 @@ static bool read_text(const Tracker *tracker, char text[TRAIL_PATH_SIZE], uint64
     return tracer_read_text(tracker->thread, text, address);
 }
 
+/* A program in the checkout may be anything, whatever its name. */
 static bool only_glances(const Tracker *tracker)
 {
     char link[32], program[TRAIL_PATH_SIZE] = "";
     snprintf(link, sizeof link, "/proc/%d/exe", tracker->thread);
     const char *name =
         readlink(link, program, sizeof program - 1) > 0 ? strrchr(program, '/') : NULL;
-    return name && (strcmp(name, "/cargo") == 0 || strcmp(name, "/cmake") == 0);
+    return name && fnmatch("/tare/src/*", program, 0) != 0 &&
+           (strcmp(name, "/cargo") == 0 || strcmp(name, "/cmake") == 0);
 }
 
 void tracer_note(pid_t thread, uint64_t number, const uint64_t *arguments)
