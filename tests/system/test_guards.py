@@ -7,6 +7,7 @@ import ctypes
 import json
 import os
 import platform
+import re
 import shutil
 import signal
 import socket
@@ -150,6 +151,7 @@ def test_limits_hold_without_being_asked_for(project):
 FILL = "head -c 30M /dev/zero"
 IN_MEMORY = "import os, time; f = os.memfd_create('f'); os.posix_fallocate(f, 0, 60 << 20); " \
     "time.sleep(600)"
+SEGMENTS = 'shmwrite(shmget(0, 1 << 20, 0600), "x", 0, 1 << 20) for 1..30'
 
 
 @pytest.mark.parametrize("limit, script, reason", [
@@ -157,12 +159,37 @@ IN_MEMORY = "import os, time; f = os.memfd_create('f'); os.posix_fallocate(f, 0,
     ("disk=20M", f"mkdir -m 300 locked; {FILL} >locked/file; sleep 600", "disk limit of 20 MiB"),
     ("disk=20M", f"{FILL} >/run/tare/out/file; sleep 600", "disk limit of 20 MiB"),
     ("memory=50M", f'/usr/bin/python3 -c "{IN_MEMORY}"', "memory limit of 50 MiB"),
+    ("memory=20M", f"perl -e '{SEGMENTS}'; sleep 600", "memory limit of 20 MiB"),
+    ("disk=2M", "seq 1000 | xargs touch; sleep 600", "disk limit of 2 MiB"),
+    ("disk=2M", "cd /dev/shm; seq 3000 | xargs touch; sleep 600", "disk limit of 2 MiB"),
 ])
 def test_what_a_build_hides_counts_too(ordinary, limit, script, reason):
     project = ordinary.project("own", recipe("true", "sh script") | {"script": ""})
     project.write({"script": script})
     report = ordinary.compare(project, "--limit", limit, "--limit", "build-time=60")
     assert (report["verdict"], reason in report["reason"]) == ("inconclusive", True), report
+
+
+def test_a_fetched_file_counts_whatever_its_mode(ordinary):
+    fetch = "cp lock ~/dep && chmod 0 ~/dep"
+    project = ordinary.project("own", {"lock": "1"} | recipe("true", None, fetch=fetch))
+    project.write({"lock": "2"})
+    ordinary.compare(project)
+    assert len({file.read_text() for file in ordinary.cache.glob("entries/*/content/digest")}) == 2
+
+
+def test_no_command_line_shows_a_variables_value(project, open_folder):
+    log, wrapper = open_folder / "log", open_folder / "bwrap"
+    wrapper.write_text(f'#!/bin/sh\necho "$@" >>{log}\nexec {shutil.which("bwrap")} "$@"\n')
+    log.touch()
+    log.chmod(0o666)
+    wrapper.chmod(0o755)
+
+    project.commit(recipe("test ${#A} = 8", None, fetch="test ${#A}${#B} = 88"))
+    variables = {"A": "a secret", "B": "b=secret", "PATH": f"{open_folder}:{os.environ['PATH']}"}
+    report = compare(project, "--env", "A", "--fetch-env", "B", env=variables)
+    assert report["verdict"] == "unchanged"
+    assert "--clearenv" in log.read_text() and not re.search("[ =]secret", log.read_text())
 
 
 FORK = "for i in $(seq 30); do sleep 600 & done; wait"

@@ -67,10 +67,20 @@ bool files_replace(const char *path, const char *bytes, size_t size)
     return g_file_set_contents_full(path, bytes, (gssize)size, flags, 0600, NULL);
 }
 
+static guint64 add_up(const char *path, const char *unit)
+{
+    g_autofree char *output = run_tool((const char *[]){ "du", "-s", unit, "--", path, NULL });
+    return output ? g_ascii_strtoull(output, NULL, 10) : 0;
+}
+
 guint64 files_size(const char *path)
 {
-    g_autofree char *output = run_tool((const char *[]){ "du", "-sB1", "--", path, NULL });
-    return output ? g_ascii_strtoull(output, NULL, 10) : 0;
+    return add_up(path, "-B1");
+}
+
+guint64 files_count(const char *path)
+{
+    return add_up(path, "--inodes");
 }
 
 static int compare_names(const FTSENT **a, const FTSENT **b)

@@ -20,6 +20,7 @@ bool files_replace(const char *path, const char *bytes, size_t size);
 
 /* The bytes that a folder takes on disk. */
 guint64 files_size(const char *path);
+guint64 files_count(const char *path);
 
 /* Visits the root and all that is under it, in the order of their names. A folder is entered
  * if its visit returns true. */

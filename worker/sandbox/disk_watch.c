@@ -14,10 +14,26 @@
 /* With less room than this, a disk can fill and be freed again between two looks. */
 #define SOON_FULL (1 << 30)
 
-static guint64 free_space(const Session *session)
+/* A disk runs out of inodes too, so files weigh at least this much on average. */
+#define LEAST_FILE_SIZE 4096
+
+static FreeSpace free_space(const Session *session)
 {
-    struct statvfs volume;
-    return statvfs(session->launcher.folder, &volume) == 0 ? volume.f_bavail * volume.f_frsize : 0;
+    struct statvfs volume = { 0 };
+    statvfs(session->launcher.folder, &volume);
+    return (FreeSpace){ volume.f_bavail * volume.f_frsize, volume.f_favail };
+}
+
+static guint64 filled_between(FreeSpace before, FreeSpace after)
+{
+    return MAX(before.bytes - MIN(before.bytes, after.bytes),
+               (before.files - MIN(before.files, after.files)) * LEAST_FILE_SIZE);
+}
+
+static guint64 weigh_folder(const char *folder)
+{
+    guint64 bytes = files_size(folder), files = files_count(folder);
+    return MAX(bytes, files * LEAST_FILE_SIZE);
 }
 
 static guint64 add_up(const Session *session)
@@ -30,7 +46,7 @@ static guint64 add_up(const Session *session)
 
     guint64 used = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(folders); i++)
-        used += folders[i] ? files_size(folders[i]) : 0;
+        used += folders[i] ? weigh_folder(folders[i]) : 0;
     return used;
 }
 
@@ -42,8 +58,9 @@ DiskWatch disk_watch_start(const Session *session)
 
 bool disk_watch_is_over(DiskWatch *watch)
 {
-    guint64 limit = watch->session->sandbox->limits.disk, free_now = free_space(watch->session);
-    guint64 filled = watch->free > free_now ? watch->free - free_now : 0;
+    guint64 limit = watch->session->sandbox->limits.disk;
+    FreeSpace free_now = free_space(watch->session);
+    guint64 filled = filled_between(watch->free, free_now);
     gint64 start = g_get_monotonic_time();
 
     watch->saw_full_disk |= room_in(watch->session->launcher.folder) == ROOM_NONE;
@@ -60,6 +77,6 @@ bool disk_watch_is_over(DiskWatch *watch)
 bool disk_watch_ran_out(const DiskWatch *watch)
 {
     const Session *session = watch->session;
-    return watch->saw_full_disk || (session->writes_to && watch->free < SOON_FULL &&
+    return watch->saw_full_disk || (session->writes_to && watch->free.bytes < SOON_FULL &&
                                     strstr(session->log->str, g_strerror(ENOSPC)));
 }

@@ -8,8 +8,13 @@
 #include "worker/sandbox/sandbox.h"
 
 typedef struct {
+    guint64 bytes, files;
+} FreeSpace;
+
+typedef struct {
     const Session *session;
-    guint64 used, free; /* At the last sum. */
+    guint64 used; /* These two are of the last sum. */
+    FreeSpace free;
     gint64 next_sum;
     bool saw_full_disk;
 } DiskWatch;

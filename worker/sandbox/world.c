@@ -158,13 +158,25 @@ static void add_cache_variables(World *world, const CompilerCache *cache)
         world_add(world, "--setenv", "GOCACHE", cache->serves_go ? go : PASSING_FOLDER "/go", NULL);
 }
 
-/* The operator's PATH stands for the system's part of it. */
+/* They may be secrets, and any user can read a command line. The operator's PATH stands for the
+ * system's part of it. */
 static void add_named_variables(World *world, GStrv named)
 {
+    g_autoptr(GString) arguments = g_string_new(NULL);
     for (; named && *named; named++) {
         g_auto(GStrv) parts = g_strsplit(*named, "=", 2);
         if (!g_str_equal(parts[0], "PATH"))
-            world_add(world, "--setenv", parts[0], parts[1], NULL);
+            g_string_append_printf(arguments, "--setenv%c%s%c%s%c", 0, parts[0], 0, parts[1], 0);
+    }
+
+    int file = arguments->len == 0
+                   ? -1
+                   : memory_file_new(arguments->str, arguments->str + arguments->len,
+                                     world->error ? NULL : &world->error);
+    if (file >= 0) {
+        g_array_append_val(world->descriptors, file);
+        world_add(world, "--args", NULL);
+        world_add_number(world, file);
     }
 }
 

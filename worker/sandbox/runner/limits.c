@@ -21,6 +21,9 @@
 
 #define CHECKS_FOR_NAMELESS_FILES 10
 
+/* What even an empty file takes of the kernel's memory. */
+#define INODE_SIZE 1024
+
 typedef struct {
     uint64_t memory, threads;
 } Usage;
@@ -107,7 +110,8 @@ static uint64_t bytes_used(const char *folder)
     struct statvfs volume;
     if (statvfs(folder, &volume) != 0)
         return 0;
-    return (volume.f_blocks - volume.f_bfree) * volume.f_frsize;
+    return (volume.f_blocks - volume.f_bfree) * volume.f_frsize +
+           (volume.f_files - volume.f_ffree) * INODE_SIZE;
 }
 
 /* They are held to the limits on their own, since a mapped one is in the other totals too. */
@@ -118,9 +122,9 @@ static Stop check_nameless_files(const Sheet *sheet)
         return STOP_NONE;
 
     Nameless files = nameless_sum();
-    return files.disk > sheet->disk       ? STOP_DISK
-           : files.memory > sheet->memory ? STOP_MEMORY
-                                          : STOP_NONE;
+    return files.disk > sheet->disk                        ? STOP_DISK
+           : files.memory + system_v_sum() > sheet->memory ? STOP_MEMORY
+                                                           : STOP_NONE;
 }
 
 Stop limits_check(const Sheet *sheet)
