@@ -1,5 +1,6 @@
 #include "core/verdict/verdict.h"
 
+#include "core/metric.h"
 #include "core/verdict/mean.h"
 
 #include <math.h>
@@ -111,6 +112,21 @@ static const json_t *find_deciding(const json_t *report, Status status)
     return NULL;
 }
 
+/* Why no deciding row was compared. */
+static char *explain_silence(const json_t *report)
+{
+    size_t index;
+    const json_t *row;
+    json_array_foreach(json_object_get(report, "rows"), index, row)
+        if (json_get_text(row, "reason") &&
+            g_strcmp0(json_get_text(row, "metric"), METRIC_INSTRUCTIONS) == 0 &&
+            g_strcmp0(json_get_text(row, "status"), status_names[STATUS_UNCHANGED]) == 0)
+            return g_strdup_printf("no row can decide, such as '%s': %s",
+                                   json_get_text(row, "benchmark"), json_get_text(row, "reason"));
+
+    return g_strdup("no benchmark ran on both sides, so there is nothing to compare");
+}
+
 /* Why the report cannot vouch for the patch, or NULL if it can. */
 static char *find_doubt(const json_t *report)
 {
@@ -132,7 +148,7 @@ static char *find_doubt(const json_t *report)
     }
 
     if (!find_deciding(report, STATUS_UNCHANGED) && !find_deciding(report, STATUS_IMPROVED))
-        return g_strdup("no benchmark ran on both sides, so there is nothing to compare");
+        return explain_silence(report);
     return NULL;
 }
 

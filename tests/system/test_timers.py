@@ -185,6 +185,16 @@ def test_llvm_timers(repository):
     assert (count["status"], count["percent"]) == ("regressed", pytest.approx(20, abs=3))
 
 
+@pytest.mark.without_llvm
+def test_a_harness_that_prints_too_few_digits_says_why_it_is_inconclusive(repository):
+    run = "opt-19 -passes=instcombine -time-passes -disable-output module.ll"
+    repository.commit({"module.ll": "define void @f() {\n  ret void\n}\n", **harness("llvm", run)})
+
+    report = compare(repository)
+    assert report["verdict"] == "inconclusive"
+    assert "'micro/" in report["reason"] and "printed too roughly" in report["reason"]
+
+
 TIMED = '#include "tare.h"\n#include <pthread.h>' + SPIN + """
 static void *emit(void *unused)
 {
