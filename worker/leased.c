@@ -67,6 +67,7 @@ Source *leased_open_source(const Workshop *workshop, const Lease *lease, GError 
         .patience = FETCH_PATIENCE,
         .was_reached =
             g_strcmp0(json_get_text(job, "reached"), json_get_text(job, "repository")) == 0,
+        .private_paths = json_object_get(job, "private_paths"),
     };
 
     g_autofree char *project = leased_project(lease);

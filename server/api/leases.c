@@ -38,6 +38,11 @@ static Reply *describe(const Request *request, Job job)
     json_t *description = queue_describe(request->transaction, job);
     json_object_set_new(description, "lease_seconds", json_integer(service->lease_seconds));
 
+    /* A worker of one project must learn nothing of the others. */
+    if (!request->token.project_id)
+        json_object_set_new(description, "private_paths",
+                            store_list_private_paths(request->transaction, job.project_id));
+
     /* Damaged credentials fail this job's fetch. An error here would block the whole queue. */
     json_t *own = vault_unseal_json(service->vault, json_get_text(description, "credentials"));
     json_object_set_new(description, "credentials",

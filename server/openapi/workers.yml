@@ -225,6 +225,10 @@ components:
         repository: {type: string}
         credentials: {type: [object, 'null'], description: For fetching}
         trusted_branches: {type: array, items: {type: string}}
+        private_paths:
+          type: array
+          description: Other projects' local repositories, which its submodules may not name
+          items: {type: string}
         recipe: {type: [string, 'null']}
         reached: {type: [string, 'null'], description: The project's address when it was last fetched}
         lease_seconds: {type: integer}

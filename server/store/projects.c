@@ -78,3 +78,23 @@ json_t *store_list_projects(Transaction *transaction, Sight sight, const char *p
                           FLAG(sight.sees_all), INTEGER(sight.project_id), INTEGER(page.before),
                           INTEGER(page.limit), TEXT(part ? part : "")));
 }
+
+#define IS_LOCAL(project) \
+    "(" project ".repository LIKE '/%' OR " project ".repository LIKE 'file:%')"
+
+static void add_path(const Value *columns, void *paths)
+{
+    json_array_append_new(paths, json_string(columns[0].text));
+}
+
+json_t *store_list_private_paths(Transaction *transaction, gint64 id)
+{
+    json_t *paths = json_array();
+    query_each(transaction,
+               SQL("SELECT other.repository FROM projects AS own, projects AS other"
+                   " WHERE own.id = $1 AND other.id <> $1 AND NOT other.public"
+                   " AND " IS_LOCAL("own") " AND " IS_LOCAL("other"),
+                   INTEGER(id)),
+               add_path, paths);
+    return paths;
+}

@@ -35,3 +35,6 @@ json_t *store_read_project(Transaction *transaction, gint64 id);
 
 /* With a `part`, only those whose name holds it. */
 json_t *store_list_projects(Transaction *transaction, Sight sight, const char *part, Page page);
+
+/* The local repositories of the other private projects; none unless this one's is local too. */
+json_t *store_list_private_paths(Transaction *transaction, gint64 id);

@@ -38,12 +38,16 @@ def bystander(private):
 
 
 @contextlib.contextmanager
-def redirecting(target):
+def redirecting(target, asks_for_login=False):
     class Redirect(BaseHTTPRequestHandler):
         def do_GET(self):
             self.rfile.read(int(self.headers.get("Content-Length", 0)))
-            self.send_response(307)
-            self.send_header("Location", target + self.path)
+            if asks_for_login and not self.headers["Authorization"]:
+                self.send_response(401)
+                self.send_header("WWW-Authenticate", 'Basic realm="git"')
+            else:
+                self.send_response(307)
+                self.send_header("Location", target + self.path)
             self.send_header("Content-Length", "0")
             self.end_headers()
 
@@ -124,6 +128,32 @@ def test_a_trusted_tree_names_no_path_beyond_its_own_folder(serve, private, tmp_
     assert "submodule" not in reason(serve("--allow-submodule", private.path.parent), ITSELF)
 
 
+@pytest.mark.both_databases
+def test_a_trusted_tree_names_no_other_private_project(serve, private, tmp_path):
+    project, secret = Repository(private.path.with_name("project")), private.id_of("HEAD")
+    (tmp_path / "door").symlink_to(private.path.parent)
+    link(project, "lib", "../private", secret)
+    server = serve()
+    server.add_project("demo", project.path)
+    server.add_project("twin", project.path)
+    assert "submodule" not in reason(server, ITSELF)
+
+    server.add_project("other", f"file://{tmp_path}/door/private/.git")
+    for url in ["../private", "../private/.git/", f"file://{private.path}"]:
+        link(project, "lib", url, secret)
+        assert "--allow-submodule" in reason(server, ITSELF), url
+
+    server.admin.call("PATCH", "/projects/other", {"public": True}).expect(200)
+    assert "submodule" not in reason(server, ITSELF)
+
+
+def test_a_projects_own_worker_learns_no_path_of_another(server):
+    server.add_project("other", "/srv/other")
+    server.admin.submit()
+    job = server.client("worker", "demo").call("PUT", new_lease()).expect(200)
+    assert "/srv/other" not in str(job)
+
+
 def test_an_allowed_prefix_admits_no_option_or_command(serve, repository, private, bystander):
     repository.commit({"a": "1\n"})
     ssh = bystander.url.replace("http://", "ssh://git@")
@@ -149,6 +179,20 @@ def test_a_redirection_leads_a_fetch_to_no_file_nor_a_password_away(serve, priva
         for path in [server.admin.submit(body=ITSELF, project=name) for name in ("file", "host")]:
             revision = server.admin.get(f"{path}?wait=120")
             assert (revision["verdict"], revision["base"]) == ("inconclusive", None)
+
+
+@pytest.mark.slow
+def test_a_password_follows_no_redirection_to_another_port(serve, private):
+    server = serve("--workers", 2)
+    with hosting(private.path.parent, is_private=True) as other, \
+            redirecting(other.url) as at_once, redirecting(other.url, True) as after_login:
+        server.add_project("one", f"{at_once}/private", credentials=CREDENTIALS)
+        server.add_project("two", f"{after_login}/private", credentials=CREDENTIALS)
+
+        for path in [server.admin.submit(body=ITSELF, project=name) for name in ("one", "two")]:
+            server.admin.get(f"{path}?wait=120")
+            assert {login for _, login in other.requests} == {None}
+            assert f"port {other.server_port}" in server.admin.get(f"{path}/report")["reason"]
 
 
 def test_the_server_follows_no_redirection(server, forge, bystander):

@@ -1,5 +1,6 @@
 #include "worker/source/address.h"
 
+#include "core/strings.h"
 #include "worker/disk/files.h"
 
 #include <stdlib.h>
@@ -45,12 +46,14 @@ bool address_is_under(const char *address, const char *prefix)
     return !*rest || *rest == '/' || strchr("/:", rest[-1]) || g_str_equal(rest, ".git");
 }
 
-/* Follows symlinks, where the path exists. */
+/* Follows symlinks, where the path exists. A work tree stands for its .git too. */
 static char *real_path(const char *address)
 {
     g_autofree char *path =
         *address == '/' ? g_strdup(address) : g_filename_from_uri(address, NULL, NULL);
     char *real = path ? realpath(path, NULL) : NULL;
+    if (real && g_str_has_suffix(real, "/.git"))
+        string_replace(&real, g_path_get_dirname(real));
     return real ? real : g_steal_pointer(&path);
 }
 
@@ -61,7 +64,15 @@ bool address_is_beside(const char *address, const char *other)
 
     g_autofree char *path = real_path(address), *others = real_path(other);
     g_autofree char *folder = others ? g_path_get_dirname(others) : NULL;
-    return path && folder && files_is_within(path, folder);
+
+    /* Beside /app stands the whole machine. */
+    return path && folder && files_is_within(path, g_str_equal(folder, "/") ? others : folder);
+}
+
+bool address_is_within(const char *address, const char *other)
+{
+    g_autofree char *path = real_path(address), *others = real_path(other);
+    return path && others && files_is_within(path, others);
 }
 
 static char *follow(const char *parent, const char *relative)

@@ -23,3 +23,6 @@ bool address_is_under(const char *address, const char *prefix);
 
 /* Whether both are on this machine, and the first is within the folder that holds the other. */
 bool address_is_beside(const char *address, const char *other);
+
+/* Whether both are on this machine, and the first is the other repository or lies in it. */
+bool address_is_within(const char *address, const char *other);

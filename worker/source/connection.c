@@ -13,6 +13,8 @@
     "|http parser error|(proxy returned )?unexpected (http )?status( code)?: (5|408|429)"       \
     "|SSL error(?!.*(certificate|x509))|failed to start SSH session|SSH could not)"
 
+#define CONNECTING "Connecting to remote "
+
 struct Connection {
     const Remote *remote;
     git_remote *handle;
@@ -21,7 +23,34 @@ struct Connection {
     guint logins_tried;
     bool is_login_refused;
     bool was_reached;
+    char *named_place, *other_place; /* "HOST port N": the first, and where it was sent on to. */
 };
+
+static _Thread_local Connection *open_in_this_thread;
+
+/* libgit2 follows a redirection to any port of the same host, and only its trace tells of that. */
+static void on_trace(git_trace_level_t level G_GNUC_UNUSED, const char *line)
+{
+    Connection *connection = open_in_this_thread;
+    if (!connection || !g_str_has_prefix(line, CONNECTING))
+        return;
+
+    const char *place = line + strlen(CONNECTING);
+    if (!connection->named_place)
+        connection->named_place = g_strdup(place);
+    if (!connection->other_place && g_ascii_strcasecmp(place, connection->named_place) != 0)
+        connection->other_place = text_one_line(place);
+}
+
+static void follow_trace(Connection *connection)
+{
+    static gsize is_set;
+    if (g_once_init_enter(&is_set)) {
+        git_trace_set(GIT_TRACE_DEBUG, on_trace);
+        g_once_init_leave(&is_set, true);
+    }
+    open_in_this_thread = connection;
+}
 
 static int note_progress(Connection *connection)
 {
@@ -70,7 +99,7 @@ static int on_login(git_credential **credential, const char *url G_GNUC_UNUSED,
 
     /* A server may ask again for each request, but soon means that the password is wrong. */
     if ((kinds & GIT_CREDENTIAL_USERPASS_PLAINTEXT) && remote->password &&
-        connection->logins_tried++ < 3)
+        !connection->other_place && connection->logins_tried++ < 3)
         return git_credential_userpass_plaintext_new(credential, user, remote->password);
     if (kinds & GIT_CREDENTIAL_SSH_KEY)
         return next_ssh_key(connection, credential, user_in_url ? user_in_url : user);
@@ -82,6 +111,10 @@ static int on_login(git_credential **credential, const char *url G_GNUC_UNUSED,
 /* Where libgit2's own words would mislead. */
 static char *explain(const Connection *connection, const char *cause, int kind)
 {
+    if (connection->is_login_refused && connection->other_place && connection->remote->password)
+        return g_strdup_printf("it redirects to %s, where the credentials may not follow; give the "
+                               "project that address",
+                               connection->other_place);
     if (connection->is_login_refused)
         return g_strdup(connection->logins_tried
                             ? "it refused the credentials"
@@ -159,6 +192,7 @@ Connection *connection_open(Source *source, GError **error)
     connection->was_reached =
         source->remote->was_reached || git_repository_is_empty(source->repository) == 0;
     set_options(connection);
+    follow_trace(connection);
     connection->watchdog = watchdog_start(source->remote);
 
     git_remote_connect_options options = { .version = GIT_REMOTE_CONNECT_OPTIONS_VERSION };
@@ -186,6 +220,9 @@ void connection_free(Connection *connection)
 {
     git_remote_free(connection->handle);
     watchdog_stop(connection->watchdog);
+    open_in_this_thread = NULL;
+    g_free(connection->named_place);
+    g_free(connection->other_place);
     g_free(connection);
 }
 

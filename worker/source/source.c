@@ -164,12 +164,13 @@ bool source_borrow_objects(Source *source, const char *git_folder, GError **erro
     return true;
 }
 
+const char *const usual_branches[] = { "main", "master", "trunk", "develop", NULL };
+
 char *source_find_usual_branch(Source *source, const char *prefix)
 {
-    const char *usual[] = { "main", "master", "trunk", "develop" };
     char *found = NULL;
-    for (size_t i = 0; i < G_N_ELEMENTS(usual) && !found; i++)
-        found = source_find_ref(source, prefix, usual[i]);
+    for (size_t i = 0; usual_branches[i] && !found; i++)
+        found = source_find_ref(source, prefix, usual_branches[i]);
     return found;
 }
 

@@ -13,12 +13,17 @@
 
 typedef struct Source Source;
 
+/* What a default branch is called where nothing says which it is, likeliest first. NULL ends them.
+ */
+extern const char *const usual_branches[];
+
 typedef struct {
     const char *url;
     const char *username, *password; /* Both NULL for a repository that needs none. */
     const atomic_bool *canceled;     /* Stops a fetch. May be NULL. */
     guint patience;                  /* Seconds of silence that end a fetch. 0: two minutes. */
     bool was_reached; /* Its address is known to be right, even if the mirror is empty. */
+    const json_t *private_paths; /* Of other projects on this machine. May be NULL. */
 } Remote;
 
 /* Creates the mirror in `folder` if need be, and brings it up to date. An unreachable repository is

@@ -60,6 +60,18 @@ void graft_free(Graft *graft)
     g_free(graft);
 }
 
+/* Two projects may share a repository. */
+static bool is_of_another_project(const Remote *project, const char *address)
+{
+    for (size_t i = 0; i < json_array_size(project->private_paths); i++) {
+        const char *other = json_string_value(json_array_get(project->private_paths, i));
+        if (other && address_is_within(address, other) &&
+            !(address_is_within(project->url, other) && address_is_within(address, project->url)))
+            return true;
+    }
+    return false;
+}
+
 /* A worker's files and ssh key reach every project, so even a trusted tree gets those only where
  * its parent came the same way: from the same host, or from the same folder. */
 static bool may_be_trusted(const Level *level, const char *address)
@@ -67,7 +79,8 @@ static bool may_be_trusted(const Level *level, const char *address)
     if (!level->is_trusted || !level->grafter->source->remote)
         return level->is_trusted;
     if (address_kind(address) == ADDRESS_LOCAL)
-        return address_is_beside(address, level->store->address);
+        return address_is_beside(address, level->store->address) &&
+               !is_of_another_project(level->grafter->source->remote, address);
     return address_kind(address) == ADDRESS_OPEN ||
            address_shares_origin(address, level->store->address);
 }
