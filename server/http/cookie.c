@@ -8,6 +8,7 @@
 #define PREFIX "tare_session="
 #define PAGE_HEADER "X-Tare-Page"
 
+/* libmicrohttpd's own list loses ours behind a neighbour's cookie with an unclosed quote. */
 char *cookie_read(const Request *request)
 {
     const char *header = request_header(request, "Cookie");
@@ -37,14 +38,15 @@ bool cookie_authenticate(Request *request, GError **error)
     return g_str_equal(request->route->method, "GET") || cookie_check_origin(request, error);
 }
 
+/* Without a Path, it goes only to the API, under whatever prefix a proxy has put that. */
 Reply *cookie_set(Reply *reply, const Request *request, const char *secret)
 {
     /* A proxy may have ended TLS, but the browser knows how it came. */
     const char *origin = request_header(request, "Origin");
     bool is_secure = g_str_has_prefix(origin ? origin : request->service->url, "https:");
 
-    g_autofree char *cookie = g_strdup_printf(
-        PREFIX "%s; Max-Age=%d; Path=/; HttpOnly; SameSite=Strict%s", secret ? secret : "",
-        secret ? SESSION_SECONDS : 0, is_secure ? "; Secure" : "");
+    g_autofree char *cookie =
+        g_strdup_printf(PREFIX "%s; Max-Age=%d; HttpOnly; SameSite=Strict%s", secret ? secret : "",
+                        secret ? SESSION_SECONDS : 0, is_secure ? "; Secure" : "");
     return reply_with(reply, "Set-Cookie", cookie);
 }

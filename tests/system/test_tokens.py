@@ -163,13 +163,19 @@ def test_a_session_has_its_tokens_rights_until_it_is_ended(server):
     server.nobody.call("GET", "/projects/demo", None, cookie).problem(404)
 
 
+def test_a_neighbours_malformed_cookie_hides_no_session(server):
+    ours = sign_in(server, token=server.admin.token)["Cookie"].split("; ")[-1]
+    for theirs in ['a="open', 'a={"b":1,"c', "nameless", "a=1,tare_session=x", "=", "a=\xe9 b"]:
+        assert role_of(server, {"Cookie": f"{theirs}; {ours}; {theirs}"}) == "admin", theirs
+
+
 def test_the_cookie_is_kept_from_scripts_and_other_sites(server):
     proof = {"token": server.admin.token}
     plain = server.nobody.call("POST", "/session", proof, PAGE).headers["Set-Cookie"]
     secure = server.nobody.call("POST", "/session", proof, {**PAGE, "Origin": "https://t.example"})
 
     assert "; HttpOnly; SameSite=Strict" in plain and "Secure" not in plain
-    assert server.admin.token not in plain
+    assert server.admin.token not in plain and "Path" not in plain
     assert secure.headers["Set-Cookie"].endswith("; Secure")
 
     cookie = sign_in(server, **proof)
