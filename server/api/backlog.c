@@ -6,7 +6,6 @@
 #include "server/http/throttle.h"
 #include "server/store/queue.h"
 
-#define MAX_WAITING 10000
 #define MAX_CREDIT 100
 #define RETRY_SECONDS 30
 
@@ -39,11 +38,9 @@ bool backlog_admit(Request *request, GError **error)
     if (spend_credit(request->project_id))
         return true;
 
-    gint64 room = MAX_WAITING - queue_count_waiting(request->transaction, request->project_id);
+    gint64 room = queue_count_room(request->transaction, request->project_id);
     set_credit(request->project_id, MIN(room - 1, MAX_CREDIT));
     if (room <= 0)
-        throttle_refuse(request, RETRY_SECONDS,
-                        "the project has " G_STRINGIFY(MAX_WAITING) " jobs waiting for a worker",
-                        error);
+        throttle_refuse(request, RETRY_SECONDS, QUEUE_IS_FULL, error);
     return room > 0;
 }

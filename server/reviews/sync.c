@@ -60,13 +60,16 @@ static bool needs_revision(const Sync *sync)
     return sync->has_moved && !is_submitted && (is_in_state(sync, "open") || has_just_landed);
 }
 
+static bool may_run(const Sync *sync)
+{
+    const json_t *settings = sync->site->settings;
+    return dig_is(settings, "run_for", "everyone") ||
+           (sync->is_trusted && dig_is(settings, "run_for", "writers"));
+}
+
 static void submit(Transaction *transaction, const Sync *sync)
 {
     const Review *review = &sync->review;
-    const json_t *settings = sync->site->settings;
-    bool may_run = dig_is(settings, "run_for", "everyone") ||
-                   (sync->is_trusted && dig_is(settings, "run_for", "writers"));
-
     g_autofree char *title = field_caption(review->title);
     gint64 id = queue_submit(transaction, &(Submission){
                                               .project_id = sync->project_id,
@@ -79,8 +82,8 @@ static void submit(Transaction *transaction, const Sync *sync)
                                               .patch = sync->patch,
                                               .stack = review->stack,
                                               .receiver = review->receiver,
-                                              .is_held = !may_run,
-                                              .is_approved = sync->is_trusted && may_run,
+                                              .is_held = !may_run(sync),
+                                              .is_approved = sync->is_trusted && may_run(sync),
                                           });
     if (review->refusal)
         queue_refuse(transaction, id, review->refusal);
@@ -188,13 +191,25 @@ static bool settle_trust(Sync *sync, GError **error)
            person_may_write(site, &review->fork_owner, &sync->is_trusted, error);
 }
 
+/* Nobody would send the review again, so its message waits for as long as it takes. */
+static bool check_room(Transaction *transaction, void *data, GError **error)
+{
+    const Sync *sync = data;
+    if (!may_run(sync) || dig_is(sync->before.revision, "state", "queued") ||
+        queue_count_room(transaction, sync->project_id) > 0)
+        return true;
+
+    sync->site->delivery->persists = true;
+    return fail(error, ERROR_UNAVAILABLE, QUEUE_IS_FULL);
+}
+
 static bool read_code(Sync *sync, GError **error)
 {
     Site *site = sync->site;
     Review *review = &sync->review;
     if (!review->head && !(sync->patch = site->system->read_patch(site, review, error)))
         return false;
-    if (!settle_trust(sync, error))
+    if (!settle_trust(sync, error) || !site_transact(site, TO_READ, check_room, sync, error))
         return false;
 
     if (site->system->find_tip && is_in_state(sync, "open"))

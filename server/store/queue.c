@@ -69,9 +69,10 @@ gint64 queue_submit(Transaction *transaction, const Submission *submission)
     return id;
 }
 
-gint64 queue_count_waiting(Transaction *transaction, gint64 project_id)
+gint64 queue_count_room(Transaction *transaction, gint64 project_id)
 {
-    return query_integer(transaction, SQL("SELECT count(*) FROM jobs WHERE project_id = $1"
+    return MAX_WAITING_JOBS -
+           query_integer(transaction, SQL("SELECT count(*) FROM jobs WHERE project_id = $1"
                                           " AND priority = $2 AND state = 'queued'",
                                           INTEGER(project_id), INTEGER(PRIORITY_REVIEW)));
 }

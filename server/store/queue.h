@@ -64,8 +64,11 @@ Priority queue_priority(Transaction *transaction, Job job);
 /* Adds a revision with its job, and cancels the review's older one. Returns the revision's id. */
 gint64 queue_submit(Transaction *transaction, const Submission *submission);
 
-/* How many jobs of the project's reviews wait for a worker. */
-gint64 queue_count_waiting(Transaction *transaction, gint64 project_id);
+#define MAX_WAITING_JOBS 10000
+#define QUEUE_IS_FULL "the project has " G_STRINGIFY(MAX_WAITING_JOBS) " jobs waiting for a worker"
+
+/* How many more jobs of the project's reviews may wait for a worker. It can be negative. */
+gint64 queue_count_room(Transaction *transaction, gint64 project_id);
 
 /* Lets a held revision run. Returns whether it was held. */
 bool queue_release(Transaction *transaction, gint64 revision_id);

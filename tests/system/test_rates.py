@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from tests.service import PATCH, Client
+from tests.service import PATCH, Client, eventually
 from tests.support import tare
 
 pytestmark = pytest.mark.sqlite_only
@@ -101,15 +101,35 @@ def test_rate_0_lifts_the_limits(serve):
         ask(server.nobody, ONE, "POST", body={"code": "x"}).problem(401)
 
 
-@pytest.mark.both_databases
-def test_a_projects_queue_has_an_end(server):
-    server.add_project("other", "/srv/other")
+def fill_queue(server, count):
     server.sql(
         "INSERT INTO jobs (project_id, kind, details, priority, is_fresh, labels, label_pattern,"
         "                  state, created_at)"
-        " WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 9997)"
+        f" WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {count})"
         " SELECT id, 'revision', '{}', 0, true, '[]', '%', 'queued', created_at"
         " FROM n, projects WHERE name = 'demo'")
+
+
+@pytest.mark.both_databases
+def test_a_review_waits_for_room_in_the_queue(server, forge, demo):
+    forge.push("one")
+    demo.settle()
+    fill_queue(server, 9999)
+
+    forge.push("two")
+    eventually(lambda: demo.review("1")["revisions"] == 2)
+    forge.push("another", number=2)
+    eventually(lambda: "10000 jobs waiting" in str(demo.deliveries("troubled")))
+    assert demo.review("2") is None
+
+    server.sql("DELETE FROM jobs WHERE revision_id IS NULL")
+    eventually(lambda: demo.review("2"))
+
+
+@pytest.mark.both_databases
+def test_a_projects_queue_has_an_end(server):
+    server.add_project("other", "/srv/other")
+    fill_queue(server, 9997)
 
     revisions = [server.admin.submit() for _ in range(3)]
     refusal = server.admin.call("POST", "/projects/demo/revisions", PATCH)
