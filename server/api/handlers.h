@@ -55,6 +55,7 @@ Handler results_show, results_compare;
 
 /* uploads.c */
 Handler results_upload;
+extern const Preparation upload_preparation;
 
 /* history.c */
 Handler history_show, revision_history_show;

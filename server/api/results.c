@@ -140,7 +140,7 @@ Reply *results_compare(Request *request, GError **error)
         !find_side(request, "head", "head_revision", &comparison.head, error))
         return NULL;
 
-    g_autoptr(GString) text = comparison_report(request->transaction, &comparison);
+    g_autoptr(GString) text = comparison_report(request->transaction, &comparison, NULL);
     if (format == FORMAT_JSON)
         return reply_written(g_steal_pointer(&text));
 

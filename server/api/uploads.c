@@ -21,7 +21,7 @@ typedef struct {
     Results *results;
 } Upload;
 
-static void upload_clear(Upload *upload)
+static void upload_free(Upload *upload)
 {
     g_free(upload->hash);
     g_free(upload->parent);
@@ -30,9 +30,10 @@ static void upload_clear(Upload *upload)
     g_free(upload->title);
     g_free(upload->author);
     g_clear_pointer(&upload->results, results_free);
+    g_free(upload);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Upload, upload_clear)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Upload, upload_free)
 
 static bool read_hash(const Request *request, const char *name, char **hash, GError **error)
 {
@@ -79,7 +80,7 @@ static bool read_parameters(const Request *request, Upload *upload, GError **err
            lookup_flag(request, "history", &upload->joins_history, error);
 }
 
-static bool check_purpose(const Request *request, const Upload *upload, GError **error)
+static bool check_purpose(const Upload *upload, GError **error)
 {
     if (upload->review ? !upload->base : upload->base && upload->joins_history)
         return fail_parameter(error, "'review' and 'base' go together");
@@ -87,6 +88,11 @@ static bool check_purpose(const Request *request, const Upload *upload, GError *
                            g_str_has_prefix(upload->hash, upload->base)))
         return fail(error, ERROR_INVALID,
                     "the commit is its own base, so the review would always look unchanged");
+    return true;
+}
+
+static bool check_environment(const Request *request, const Upload *upload, GError **error)
+{
     if (g_str_equal(upload->environment, "*") ||
         store_find_measured_environment(request->transaction, request->project_id,
                                         upload->environment))
@@ -107,6 +113,18 @@ static bool read_results(const Request *request, Upload *upload, GError **error)
     const ResultFormat *format = format_find(name, error);
     return format && (upload->results = format_parse(format, bytes, size, error));
 }
+
+static void *read_upload(const Request *request, GError **error)
+{
+    g_autoptr(Upload) upload = g_new(Upload, 1);
+    *upload = (Upload){ .environment = DEFAULT_ENVIRONMENT, .joins_history = true };
+
+    bool is_read = read_parameters(request, upload, error) && check_purpose(upload, error) &&
+                   read_results(request, upload, error);
+    return is_read ? g_steal_pointer(&upload) : NULL;
+}
+
+const Preparation upload_preparation = { read_upload, (GDestroyNotify)upload_free };
 
 /* Notes the commit, under its whole hash if that is known. */
 static bool open_commit(const Request *request, CommitFacts facts, Commit *commit, GError **error)
@@ -152,10 +170,8 @@ static json_t *revise(const Request *request, const Upload *upload, const Commit
     if (!store_check_head(transaction, request->project_id, upload->review, head->hash, error))
         return NULL;
 
-    g_autoptr(GString) text = comparison_report(transaction, &comparison);
-    g_autoptr(json_t) report = json_parse(text->str, text->len, error);
-    if (!report)
-        return NULL;
+    g_autoptr(json_t) report = NULL;
+    g_autoptr(GString) text = comparison_report(transaction, &comparison, &report);
 
     gint64 id = store_add_revision(transaction, &(Submission){ .project_id = request->project_id,
                                                                .review = upload->review,
@@ -165,7 +181,8 @@ static json_t *revise(const Request *request, const Upload *upload, const Commit
     queue_cancel(transaction, store_find_previous_revision(transaction, id),
                  "superseded by an upload to the review");
     store_set_sides(transaction, id, comparison.base.hash, head->hash, NULL, upload->title);
-    store_end_revision(transaction, id, &(Outcome){ "done", .report = report });
+    store_end_revision(transaction, id,
+                       &(Outcome){ "done", .report = report, .written = text->str });
 
     return json_pack("{s:I, s:O}", "revision", (json_int_t)id, "verdict",
                      json_object_get(report, "verdict"));
@@ -184,33 +201,33 @@ static json_t *summarize(const Upload *upload, const Commit *commit)
 
 Reply *results_upload(Request *request, GError **error)
 {
-    g_auto(Upload) upload = { .environment = DEFAULT_ENVIRONMENT, .joins_history = true };
-    if (!read_parameters(request, &upload, error) || !check_purpose(request, &upload, error) ||
-        !read_results(request, &upload, error))
+    const Upload *upload = request->prepared;
+    if (!check_environment(request, upload, error))
         return NULL;
 
     Commit commit, base = { 0 };
-    CommitFacts facts = { upload.hash,   NULL,        upload.parent, upload.title,
-                          upload.author, upload.time, upload.depth };
+    CommitFacts facts = { upload->hash,   NULL,         upload->parent, upload->title,
+                          upload->author, upload->time, upload->depth };
     if (!open_commit(request, facts, &commit, error) ||
-        (upload.base && !open_commit(request, (CommitFacts){ .hash = upload.base }, &base, error)))
+        (upload->base &&
+         !open_commit(request, (CommitFacts){ .hash = upload->base }, &base, error)))
         return NULL;
 
     /* A review's CI job measures the merge with its base, and not the commit that it names. */
-    if (upload.base)
+    if (upload->base)
         commit.base_id = base.id;
-    else if (!upload.joins_history)
+    else if (!upload->joins_history)
         commit.base_id = commit.id;
     else
-        place(request, &upload, &commit);
+        place(request, upload, &commit);
 
     Destination destination = { request->project_id, commit.id, commit.base_id,
-                                upload.environment };
-    store_keep_upload(request->transaction, destination, upload.results, upload.replaces);
+                                upload->environment };
+    store_keep_upload(request->transaction, destination, upload->results, upload->replaces);
 
-    g_autoptr(json_t) summary = summarize(&upload, &commit);
-    if (upload.review &&
-        json_object_update_new(summary, revise(request, &upload, &base, &commit, error)) < 0)
+    g_autoptr(json_t) summary = summarize(upload, &commit);
+    if (upload->review &&
+        json_object_update_new(summary, revise(request, upload, &base, &commit, error)) < 0)
         return NULL;
     return reply_json(201, g_steal_pointer(&summary));
 }

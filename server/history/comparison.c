@@ -217,7 +217,7 @@ static json_t *describe_side(const Commit *side)
                      *side->tree ? side->tree : NULL);
 }
 
-GString *comparison_report(Transaction *transaction, const Comparison *comparison)
+GString *comparison_report(Transaction *transaction, const Comparison *comparison, json_t **summary)
 {
     gint64 project = comparison->project_id;
     g_autoptr(GPtrArray) bases = comparison_list_snapshots(transaction, project, &comparison->base);
@@ -227,6 +227,8 @@ GString *comparison_report(Transaction *transaction, const Comparison *compariso
                         .allows_provisional = comparison->is_of_revisions };
 
     g_autoptr(json_t) report = report_new();
+    if (summary)
+        *summary = json_incref(report);
     json_object_update_new(
         report, json_pack("{s:o, s:o, s:s?}", "base", describe_side(&comparison->base), "head",
                           describe_side(&comparison->head), "title", comparison->title));

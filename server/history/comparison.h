@@ -12,8 +12,10 @@ typedef struct {
     bool is_of_uploads;   /* Then what workers measured is left out. */
 } Comparison;
 
-/* As JSON text. Sides with nothing in common give an inconclusive one. */
-GString *comparison_report(Transaction *transaction, const Comparison *comparison);
+/* As JSON text. Sides with nothing in common give an inconclusive one. `summary` may be NULL,
+ * or gets all of it but the rows, which are slow to parse. */
+GString *comparison_report(Transaction *transaction, const Comparison *comparison,
+                           json_t **summary);
 
 /* Those of the side's tree or commit, the one last used first, and one for each environment: the
  * uploads for the side's base, else the commit's own, else the latest for any review. */

@@ -145,7 +145,15 @@ Reply *dispatch_run(Request *request, GError **error)
     if (!request->json && has_json_body(request) && !parse_body(request, error))
         return NULL;
 
+    const Preparation *preparation = request->route->preparation;
+    void *prepared = preparation ? preparation->make(request, error) : NULL;
+    if (preparation && !prepared)
+        return NULL;
+
+    request->prepared = prepared;
     if (!database_transact(request->service->database, purpose, handle, &handling, error))
         g_clear_pointer(&handling.reply, reply_free);
+    if (prepared)
+        preparation->free(prepared);
     return handling.reply;
 }

@@ -54,8 +54,9 @@ typedef struct {
     /* Set for the handler, once the request has been admitted. */
     Transaction *transaction;
     Token token;
-    gint64 project_id;  /* If the path names a project or a revision. */
-    gint64 revision_id; /* If it names a revision. */
+    const void *prepared; /* What the route's preparation made. */
+    gint64 project_id;    /* If the path names a project or a revision. */
+    gint64 revision_id;   /* If it names a revision. */
 } Request;
 
 void request_init(Request *request, const Service *service, const char *method, const char *path);

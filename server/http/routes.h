@@ -23,6 +23,12 @@ typedef enum {
  * once for one request. */
 typedef Reply *Handler(Request *request, GError **error);
 
+/* Slow work that needs no database. It is done once, before the transaction holds up any writer. */
+typedef struct {
+    void *(*make)(const Request *request, GError **error);
+    GDestroyNotify free;
+} Preparation;
+
 struct Route {
     const char *method;
     /* The dispatcher looks up :project and :revision, and guards them. A last * stands for any
@@ -33,7 +39,8 @@ struct Route {
     const char *const *parameters; /* NULL-terminated, or NULL. Any other is refused. */
     BodyKind body;
     size_t max_body;
-    bool only_claims; /* Its transaction is TO_CLAIM. */
+    const Preparation *preparation; /* May be NULL. */
+    bool only_claims;               /* Its transaction is TO_CLAIM. */
     Guard guard;
 };
 

@@ -27,6 +27,7 @@ static const Oid types[] = {
     [VALUE_INTEGER] = OID_BIGINT, [VALUE_REAL] = OID_DOUBLE, [VALUE_FLAG] = OID_BOOLEAN,
     [VALUE_TEXT] = OID_TEXT,      [VALUE_BYTES] = OID_BYTEA, [VALUE_SPAN] = OID_BYTEA,
     [VALUE_JSON] = OID_JSON,      [VALUE_NULL] = 0,          [VALUE_TIME] = OID_TIMESTAMPTZ,
+    [VALUE_JSON_TEXT] = OID_JSON,
 };
 
 typedef struct {
@@ -72,7 +73,7 @@ static void add_parameter(Parameters *parameters, const Value *value)
         set_word(parameters, value->integer / 1000 * 1000 - MICROSECONDS_TO_2000);
     else if (value->type == VALUE_FLAG)
         set_bytes(parameters, value->integer ? "\1" : "\0", 1);
-    else if (value->type == VALUE_TEXT)
+    else if (value->type == VALUE_TEXT || value->type == VALUE_JSON_TEXT)
         set_text(parameters, value->text);
     else if (value->type == VALUE_JSON)
         set_text(parameters, parameters->printed[parameters->count] = json_print(value->json));

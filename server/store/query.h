@@ -18,6 +18,7 @@ typedef enum {
     VALUE_TEXT,
     VALUE_BYTES,
     VALUE_JSON,
+    VALUE_JSON_TEXT,
     VALUE_TIME,
     VALUE_SPAN,
     VALUE_NULL,
@@ -51,6 +52,7 @@ typedef struct {
 #define TEXT(value) ((Value){ VALUE_TEXT, .text = (value) }) /* NULL is SQL's NULL. */
 #define BYTES(value) ((Value){ VALUE_BYTES, .bytes = (value) })
 #define JSON(value) ((Value){ VALUE_JSON, .json = (value) })
+#define JSON_TEXT(value) ((Value){ VALUE_JSON_TEXT, .text = (value) })
 #define FROM_NOW(seconds) \
     ((Value){ VALUE_TIME, .integer = g_get_real_time() + (gint64)((seconds) * 1e6) })
 #define AT(microseconds) ((Value){ VALUE_TIME, .integer = (microseconds) })

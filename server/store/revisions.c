@@ -21,10 +21,10 @@ static const char *find_receiver(const Submission *submission)
     return !submission->receiver && is_commit ? submission->head : submission->receiver;
 }
 
-#define FILTERED                                                                   \
-    " AND revisions.id < $2 AND ($4 IS NULL OR revisions.state = $4)"              \
-    " AND ($5 IS NULL OR verdict = $5) AND ($6 IS NULL OR head LIKE $6 || '%' OR " \
-    "lower(requested_head) LIKE $6 || '%')"                                        \
+#define FILTERED                                                                          \
+    " AND revisions.id < $2 AND ($4 IS NULL OR revisions.state = $4)"                     \
+    " AND ($5 IS NULL OR verdict = $5) AND ($6 IS NULL OR head LIKE lower($6) || '%' OR " \
+    "lower(requested_head) LIKE lower($6) || '%')"                                        \
     " AND revisions.created_at >= $7"
 
 #define FILTER(filter, page)                                                                       \
@@ -111,8 +111,9 @@ void store_end_revision(Transaction *transaction, gint64 id, const Outcome *outc
                   TEXT(json_get_text(outcome->report, "verdict")), TEXT(outcome->error), NOW));
 
     if (outcome->report)
-        query_run(transaction, SQL("INSERT INTO reports (revision_id, document) VALUES ($1, $2)",
-                                   INTEGER(id), JSON(outcome->report)));
+        query_run(transaction,
+                  SQL("INSERT INTO reports (revision_id, document) VALUES ($1, $2)", INTEGER(id),
+                      outcome->written ? JSON_TEXT(outcome->written) : JSON(outcome->report)));
     if (outcome->report)
         store_tell_hooks(transaction, id);
 

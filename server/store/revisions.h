@@ -34,6 +34,8 @@ typedef struct {
     const char *state;
     const json_t *report;
     const char *error;
+    const char
+        *written; /* The whole report, if it is text already; `report` then gives the verdict. */
 } Outcome;
 
 /* Adds the review too, if it is new. Returns the revision's id. */

@@ -21,6 +21,7 @@ static int bind_value(sqlite3_stmt *statement, int number, const Value *value)
     case VALUE_REAL:
         return sqlite3_bind_double(statement, number, value->real);
     case VALUE_TEXT:
+    case VALUE_JSON_TEXT:
         return sqlite3_bind_text(statement, number, value->text, -1, SQLITE_STATIC);
     case VALUE_BYTES:
         return !value->bytes ? SQLITE_OK

@@ -82,7 +82,7 @@ def test_revisions_are_filtered_across_pages(server):
     assert ids("verdict=regressed") == [5, 3, 1]
     assert ids("review=r1&state=done&since=2001-01-01") == [4, 2]
     assert ids("review=r1&verdict=regressed") == ids("since=2100-01-01T00:00:00Z") == []
-    assert ids("state=queued") == ids("commit=abcdef0") == [6]
+    assert ids("state=queued") == ids("commit=abcdef0") == ids("commit=ABCDEF0") == [6]
     for bad in ("state=lost", "verdict=", "commit=%25", "since=yesterday"):
         server.admin.call("GET", f"/projects/demo/revisions?{bad}").problem(400)
 
