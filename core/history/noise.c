@@ -75,7 +75,7 @@ Difference difference_of_imports(const Cell *base, const Cell *head, Noise noise
     double error = hypot(error_of(base, head), error_of(head, base));
     double within = error * quantile(strictness, (size_t)base->count + head->count - 2);
     double between = M_SQRT2 * noise.deviation * quantile(strictness, noise.degrees);
-    double rounding = 1.01 * MAX(base->step, head->step);
+    double rounding = 1.01 * difference_step(base->step, head->step);
     double change = head->value - base->value, size = fabs(base->value);
     double slack = fmax(fmax(within, between), rounding);
     double uncertainty = size == 0 ? 0 : 100 * slack / size;

@@ -87,6 +87,12 @@ Difference difference_of_counts(Pairs pairs, double floor)
     return difference;
 }
 
+/* Each is off by up to half its step. The larger step alone would hide 600 ns becoming "1 ms". */
+double difference_step(double base_step, double head_step)
+{
+    return base_step / 2 + head_step / 2;
+}
+
 /* A change of one printed digit may be no more than rounding. */
 Difference difference_of_printed_counts(Pairs pairs, double floor, double step)
 {

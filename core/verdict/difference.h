@@ -55,7 +55,11 @@ typedef struct {
 /* For counts, whose only noise is the luck of the pinned world. The floor is in percent. */
 Difference difference_of_counts(Pairs pairs, double floor);
 
-/* The same where a harness printed them, with `step` between values; 0 if that is no limit. */
+/* How far rounding can move the difference of two printed values. A step is what lies between two
+ * that could be printed, or 0; it grows with the value, so each side has its own. */
+double difference_step(double base_step, double head_step);
+
+/* For counts that a harness printed. `step` is that of their difference. */
 Difference difference_of_printed_counts(Pairs pairs, double floor, double step);
 
 /* For times, whose noise has no known shape. `rows` such rows share the

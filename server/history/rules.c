@@ -67,7 +67,7 @@ Difference rules_compare_counts(const Cell *base, const GArray *base_samples, co
 {
     Pairs pairs = { (const double *)base_samples->data, (const double *)head_samples->data,
                     MIN(base_samples->len, head_samples->len) };
-    return difference_of_printed_counts(pairs, floor, MAX(base->step, head->step));
+    return difference_of_printed_counts(pairs, floor, difference_step(base->step, head->step));
 }
 
 Status rules_direction(const SeriesInfo *series, bool is_imported, double change)

@@ -79,6 +79,17 @@ def test_a_case_that_is_taken_out_is_inconclusive(repository):
     assert row(report, LEX.replace("Lex", "Scan"))["status"] == "added"
 
 
+def test_a_base_that_is_printed_roughly_shows_no_false_gain(repository):
+    def printing(time):
+        return f"BenchmarkA 1 {time} ns/op\n"
+
+    repository.commit({"tare.yml": "benchmarks: [{name: a, run: cat cases, harness: go}]",
+                       "cases": printing("1.0e3")})
+    for time in (970, 960):  # The second time, the base's result is a stored one.
+        repository.write({"cases": printing(time)})
+        assert row(compare(repository), "a/BenchmarkA")["status"] == "unchanged"
+
+
 def test_a_harness_without_cases_is_inconclusive(repository):
     files = {"README": "a", **harness("google-benchmark", "echo nothing to run")}
     report = weigh(repository, files, "a", "b")

@@ -142,6 +142,9 @@ TEST(one_printed_digit_is_no_change_and_no_proof_of_none)
     assert_false(printed(1000, 1200, 100).is_coarse);
     assert_int_equal(printed(1000, 1100, 0).status, STATUS_REGRESSED);
     assert_false(printed(1000, 1000, 1).is_coarse);
+
+    assert_int_equal(printed(1000, 996, difference_step(10, 1)).status, STATUS_UNCHANGED);
+    assert_int_equal(printed(600, 1e6, difference_step(1, 1e6)).status, STATUS_REGRESSED);
 }
 
 TEST(a_few_pages_of_memory_are_no_change)

@@ -43,7 +43,8 @@ static void compare_case(const Match *match, Case *one, size_t repeats)
     PairStore store;
     Pairs pairs = samples_pair(base, head, one->name, METRIC_INSTRUCTIONS, repeats, &store);
     double floor = match_floor(match, METRIC_INSTRUCTIONS);
-    double step = json_get_number(match->head_counts.first.resolutions, one->name);
+    double step = difference_step(json_get_number(match->base_counts.first.resolutions, one->name),
+                                  json_get_number(match->head_counts.first.resolutions, one->name));
     one->instructions = difference_of_printed_counts(pairs, floor, step);
     one->is_coarse = one->instructions.is_coarse;
 }

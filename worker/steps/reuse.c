@@ -46,10 +46,9 @@ static json_t *describe_base(const Match *match)
 {
     const Ending *first = &match->base.first;
     const Series *series = &match->base_counts;
-    return json_pack("{sI sI sI sI sb sO*}", "repeats", (json_int_t)series->watched, "wall_time",
+    return json_pack("{sI sI sI sI sb}", "repeats", (json_int_t)series->watched, "wall_time",
                      (json_int_t)first->wall_time, "cpu_time", (json_int_t)first->cpu_time,
-                     "max_rss", (json_int_t)first->max_rss, "threaded", series->first.is_threaded,
-                     "resolutions", series->first.resolutions);
+                     "max_rss", (json_int_t)first->max_rss, "threaded", series->first.is_threaded);
 }
 
 /* The facts go last, since they vouch for the looks. */
@@ -88,7 +87,8 @@ static bool give_to_head(Match *match, const json_t *facts, GError **error)
     match->is_reused = true;
     match->head_counts.is_hearsay = !match->job->weighing->sides->base_is_trusted;
     match->head_counts.first.is_threaded = json_get_flag(facts, "threaded");
-    match->head_counts.first.resolutions = json_incref(json_object_get(facts, "resolutions"));
+    json_decref(match->head_counts.first.resolutions);
+    match->head_counts.first.resolutions = json_incref(match->base_counts.first.resolutions);
     return count_as_the_base(match, error);
 }
 

@@ -18,8 +18,11 @@ static void take_stored(Series *series)
     json_object_update(samples, json_object_get(result, "cases"));
 
     series->length = series->stored = samples_count(samples);
-    if (series->stored > 0)
-        json_object_update(series->samples, samples);
+    if (series->stored == 0)
+        return;
+
+    json_object_update(series->samples, samples);
+    series->first.resolutions = json_incref(json_object_get(result, "resolutions"));
 }
 
 Series series_start(Trial *trial)
