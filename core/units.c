@@ -2,15 +2,21 @@
 
 #include <math.h>
 
+/* printf rounds a tie to even, and the dashboard's JavaScript away from zero. */
+static double past_tie(double value)
+{
+    return value * (1 + 1e-12);
+}
+
 static char *format_count(double value)
 {
     if (fabs(value) < 0.1 && value != 0)
-        return g_strdup_printf("%.3g", value);
+        return g_strdup_printf("%.3g", past_tie(value));
     if (fabs(value) < 1000 && value != round(value))
-        return g_strdup_printf("%.2f", value);
+        return g_strdup_printf("%.2f", past_tie(value));
 
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "%.0f", value);
+    g_string_printf(text, "%.0f", round(value));
     for (gssize at = (gssize)text->len - 3; at > (value < 0); at -= 3)
         g_string_insert_c(text, at, ',');
     return g_string_free(text, FALSE);
@@ -20,9 +26,11 @@ static char *format_scaled(double value, double step, const char *const *units)
 {
     for (; fabs(value) >= 999.5 && units[1]; units++)
         value /= step;
+    if (fabs(value) < 0.1 && value != 0)
+        return g_strdup_printf("%.3g %s", past_tie(value), *units);
 
     int decimals = value == round(value) || fabs(value) >= 99.95 ? 0 : fabs(value) >= 9.995 ? 1 : 2;
-    return g_strdup_printf("%.*f %s", decimals, value, *units);
+    return g_strdup_printf("%.*f %s", decimals, past_tie(value), *units);
 }
 
 char *units_format(double value, const char *unit)
@@ -42,7 +50,12 @@ char *units_format_change(double change, const char *unit)
 
 char *units_format_percent(double percent)
 {
-    return percent == 0 ? g_strdup("0%") : g_strdup_printf("%+.2f%%", percent);
+    return percent == 0 ? g_strdup("0%") : g_strdup_printf("%+.2f%%", past_tie(percent));
+}
+
+char *units_format_threshold(double percent)
+{
+    return g_strdup_printf(percent < 100 ? "%.3g%%" : "%.0f%%", past_tie(percent));
 }
 
 char *units_format_move(const json_t *move, const char *unit)

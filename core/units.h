@@ -1,4 +1,7 @@
-/* units.h - numbers as people read them. Each function returns a new string. */
+/* units.h - numbers as people read them. Each function returns a new string.
+ *
+ * web/src/ui/format.ts must write the same digits; tests/system/test_numbers.py holds it to that.
+ */
 #pragma once
 
 #include "core/json.h"
@@ -11,6 +14,9 @@ char *units_format_change(double change, const char *unit);
 
 /* "+3.95%"; a change too small for two decimals keeps its sign, and none at all is "0%". */
 char *units_format_percent(double percent);
+
+/* "0.2%". */
+char *units_format_threshold(double percent);
 
 /* Of an object with `before`, `after` and `percent`: the last, or from zero the change itself. */
 char *units_format_move(const json_t *move, const char *unit);

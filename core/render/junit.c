@@ -64,14 +64,12 @@ static const char *describe(Page *page, const json_t *row)
     const char *unit = json_get_text(row, "unit"), *reason = json_get_text(row, "reason");
     const char *change = row_change(page, row);
 
-    return page_format(page, "%s%s: %s → %s%s%s", json_get_text(row, "status"),
-                       json_get_flag(row, "decides") ? "" : " (advisory)",
-                       render_number(page, row, "base", unit),
-                       render_number(page, row, "head", unit),
-                       *change ? page_format(page, ", %s, threshold %.2f%%", change,
-                                             json_get_number(row, "threshold"))
-                               : "",
-                       reason ? page_format(page, "; %s", reason) : "");
+    return page_format(
+        page, "%s%s: %s → %s%s%s", json_get_text(row, "status"),
+        json_get_flag(row, "decides") ? "" : " (advisory)", render_number(page, row, "base", unit),
+        render_number(page, row, "head", unit),
+        *change ? page_format(page, ", %s, threshold %s", change, row_threshold(page, row)) : "",
+        reason ? page_format(page, "; %s", reason) : "");
 }
 
 /* The lines that cost more, for the few rows that failed. */

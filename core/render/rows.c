@@ -65,18 +65,22 @@ GPtrArray *report_rows_of_note(const json_t *report)
     return rows;
 }
 
+const char *row_threshold(Page *page, const json_t *row)
+{
+    return page_keep(page, units_format_threshold(json_get_number(row, "threshold")));
+}
+
 static void add_row(Page *page, Table *table, const json_t *row)
 {
     const char *unit = json_get_text(row, "unit"), *status = json_get_text(row, "status");
-    double percent = json_get_number(row, "threshold");
-    const char *threshold = page_format(page, percent < 100 ? "%.3g%%" : "%.0f%%", percent);
 
     table_add(page, table, json_get_text(row, "benchmark"), TONE_NONE);
     table_add(page, table, row_metric(page, row), TONE_NONE);
     table_add(page, table, render_number(page, row, "base", unit), TONE_NONE);
     table_add(page, table, render_number(page, row, "head", unit), TONE_NONE);
     table_add(page, table, row_change(page, row), tone_of(row));
-    table_add(page, table, has_number(row, "threshold") ? threshold : "-", TONE_NONE);
+    table_add(page, table, has_number(row, "threshold") ? row_threshold(page, row) : "-",
+              TONE_NONE);
     table_add(page, table,
               json_get_flag(row, "decides") ? status : page_format(page, "%s (advisory)", status),
               tone_of(row));
@@ -126,8 +130,7 @@ static const char *describe_head(Page *page, const json_t *row, bool with_thresh
     if (!*change)
         return value;
     if (with_threshold && row_is(row, "unchanged"))
-        return page_format(page, "%s (%s, within %.3g%%)", value, change,
-                           json_get_number(row, "threshold"));
+        return page_format(page, "%s (%s, within %s)", value, change, row_threshold(page, row));
     return page_format(page, "%s (%s%s)", value, change, row_is(row, "noisy") ? ", noisy" : "");
 }
 

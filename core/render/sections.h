@@ -23,6 +23,7 @@ bool row_is(const json_t *row, const char *status);
 
 /* "+3.95%"; from a base of zero, the amount itself; nothing if the sides were not compared. */
 const char *row_change(Page *page, const json_t *row);
+const char *row_threshold(Page *page, const json_t *row);
 
 /* variants.c */
 void render_variants(Page *page, const json_t *report);

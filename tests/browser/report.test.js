@@ -39,7 +39,7 @@ test("rows have their change, threshold and history, and filters that a link kee
     grouped(row.base),
     grouped(row.head),
     `+${row.percent.toFixed(2)}%`,
-    `±${Number(row.threshold.toPrecision(2))}%`,
+    `±${Number(row.threshold.toPrecision(3))}%`,
     "regressed",
   ])
     await see(line, text);

@@ -41,7 +41,7 @@ def test_junit_fails_only_what_decides(server):
         "slow": "failure", "fast": "system-out", "a<b>&\"c\" ]]> \ufffd": "system-out",
         "advice": "system-out", "gone": "error", "shaky": "skipped",
     }
-    assert cases["slow"].get("message") == "regressed: 1,000 → 1,500, +50.00%, threshold 0.20%"
+    assert cases["slow"].get("message") == "regressed: 1,000 → 1,500, +50.00%, threshold 0.2%"
     assert cases["slow"].text.endswith("\na.c:7: +500 instructions")
 
 

@@ -1,4 +1,4 @@
-/* Numbers, times and names as people read them. Units follow core/units.c. */
+/* Numbers, times and names as people read them. The digits are those of core/units.c. */
 
 const NONE = "–";
 
@@ -18,22 +18,52 @@ const SCALES = new Map<string, Scale>([
 
 const sign = (value: number) => (value > 0 ? "+" : value < 0 ? "−" : "");
 
-/** "38M" or "12.4 ms", where room is short. */
-export function formatShort(value: number, unit = "count", digits = 3): string {
-  const { step, names } = SCALES.get(unit) ?? COUNTS;
+const minus = (value: number) => (value < 0 ? "−" : "");
+
+const pastTie = (size: number) => size * (1 + 1e-12);
+const decimal = (size: number, decimals: number) => pastTie(size).toFixed(decimals);
+const significant = (size: number, digits = 3) => String(Number(pastTie(size).toPrecision(digits)));
+
+/** Its size in the unit that suits it, and that unit's name. */
+function scaled(value: number, { step, names }: Scale): [number, string] {
   let [size, index] = [Math.abs(value), 0];
 
   for (; size >= 999.5 && index < names.length - 1; index++) size /= step;
-  return `${value < 0 ? "−" : ""}${Number(size.toPrecision(digits))}${names[index] ?? ""}`;
+  return [size, names[index] ?? ""];
 }
 
-export function formatValue(value: number | null | undefined, unit = "count", digits = 3): string {
+/** "38M" or "12.4 ms", where room is short or the digits are chosen. */
+export function formatShort(value: number, unit = "count", digits = 3): string {
+  const [size, name] = scaled(value, SCALES.get(unit) ?? COUNTS);
+  return minus(value) + significant(size, digits) + name;
+}
+
+function digitsOfAmount(size: number): string {
+  if (size < 0.1) return significant(size);
+  return decimal(size, Number.isInteger(size) || size >= 99.95 ? 0 : size >= 9.995 ? 1 : 2);
+}
+
+function digitsOfCount(size: number): string {
+  if (size < 0.1) return significant(size);
+  return size < 1000 && !Number.isInteger(size) ? decimal(size, 2) : whole(size);
+}
+
+export function formatValue(
+  value: number | null | undefined,
+  unit = "count",
+  digits?: number,
+): string {
   if (value == null) return NONE;
-  if (SCALES.has(unit)) return formatShort(value, unit, digits);
+
+  const scale = SCALES.get(unit);
+  if (scale) {
+    const [size, name] = scaled(value, scale);
+    return digits ? formatShort(value, unit, digits) : minus(value) + digitsOfAmount(size) + name;
+  }
 
   const size = Math.abs(value);
-  const plain = size < 1000 ? String(Number(size.toPrecision(5))) : whole(size);
-  return `${value < 0 ? "−" : ""}${plain}${unit && unit !== "count" ? ` ${unit}` : ""}`;
+  const plain = digits && size < 1000 ? significant(size, digits) : digitsOfCount(size);
+  return `${minus(value)}${plain}${unit && unit !== "count" ? ` ${unit}` : ""}`;
 }
 
 export const formatChange = (change: number, unit = "count") =>
@@ -43,16 +73,14 @@ export const formatShortChange = (change: number) => sign(change) + formatShort(
 
 export function formatPercent(percent: number | null | undefined): string {
   if (percent == null) return NONE;
-
-  const size = Math.abs(percent) < 1000 ? Math.abs(percent).toFixed(2) : whole(Math.abs(percent));
-  return size === "0.00" ? "0%" : `${sign(percent)}${size}%`;
+  return percent ? `${sign(percent)}${decimal(Math.abs(percent), 2)}%` : "0%";
 }
 
 export const percentOf = (base: number, head: number) =>
   base ? ((head - base) / Math.abs(base)) * 100 : null;
 
 export const formatThreshold = (percent: number | null | undefined) =>
-  percent == null ? NONE : `±${Number(percent.toPrecision(percent < 100 ? 2 : 3))}%`;
+  percent == null ? NONE : `±${percent < 100 ? significant(percent) : decimal(percent, 0)}%`;
 
 export const formatFigure = (value: number | null | undefined) => value?.toFixed(2) ?? NONE;
 
