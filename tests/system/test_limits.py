@@ -2,6 +2,7 @@
 it the refusal names it. test_rates.py has those on rates."""
 
 import base64
+import contextlib
 import json
 import re
 import socket
@@ -71,14 +72,28 @@ def test_requests(server):
         assert "255" in submit({"head": "main", field: "a" * 256}).problem(422)
 
 
-def test_strangers_leave_room_for_others_to_wait(serve, tmp_path, monkeypatch):
+@pytest.fixture
+def cramped(serve, tmp_path, monkeypatch):
     """With 256 open files there are 128 connections, of which 96 may wait."""
-    cramped = tmp_path / "cramped"
-    cramped.write_text(f'#!/bin/sh\nulimit -n 256 && exec "{TARE}" "$@"\n')
-    cramped.chmod(0o755)
-    monkeypatch.setattr("tests.service.TARE", cramped)
+    script = tmp_path / "cramped"
+    script.write_text(f'#!/bin/sh\nulimit -n 256 && exec "{TARE}" "$@"\n')
+    script.chmod(0o755)
+    monkeypatch.setattr("tests.service.TARE", script)
+    return serve("--workers", 0)
 
-    server = serve("--workers", 0)
+
+def test_a_connection_past_the_limit_waits_its_turn(cramped):
+    with contextlib.ExitStack() as idle:
+        for _ in range(128):
+            connection = idle.enter_context(socket.create_connection(("127.0.0.1", cramped.port)))
+            connection.sendall(b"GET /healthz HTTP/1.1\r\n")
+        late = [cramped.admin.begin("GET", "/session") for _ in range(200)]
+
+    assert {read().expect(200)["role"] for read in late} == {"admin"}
+
+
+def test_strangers_leave_room_for_others_to_wait(cramped):
+    server = cramped
     server.add_project("demo", "/srv/demo.git", public=True)
     revision = server.admin.submit()
 
@@ -171,6 +186,32 @@ def test_submodules(repository, tmp_path):
 
 
 @pytest.mark.slow
+def test_a_thousand_submodules(repository, tmp_path):
+    commit = Repository(tmp_path / "lib").commit({"a": "1\n"})
+
+    def reason(count):
+        subprocess.run(["git", "-C", repository.path, "update-index", "--index-info"], text=True,
+                       input=lines(f"160000 {commit}\tm{{}}\n", count), check=True)
+        listed = lines('[submodule "{0}"]\npath = m{0}\nurl = ../lib\n', count)
+        repository.write({".gitmodules": listed})
+        repository.git("add", ".gitmodules")
+        repository.git("commit", "-m", "Link")
+        return json.loads(sides.compare(repository, patch=create("f")).stdout)["reason"]
+
+    assert "submodule" not in reason(1000)
+    assert "1000 submodules" in reason(1001)
+
+
+def test_changes_in_manifests(repository):
+    repository.commit({"a": "1\n"})
+    for count in (5000, 5001):
+        repository.write({"go.mod": lines("require a.test/m{} v1.0.0\n", count)})
+        report = json.loads(sides.compare(repository).stdout)
+        assert len(report["manifests"]) == 5000
+        assert ("5000" in str(report["notes"])) == (count > 5000)
+
+
+@pytest.mark.slow
 def test_the_cases_of_a_harness(repository):
     repository.commit({"tare.yml": "benchmarks: [{name: a, run: cat cases, harness: go}]",
                        "cases": go(lines("BenchmarkA{} 1 1 ns/op\n", 20_001))})
@@ -208,6 +249,7 @@ def test_a_recipe(server):
         (64 * KIB, "65536 bytes", lambda n: f"build: {'a' * n}"),
         (32, "32 items", lambda n: f"variants: {{A: [{lines('a{}, ', n)}]}}"),
         (32, "32 axes", lambda n: f"variants: {{{lines('A{}: a, ', n)}}}"),
+        (15, "16 KiB", lambda n: f"variants: [{{name: a, env: {{A: {'a' * n * KIB}}}}}]"),
         (500, "1000 anchors", lambda n: benchmarks("- {{name: &a{0} b{0}, run: &b{0} a}}\n", n)),
         (62, "written out", lambda n: f"build: &a {'a' * 64 * KIB}\n"
          + benchmarks("- {{name: b{}, run: *a}}\n", n)),
