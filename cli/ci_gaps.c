@@ -3,6 +3,7 @@
 #include "cli/find_project.h"
 #include "core/hash.h"
 #include "core/moment.h"
+#include "worker/source/source.h"
 
 /* The server knows its name only if it follows the project. */
 static bool is_default(const json_t *branches, const char *name)
@@ -12,7 +13,7 @@ static bool is_default(const json_t *branches, const char *name)
     json_array_foreach(branches, index, branch)
         if (json_get_flag(branch, "default") && json_get_text(branch, "name"))
             return g_str_equal(json_get_text(branch, "name"), name);
-    return g_strv_contains((const char *[]){ "main", "master", "trunk", NULL }, name);
+    return g_strv_contains(usual_branches, name);
 }
 
 static bool settle_branch(Api *api, CiJob *job, const char *project, GError **error)

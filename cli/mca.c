@@ -2,6 +2,7 @@
 #include "cli/cli.h"
 
 #include "core/verdict/verdict.h"
+#include "worker/disk/cache.h"
 #include "worker/explain/throughput/study.h"
 
 #include <errno.h>
@@ -101,7 +102,7 @@ static bool compare_files(json_t *report, const Subject *subject, char **names, 
     if (!launcher)
         return false;
 
-    g_autofree char *cache = g_build_filename(g_get_user_cache_dir(), "tare", NULL);
+    g_autofree char *cache = cache_usual_folder();
     g_autoptr(Llvm) llvm = llvm_open(launcher, shelf_open(cache, "tare mca"), NULL, error);
     if (!llvm)
         return false;

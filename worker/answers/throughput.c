@@ -22,8 +22,8 @@ json_t *answer_loops(json_t *facts, GError **error)
     Estimates estimates = hot_loops_report(report, llvm, &runs);
 
     /* Jansson makes NULL of NaN, and leaves that out. */
-    json_object_set_new(report, "base_cycles", json_real(estimates.cycles[BASE]));
-    json_object_set_new(report, "head_cycles", json_real(estimates.cycles[HEAD]));
+    json_object_set_new(report, "base_cycles", json_real(estimates.cycles[SIDE_BASE]));
+    json_object_set_new(report, "head_cycles", json_real(estimates.cycles[SIDE_HEAD]));
     json_object_set_new(report, "analysed", json_real(estimates.analysed));
     if (llvm->breakdown && error_kind(llvm->breakdown) == ERROR_UNAVAILABLE)
         json_object_set_new(report, "breakdown", json_text(llvm->breakdown->message));

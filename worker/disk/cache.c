@@ -66,6 +66,11 @@ static CacheEntry *hold_folder(const char *cache, const char *folder, int operat
     return entry;
 }
 
+char *cache_usual_folder(void)
+{
+    return g_build_filename(g_get_user_cache_dir(), "tare", NULL);
+}
+
 CacheEntry *cache_hold(const char *cache, const char *key, Hold hold, GError **error)
 {
     g_autofree char *folder = g_build_filename(cache, "entries", key, NULL);

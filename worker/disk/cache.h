@@ -19,6 +19,9 @@ typedef enum {
     HOLD_ALONE, /* Gives a scratch entry instead, if someone else holds this one. */
 } Hold;
 
+/* Where the cache is, unless the user names a folder. */
+char *cache_usual_folder(void);
+
 CacheEntry *cache_hold(const char *cache, const char *key, Hold hold, GError **error);
 
 /* For content whose folders never change once it is filled. If they have, or the machine has

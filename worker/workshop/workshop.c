@@ -61,7 +61,7 @@ bool workshop_clear_after(const Workshop *workshop, const GError *error)
 
 static bool open_cache(Workshop *workshop, const char *named, GError **error)
 {
-    g_autofree char *usual = g_build_filename(g_get_user_cache_dir(), "tare", NULL);
+    g_autofree char *usual = cache_usual_folder();
     const char *folder = named ? named : usual;
     if (!files_make_folder(folder, error))
         return false;

@@ -6,11 +6,7 @@
 
 #include "core/diff.h"
 #include "core/json.h"
-
-typedef enum {
-    SIDE_BASE,
-    SIDE_HEAD,
-} SideName;
+#include "worker/explain/side_name.h"
 
 typedef enum {
     REACH_UNKNOWN, /* No code was seen that comes from this line. */

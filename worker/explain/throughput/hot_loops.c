@@ -84,13 +84,13 @@ static void add_entries(json_t *report, Llvm *llvm, const Target *target, const 
 
     g_autoptr(GPtrArray) codes = g_ptr_array_new();
     for (guint i = 0; i < selected->len; i++)
-        for (int side = BASE; side < SIDES; side++)
+        for (int side = SIDE_BASE; side < SIDES; side++)
             if (all[i].loops[side])
                 g_ptr_array_add(codes, (char *)path_code(all[i].loops[side]->path));
     g_autoptr(json_t) analyses = mca_analyse(llvm, target, DEPTH_FULL, codes);
 
     for (guint i = 0, next = 0; i < selected->len; i++) {
-        const Loop *base = all[i].loops[BASE], *head = all[i].loops[HEAD];
+        const Loop *base = all[i].loops[SIDE_BASE], *head = all[i].loops[SIDE_HEAD];
         g_autoptr(json_t) before =
             base ? describe_loop(pairing, base, json_array_get(analyses, next++)) : NULL;
         g_autoptr(json_t) after =
@@ -149,7 +149,8 @@ Estimates hot_loops_report(json_t *report, Llvm *llvm, const Runs *runs)
     Target target = { llvm->host_triple, cpus_host(llvm), NULL };
     entry_add_cpu(report, llvm, &target);
 
-    g_auto(Paths) base = paths_of(runs->executions[BASE]), head = paths_of(runs->executions[HEAD]);
+    g_auto(Paths) base = paths_of(runs->executions[SIDE_BASE]),
+                  head = paths_of(runs->executions[SIDE_HEAD]);
     g_auto(Estimate) before = estimate_of(llvm, &target, &base),
                      after = estimate_of(llvm, &target, &head);
     Estimates estimates = { { before.cycles, after.cycles }, MIN(before.analysed, after.analysed) };

@@ -39,15 +39,15 @@ static bool is_same_code(const Loop *base, const Loop *head)
 
 const char *twins_status(Twins twins)
 {
-    if (!twins.loops[BASE] || !twins.loops[HEAD])
-        return twins.loops[HEAD] ? "added" : "removed";
-    return is_same_code(twins.loops[BASE], twins.loops[HEAD]) ? "same" : "changed";
+    if (!twins.loops[SIDE_BASE] || !twins.loops[SIDE_HEAD])
+        return twins.loops[SIDE_HEAD] ? "added" : "removed";
+    return is_same_code(twins.loops[SIDE_BASE], twins.loops[SIDE_HEAD]) ? "same" : "changed";
 }
 
 static double share_of(Twins twins)
 {
-    return MAX(twins.loops[BASE] ? twins.loops[BASE]->share : 0,
-               twins.loops[HEAD] ? twins.loops[HEAD]->share : 0);
+    return MAX(twins.loops[SIDE_BASE] ? twins.loops[SIDE_BASE]->share : 0,
+               twins.loops[SIDE_HEAD] ? twins.loops[SIDE_HEAD]->share : 0);
 }
 
 static double cycles_of(const Loop *loop)
@@ -64,8 +64,8 @@ static int compare_shares(const void *left, const void *right)
 static int compare_changes(const void *left, const void *right)
 {
     const Twins *one = left, *other = right;
-    double a = fabs(cycles_of(one->loops[HEAD]) - cycles_of(one->loops[BASE]));
-    double b = fabs(cycles_of(other->loops[HEAD]) - cycles_of(other->loops[BASE]));
+    double a = fabs(cycles_of(one->loops[SIDE_HEAD]) - cycles_of(one->loops[SIDE_BASE]));
+    double b = fabs(cycles_of(other->loops[SIDE_HEAD]) - cycles_of(other->loops[SIDE_BASE]));
     return (a < b) - (a > b);
 }
 
@@ -75,15 +75,15 @@ static GHashTable *find_moved_functions(const Execution *const executions[SIDES]
     g_autoptr(json_t) changes = json_object();
     double total = 0;
 
-    for (int side = BASE; side < SIDES; side++) {
+    for (int side = SIDE_BASE; side < SIDES; side++) {
         for (guint i = 0; i < executions[side]->routines->len; i++) {
             const Routine *routine = executions[side]->routines->pdata[i];
             g_autofree char *name = routine_name(routine);
-            double change = (side == HEAD ? 1 : -1) * (double)routine->instructions;
+            double change = (side == SIDE_HEAD ? 1 : -1) * (double)routine->instructions;
 
             json_object_set_new_nocheck(changes, name,
                                         json_real(json_get_number(changes, name) + change));
-            total += side == BASE ? (double)routine->instructions : 0;
+            total += side == SIDE_BASE ? (double)routine->instructions : 0;
         }
     }
 
@@ -100,7 +100,7 @@ static GHashTable *find_moved_functions(const Execution *const executions[SIDES]
 static bool claims_function(Twins twins, GHashTable *moved)
 {
     bool claims = false;
-    for (int side = BASE; moved && side < SIDES; side++)
+    for (int side = SIDE_BASE; moved && side < SIDES; side++)
         claims |= twins.loops[side] && g_hash_table_remove(moved, twins.loops[side]->function);
     return claims;
 }
@@ -108,7 +108,7 @@ static bool claims_function(Twins twins, GHashTable *moved)
 /* Its cost moved only from one name to another. */
 static bool has_only_moved_house(Twins twins)
 {
-    const Loop *base = twins.loops[BASE], *head = twins.loops[HEAD];
+    const Loop *base = twins.loops[SIDE_BASE], *head = twins.loops[SIDE_HEAD];
     return base && head && !g_str_equal(base->function, head->function) &&
            is_about((double)base->path->passes, (double)head->path->passes) &&
            is_same_code(base, head);
@@ -128,10 +128,11 @@ static bool has_routine_like(const Execution *execution, const Routine *wanted)
 /* A loop without a twin may be in both builds, and have run in only one. */
 static bool is_changed(Twins twins, const Execution *const executions[SIDES])
 {
-    const Loop *base = twins.loops[BASE], *head = twins.loops[HEAD];
+    const Loop *base = twins.loops[SIDE_BASE], *head = twins.loops[SIDE_HEAD];
     if (base && head)
         return !is_same_code(base, head);
-    return !has_routine_like(executions[head ? BASE : HEAD], twins_newest(twins)->path->routine);
+    return !has_routine_like(executions[head ? SIDE_BASE : SIDE_HEAD],
+                             twins_newest(twins)->path->routine);
 }
 
 static bool overlaps(const Loop *one, const Loop *other)
@@ -153,8 +154,8 @@ static bool repeats_any(const GArray *selected, Twins twins)
 {
     for (guint i = 0; i < selected->len; i++) {
         Twins shown = g_array_index(selected, Twins, i);
-        if ((overlaps(shown.loops[BASE], twins.loops[BASE]) ||
-             overlaps(shown.loops[HEAD], twins.loops[HEAD])) &&
+        if ((overlaps(shown.loops[SIDE_BASE], twins.loops[SIDE_BASE]) ||
+             overlaps(shown.loops[SIDE_HEAD], twins.loops[SIDE_HEAD])) &&
             !g_str_equal(twins_status(shown), "same"))
             return true;
     }

@@ -19,7 +19,7 @@ typedef struct {
 
 const Loop *twins_newest(Twins twins)
 {
-    return twins.loops[HEAD] ? twins.loops[HEAD] : twins.loops[BASE];
+    return twins.loops[SIDE_HEAD] ? twins.loops[SIDE_HEAD] : twins.loops[SIDE_BASE];
 }
 
 static void loop_free(void *data)
@@ -105,19 +105,19 @@ static int compare_proposals(const void *left, const void *right)
 
 static void accept_twins(Pairing *pairing, GHashTable *taken, Twins twins)
 {
-    for (int side = BASE; side < SIDES; side++)
+    for (int side = SIDE_BASE; side < SIDES; side++)
         if (twins.loops[side] && g_hash_table_contains(taken, twins.loops[side]))
             return;
 
     g_array_append_val(pairing->twins, twins);
-    for (int side = BASE; side < SIDES; side++)
+    for (int side = SIDE_BASE; side < SIDES; side++)
         g_hash_table_add(taken, (void *)twins.loops[side]);
 }
 
 /* Most loops are untouched, and pairing those first saves reading any debug information. */
 static void pair_untouched(Pairing *pairing, GHashTable *taken, double least_pace)
 {
-    const GPtrArray *bases = pairing->loops[BASE], *heads = pairing->loops[HEAD];
+    const GPtrArray *bases = pairing->loops[SIDE_BASE], *heads = pairing->loops[SIDE_HEAD];
 
     for (guint i = 0; i < bases->len; i++) {
         for (guint j = 0; j < heads->len; j++) {
@@ -140,8 +140,8 @@ static GPtrArray *find_seekers(const GPtrArray *loops, GHashTable *taken)
 
 static void pair_by_kinship(Pairing *pairing, GHashTable *taken)
 {
-    g_autoptr(GPtrArray) bases = find_seekers(pairing->loops[BASE], taken);
-    g_autoptr(GPtrArray) heads = find_seekers(pairing->loops[HEAD], taken);
+    g_autoptr(GPtrArray) bases = find_seekers(pairing->loops[SIDE_BASE], taken);
+    g_autoptr(GPtrArray) heads = find_seekers(pairing->loops[SIDE_HEAD], taken);
     g_autoptr(GArray) proposals = g_array_new(FALSE, FALSE, sizeof(Proposal));
 
     for (guint i = 0; i < bases->len; i++) {
@@ -161,7 +161,8 @@ static void pair_by_kinship(Pairing *pairing, GHashTable *taken)
 Pairing pairing_of(const Paths paths[SIDES], const double cycles[SIDES])
 {
     Pairing pairing = {
-        { find_loops(&paths[BASE], cycles[BASE]), find_loops(&paths[HEAD], cycles[HEAD]) },
+        { find_loops(&paths[SIDE_BASE], cycles[SIDE_BASE]),
+          find_loops(&paths[SIDE_HEAD], cycles[SIDE_HEAD]) },
         g_array_new(FALSE, FALSE, sizeof(Twins)),
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)lines_free),
     };
@@ -172,7 +173,7 @@ Pairing pairing_of(const Paths paths[SIDES], const double cycles[SIDES])
     pair_by_kinship(&pairing, taken);
     pair_untouched(&pairing, taken, 0);
 
-    for (int side = BASE; side < SIDES; side++) {
+    for (int side = SIDE_BASE; side < SIDES; side++) {
         for (guint i = 0; i < pairing.loops[side]->len; i++) {
             Twins alone = { 0 };
             alone.loops[side] = pairing.loops[side]->pdata[i];
@@ -184,8 +185,8 @@ Pairing pairing_of(const Paths paths[SIDES], const double cycles[SIDES])
 
 void pairing_clear(Pairing *pairing)
 {
-    g_ptr_array_unref(pairing->loops[BASE]);
-    g_ptr_array_unref(pairing->loops[HEAD]);
+    g_ptr_array_unref(pairing->loops[SIDE_BASE]);
+    g_ptr_array_unref(pairing->loops[SIDE_HEAD]);
     g_array_unref(pairing->twins);
     g_hash_table_unref(pairing->lines);
 }

@@ -6,13 +6,8 @@
 #pragma once
 
 #include "worker/explain/lines.h"
+#include "worker/explain/side_name.h"
 #include "worker/explain/throughput/paths.h"
-
-enum {
-    BASE,
-    HEAD,
-    SIDES
-};
 
 typedef struct {
     Path *path;

@@ -18,7 +18,8 @@ bool x86_is_computed_jump(const Step *step);
 /* The steps as code for mca_analyse, with every address zero. */
 char *x86_code(const Binary *binary, const GArray *steps);
 
-/* Equal for steps that differ only in addresses, offsets and the choice of registers. */
+/* Equal for steps that differ only in addresses, offsets and the choice of registers, which
+ * cost llvm-mca the same. They can change a real time, so the hashes of ../shape.h keep them. */
 char *x86_shape(const Binary *binary, const GArray *steps);
 
 /* From 0 to 1: how many of their operations two lists of steps share, in whatever order. */
