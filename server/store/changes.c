@@ -91,14 +91,17 @@ bool store_keep_changes(Transaction *transaction, const Claim *claim, gint64 fro
     "(SELECT hash FROM places CROSS JOIN commits WHERE places.branch_id = $2" \
     " AND places.position = changes." position " AND id = commit_id)"
 
+#define SELECT_CHANGES                                                        \
+    "SELECT kind, position, " HASH_AT("position") " AS \"commit\", " HASH_AT( \
+        "since_position") " AS since, value_before AS before, value_after AS after FROM changes"
+
+/* SQLite takes changes_by_series only for a query that needs no other column. */
 json_t *store_list_series_changes(Transaction *transaction, const Track *track, int series)
 {
     return query_rows(transaction,
-                      SQL("SELECT kind, position, " HASH_AT("position") " AS \"commit\", " HASH_AT(
-                              "since_position") " AS since, value_before AS before,"
-                                                " value_after AS after FROM changes WHERE track_id "
-                                                "= $1 AND series = $3" IS_SHOWN
-                                                " ORDER BY +position",
+                      SQL(SELECT_CHANGES " WHERE track_id = $1 AND series = $3" IS_SHOWN
+                                         " AND position IN (SELECT position FROM changes"
+                                         "  WHERE track_id = $1 AND series = $3) ORDER BY position",
                           INTEGER(track->id), INTEGER(track->branch_id), INTEGER(series)));
 }
 

@@ -107,14 +107,19 @@ void outbox_forget_old(Transaction *transaction)
     query_run(transaction, SQL("DELETE FROM outbox WHERE ended_at < $1", FROM_NOW(-KEPT_SECONDS)));
 }
 
+#define LIST(condition)                                                                  \
+    SQL("SELECT id, kind, subject, state, attempts, error, created_at, due_at, ended_at" \
+        " FROM outbox WHERE project_id = $1 AND id < $3 AND " condition                  \
+        " ORDER BY id DESC LIMIT $4",                                                    \
+        INTEGER(project_id), TEXT(state), INTEGER(page.before), INTEGER(page.limit))
+
+/* Nearly all are delivered, so the others have an index of their own. */
 json_t *outbox_list(Transaction *transaction, gint64 project_id, const char *state, Page page)
 {
-    return query_rows(
-        transaction,
-        SQL("SELECT id, kind, subject, state, attempts, error, created_at, due_at, ended_at"
-            " FROM outbox WHERE project_id = $1 AND id < $3"
-            " AND ($2 IN ('', state) OR ($2 = 'troubled' AND error IS NOT NULL))"
-            " ORDER BY id DESC LIMIT $4",
-            INTEGER(project_id), TEXT(state ? state : ""), INTEGER(page.before),
-            INTEGER(page.limit)));
+    if (!state || g_str_equal(state, "delivered"))
+        return query_rows(transaction, LIST("state = COALESCE($2, state)"));
+
+    return query_rows(transaction,
+                      LIST("state <> 'delivered'"
+                           " AND (state = $2 OR ($2 = 'troubled' AND error IS NOT NULL))"));
 }

@@ -19,15 +19,15 @@ json_t *store_read_review(Transaction *transaction, gint64 project_id, const cha
                                       INTEGER(project_id), TEXT(key)));
 }
 
+#define LIST(condition)                                                                    \
+    SQL(SELECT_REVIEWS " WHERE reviews.project_id = $1 AND reviews.id < $2 AND " condition \
+                       " ORDER BY reviews.id DESC LIMIT $3",                               \
+        INTEGER(project_id), INTEGER(page.before), INTEGER(page.limit), TEXT(state))
+
 json_t *store_list_reviews(Transaction *transaction, gint64 project_id, const char *state,
                            Page page)
 {
-    return query_rows(transaction,
-                      SQL(SELECT_REVIEWS " WHERE reviews.project_id = $1 AND reviews.id < $2"
-                                         " AND $4 IN ('', review_state)"
-                                         " ORDER BY reviews.id DESC LIMIT $3",
-                          INTEGER(project_id), INTEGER(page.before), INTEGER(page.limit),
-                          TEXT(state ? state : "")));
+    return query_rows(transaction, state ? LIST("review_state = $4") : LIST("$4 IS NULL"));
 }
 
 void store_describe_review(Transaction *transaction, gint64 project_id, const char *key,

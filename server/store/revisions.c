@@ -156,6 +156,17 @@ GBytes *store_read_report(Transaction *transaction, gint64 revision_id)
                                         INTEGER(revision_id)));
 }
 
+#define LIST(condition)                                                        \
+    SQL(SELECT_REVISIONS " WHERE revisions.project_id = $1" condition FILTERED \
+                         " ORDER BY revisions.id DESC LIMIT $3",               \
+        INTEGER(project_id), FILTER(filter, page))
+
+#define OF_COMMIT                                                              \
+    " AND revisions.id IN (SELECT id FROM revisions WHERE project_id = $1"     \
+    "  AND head >= $6 AND head < $6 || 'g' UNION ALL SELECT id FROM revisions" \
+    "  WHERE project_id = $1 AND requested_head IS NOT NULL"                   \
+    "  AND lower(requested_head) >= $6 AND lower(requested_head) < $6 || '~')"
+
 json_t *store_list_revisions(Transaction *transaction, gint64 project_id,
                              const RevisionFilter *filter, Page page)
 {
@@ -165,7 +176,10 @@ json_t *store_list_revisions(Transaction *transaction, gint64 project_id,
                                               " ORDER BY number DESC LIMIT $3",
                              INTEGER(project_id), FILTER(filter, page), TEXT(filter->review)));
 
-    return query_rows(transaction, SQL(SELECT_REVISIONS " WHERE revisions.project_id = $1" FILTERED
-                                                        " ORDER BY revisions.id DESC LIMIT $3",
-                                       INTEGER(project_id), FILTER(filter, page)));
+    /* A condition that may be absent uses no index, so the narrowest is said once more. */
+    if (filter->commit)
+        return query_rows(transaction, LIST(OF_COMMIT));
+    if (filter->verdict)
+        return query_rows(transaction, LIST(" AND verdict = $5"));
+    return query_rows(transaction, filter->state ? LIST(" AND revisions.state = $4") : LIST(""));
 }

@@ -68,6 +68,11 @@ CREATE TABLE revisions (
 );
 
 CREATE INDEX revisions_by_project ON revisions (project_id, id);
+CREATE INDEX revisions_by_state ON revisions (project_id, state, id);
+CREATE INDEX revisions_by_verdict ON revisions (project_id, verdict, id) WHERE verdict IS NOT NULL;
+CREATE INDEX revisions_by_head ON revisions (project_id, head) WHERE head IS NOT NULL;
+CREATE INDEX revisions_by_request ON revisions (project_id, lower(requested_head))
+    WHERE requested_head IS NOT NULL;
 
 -- Large values stand apart, so that reading a revision stays cheap.
 CREATE TABLE patches (

@@ -25,6 +25,7 @@ CREATE TABLE outbox (
 CREATE INDEX outbox_due ON outbox (due_at) WHERE ended_at IS NULL;
 CREATE INDEX outbox_by_subject ON outbox (lane, kind, subject) WHERE ended_at IS NULL;
 CREATE INDEX outbox_by_project ON outbox (project_id, id);
+CREATE INDEX outbox_undelivered ON outbox (project_id, id) WHERE state <> 'delivered';
 CREATE INDEX outbox_by_age ON outbox (ended_at) WHERE ended_at IS NOT NULL;
 
 CREATE TABLE review_systems (
@@ -43,7 +44,8 @@ ALTER TABLE reviews ADD COLUMN review_author TEXT;
 ALTER TABLE reviews ADD COLUMN landed_commit TEXT;
 ALTER TABLE reviews ADD COLUMN landed_with TEXT; -- Or ongoing, or failed.
 
-CREATE INDEX reviews_by_landing ON reviews (project_id, landed_commit)
+CREATE INDEX reviews_by_state ON reviews (project_id, review_state, id);
+CREATE INDEX reviews_by_landing ON reviews (project_id, landed_commit, key)
     WHERE landed_commit IS NOT NULL;
 
 -- What has been read from a review in its system, and what has been posted there.
@@ -63,4 +65,3 @@ ALTER TABLE revisions ADD COLUMN pending_since TIMESTAMPTZ; -- NULL if it never 
 ALTER TABLE patches ADD COLUMN stack JSON; -- The patches below it, if its base may be unpushed.
 
 CREATE INDEX revisions_by_receiver ON revisions (project_id, receiver) WHERE receiver IS NOT NULL;
-CREATE INDEX revisions_queued ON revisions (project_id) WHERE state = 'queued';
