@@ -1,6 +1,7 @@
 #include "worker/disk/cache.h"
 
 #include "worker/disk/files.h"
+#include "worker/disk/ledger.h"
 #include "worker/disk/room.h"
 #include "worker/disk/seal.h"
 
@@ -13,6 +14,9 @@
 
 #define SCRATCH_PREFIX "scratch-"
 #define SEAL_FILE "seal"
+
+/* Of an entry that was never measured. The ledger has what entries take beyond this. */
+#define USUAL_SIZE 8192
 
 static char *scratch_path(const char *cache)
 {
@@ -177,16 +181,19 @@ bool cache_entry_jot_note(const CacheEntry *entry, const char *name, const char 
     return write_note(entry->folder, name, text, error);
 }
 
-static void write_size(const CacheEntry *entry, guint64 size)
+static void write_size(const CacheEntry *entry, guint64 known, guint64 more)
 {
-    g_autofree char *text = g_strdup_printf("%" G_GUINT64_FORMAT, size);
+    g_autofree char *text = g_strdup_printf("%" G_GUINT64_FORMAT, known + more);
     cache_entry_jot_note(entry, "size", text, NULL);
+
+    g_autofree char *cache = g_canonicalize_filename("../..", entry->folder);
+    ledger_add(cache, more);
 }
 
 guint64 cache_entry_measure(const CacheEntry *entry)
 {
     guint64 size = files_size(entry->folder);
-    write_size(entry, size);
+    write_size(entry, 0, size);
     return size;
 }
 
@@ -194,7 +201,7 @@ void cache_entry_grow(const CacheEntry *entry, guint64 bytes)
 {
     g_autofree char *size = read_note(entry->folder, "size");
     if (size)
-        write_size(entry, g_ascii_strtoull(size, NULL, 10) + bytes);
+        write_size(entry, g_ascii_strtoull(size, NULL, 10), bytes);
     else
         cache_entry_measure(entry);
 }
@@ -218,7 +225,7 @@ void cache_entry_release(CacheEntry *entry)
 }
 
 typedef struct {
-    char *folder;
+    const char *folder;
     guint64 size;
     gint64 used;
 } Candidate;
@@ -230,7 +237,7 @@ static Candidate examine(const char *folder)
 
     struct stat status = { 0 };
     stat(lock, &status);
-    return (Candidate){ g_strdup(folder), size ? g_ascii_strtoull(size, NULL, 10) : 8192,
+    return (Candidate){ folder, size ? g_ascii_strtoull(size, NULL, 10) : USUAL_SIZE,
                         status.st_mtim.tv_sec * 1000000000 + status.st_mtim.tv_nsec };
 }
 
@@ -240,31 +247,46 @@ static int compare_use(const void *left, const void *right)
     return (a->used > b->used) - (a->used < b->used);
 }
 
+/* A tenth more goes than must, so that a full cache is not examined after every job. */
+static void evict_oldest(const char *cache, const GPtrArray *folders, guint64 limit)
+{
+    g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
+    guint64 total = 0, count = folders->len;
+    for (guint i = 0; i < folders->len; i++) {
+        Candidate candidate = examine(folders->pdata[i]);
+        g_array_append_val(candidates, candidate);
+        total += candidate.size;
+    }
+
+    g_array_sort(candidates, compare_use);
+    guint64 goal = total > limit ? limit - limit / 10 : limit;
+    bool is_cramped = true;
+    for (guint i = 0; i < candidates->len; i++) {
+        const Candidate *candidate = &g_array_index(candidates, Candidate, i);
+        is_cramped = is_cramped && room_in(cache) != ROOM_AMPLE;
+        if ((total > goal || is_cramped) && evict(cache, candidate->folder)) {
+            total -= candidate->size;
+            count--;
+        }
+    }
+    ledger_set(cache, total - MIN(total, count * USUAL_SIZE));
+}
+
 void cache_trim(const char *cache, guint64 limit)
 {
     g_autofree char *entries = g_build_filename(cache, "entries", NULL);
     g_autoptr(GDir) names = g_dir_open(entries, 0, NULL);
-    g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
-    guint64 total = 0;
+    g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
 
     for (const char *name; names && (name = g_dir_read_name(names));) {
-        g_autofree char *folder = g_build_filename(entries, name, NULL);
-        if (g_str_has_prefix(name, SCRATCH_PREFIX)) {
+        g_autofree char *folder = g_strconcat(entries, "/", name, NULL);
+        if (g_str_has_prefix(name, SCRATCH_PREFIX))
             evict(cache, folder);
-        } else {
-            Candidate candidate = examine(folder);
-            g_array_append_val(candidates, candidate);
-            total += candidate.size;
-        }
+        else
+            g_ptr_array_add(folders, g_steal_pointer(&folder));
     }
 
-    g_array_sort(candidates, compare_use);
-    bool is_cramped = true;
-    for (guint i = 0; i < candidates->len; i++) {
-        Candidate *candidate = &g_array_index(candidates, Candidate, i);
-        is_cramped = is_cramped && room_in(cache) != ROOM_AMPLE;
-        if ((total > limit || is_cramped) && evict(cache, candidate->folder))
-            total -= candidate->size;
-        g_free(candidate->folder);
-    }
+    double estimate = ledger_sum(cache) + (double)folders->len * USUAL_SIZE;
+    if (estimate > (double)limit || room_in(cache) != ROOM_AMPLE)
+        evict_oldest(cache, folders, limit);
 }
