@@ -159,6 +159,7 @@ static json_t *weigh_once(Workshop *workshop, const Weighing *weighing, bool *is
         .base = { .name = "base", .tree = weighing->sides->base_tree },
         .head = { .name = "head", .tree = weighing->sides->head_tree },
     };
+    guint sessions = session_count();
     if (!prepare(&job, error) || (job.head.recipe && !measure(&job, error)))
         return NULL;
 
@@ -166,8 +167,10 @@ static json_t *weigh_once(Workshop *workshop, const Weighing *weighing, bool *is
     if (weighing->canceled && *weighing->canceled)
         return fail_null(error, ERROR_CANCELED, "canceled");
 
-    g_autofree char *system = environment_of_system(&workshop->sandbox);
-    *is_steady = g_str_equal(system, job.system);
+    /* If all was reused, no command has seen the system. */
+    bool has_run = session_count() != sessions;
+    g_autofree char *system = has_run ? environment_of_system(&workshop->sandbox) : NULL;
+    *is_steady = !has_run || g_str_equal(system, job.system);
     report_conclude(job.report);
     return g_steal_pointer(&job.report);
 }

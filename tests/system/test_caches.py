@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 
+from tests.service import Daemon
 from tests.system.loops import BUILD, MAIN, compare, recipe, row, turns
 
 pytestmark = pytest.mark.without_llvm
@@ -195,3 +196,18 @@ def test_the_cache_keeps_to_its_limit(project, tmp_path):
         assert compare(project, "--limit", "cache=5M")["verdict"] == "unchanged"
 
     assert 3_000_000 < size_of(tmp_path / "cache") < 5 * 2**20
+
+
+def test_a_job_starts_again_if_a_toolchain_changes_under_it(project, tmp_path):
+    kit = tmp_path / "kit"
+    kit.mkdir()
+    project.commit(recipe(build=f"until test -e {kit}/new; do sleep 0.05; done; {BUILD}"))
+    project.write({"README": "Spins on.\n"})
+
+    with Daemon(tmp_path / "log", "compare", "--repo", project.path, "--mount", kit, env={}) as job:
+        job.await_line("building the base")
+        (kit / "new").touch()
+        assert job.process.wait(600) == 0
+
+    assert job.log.count("building the base") == 2
+    assert "building" not in compare(project, "--mount", kit)["progress"]

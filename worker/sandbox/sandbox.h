@@ -101,6 +101,9 @@ void sandbox_hand_over_one(int folder, const char *name);
 bool session_start(Session *session, const char *scratch, GError **error);
 void session_clear(Session *session);
 
+/* How many this process has started. */
+guint session_count(void);
+
 /* Opens a regular file that a command would see, by its path inside; else -1. The session need not
  * be started. */
 int session_open(const Session *session, const char *path);

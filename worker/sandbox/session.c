@@ -234,8 +234,16 @@ static int open_file(const Launcher *launcher, const char *path)
     return session_open((const Session *)launcher, path);
 }
 
+static _Atomic guint started;
+
+guint session_count(void)
+{
+    return started;
+}
+
 bool session_start(Session *session, const char *scratch, GError **error)
 {
+    started++;
     g_autofree char *folder = g_build_filename(scratch, "out-XXXXXX", NULL);
     if (!g_mkdtemp(folder))
         return fail_errno(error, "making a folder in %s", scratch);
