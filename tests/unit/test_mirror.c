@@ -176,6 +176,28 @@ TEST(packs_are_joined_under_a_reader)
     assert_non_null(content);
 }
 
+static void assert_refs_are_mirrored(void)
+{
+    g_autoptr(Source) source = source_open_mirror("mirror", &origin, NULL);
+    assert_non_null(source);
+    assert_string_equal(in_origin("git -C ../mirror for-each-ref | cksum"),
+                        in_origin("git for-each-ref | cksum"));
+    assert_string_equal(in_origin("test -e ../mirror/witness && echo kept"), "kept");
+}
+
+TEST(many_refs_are_packed_and_still_follow)
+{
+    in_origin(TOPIC "seq -f 'create refs/heads/b%g main' 150 | git update-ref --stdin");
+    source_free(source_open_mirror("mirror", &origin, NULL));
+    assert_string_equal(in_origin("find ../mirror/refs -type f; touch ../mirror/witness"), "");
+    assert_topic_resolves();
+
+    in_origin("git branch -f b1 topic; git branch -m b2 b2/more; git branch -qD b3; git tag v1");
+    assert_refs_are_mirrored();
+    in_origin("git branch -f b1 main; git branch -m b2/more b2; git branch -qD b4");
+    assert_refs_are_mirrored();
+}
+
 static void *resolve_topic(void *unused G_GNUC_UNUSED)
 {
     return resolve((RevisionSpec){ .head = "topic" }, NULL);
@@ -253,6 +275,7 @@ RUN_TESTS(cmocka_unit_test(a_mirror_follows_branches_and_the_remote_head),
           cmocka_unit_test(a_damaged_mirror_is_made_again),
           cmocka_unit_test(a_lost_file_heals_at_the_next_fetch),
           cmocka_unit_test(packs_are_joined_under_a_reader),
+          cmocka_unit_test(many_refs_are_packed_and_still_follow),
           cmocka_unit_test(threads_share_a_mirror),
           cmocka_unit_test(an_unusable_repository_is_named),
           cmocka_unit_test(a_silent_remote_is_given_up), cmocka_unit_test(a_fetch_can_be_canceled))

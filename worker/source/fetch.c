@@ -59,19 +59,32 @@ static bool lacks_objects(Source *source, GHashTable *wanted)
     return false;
 }
 
+typedef struct {
+    const char *const *refs;
+    GHashTable *wanted;
+} Pruning;
+
+/* Removes a ref that is gone, and takes one that is in place off the wanted ones. */
+static int prune_ref(git_reference *given, void *data)
+{
+    const Pruning *pruning = data;
+    g_autoptr(git_reference) ref = given;
+    const char *name = git_reference_name(ref);
+    const git_oid *present = git_reference_target(ref);
+    const git_oid *wanted = g_hash_table_lookup(pruning->wanted, name);
+
+    if (!wanted)
+        return is_among(name, pruning->refs) ? git_reference_remove(git_reference_owner(ref), name)
+                                             : 0;
+    if (present && git_oid_equal(present, wanted))
+        g_hash_table_remove(pruning->wanted, name);
+    return 0;
+}
+
 static bool prune_refs(Source *source, const char *const *refs, GHashTable *wanted, GError **error)
 {
-    g_auto(git_strarray) present = { 0 };
-    if (git_reference_list(&present, source->repository) < 0)
-        return source_fail(source, "listing the mirror's refs", error);
-
-    for (size_t i = 0; i < present.count; i++) {
-        const char *name = present.strings[i];
-        if (is_among(name, refs) && !g_hash_table_contains(wanted, name) &&
-            git_reference_remove(source->repository, name) < 0)
-            return source_fail(source, "removing a ref from the mirror", error);
-    }
-    return true;
+    return git_reference_foreach(source->repository, prune_ref, &(Pruning){ refs, wanted }) == 0 ||
+           source_fail(source, "pruning the mirror's refs", error);
 }
 
 static bool move_refs(Source *source, GHashTable *wanted, GError **error)
@@ -81,11 +94,6 @@ static bool move_refs(Source *source, GHashTable *wanted, GError **error)
     g_hash_table_iter_init(&each, wanted);
 
     while (g_hash_table_iter_next(&each, &name, &id)) {
-        git_oid present;
-        if (git_reference_name_to_id(&present, source->repository, name) == 0 &&
-            git_oid_equal(&present, id))
-            continue;
-
         g_autoptr(git_reference) ref = NULL;
         if (git_reference_create(&ref, source->repository, name, id, true, NULL) < 0)
             return source_fail(source, "moving a ref of the mirror", error);

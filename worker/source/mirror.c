@@ -19,6 +19,7 @@
 #include <sys/file.h>
 
 #define MAX_PACKS 30
+#define MAX_LOOSE_REFS 100
 #define LOCK_INTERVAL (10 * G_TIME_SPAN_MILLISECOND)
 
 static char *damage_mark(const char *folder)
@@ -145,6 +146,24 @@ static void join_packs(Source *source)
         run_git(source->identity, repack, &run, NULL);
 }
 
+static bool count_file(const FTSENT *entry, void *count)
+{
+    *(int *)count += entry->fts_info == FTS_F;
+    return true;
+}
+
+/* Each job would read the file of each loose ref, and look at it twice for the seal. */
+static void pack_refs(Source *source)
+{
+    g_autofree char *path = g_build_filename(source->identity, "refs", NULL);
+    int count = 0;
+    files_walk(path, count_file, &count);
+
+    g_auto(GitRun) run = { 0 };
+    if (count > MAX_LOOSE_REFS)
+        run_git(source->identity, GIT_ARGUMENTS("pack-refs", "--all"), &run, NULL);
+}
+
 static bool make_again(Source *source, GError **error)
 {
     g_clear_pointer(&source->objects, git_odb_free);
@@ -186,8 +205,10 @@ Source *source_open_mirror(const char *folder, const Remote *remote, GError **er
 
     time_t start = time(NULL);
     bool is_open = open_or_make(source, error);
-    if (is_open)
+    if (is_open) {
         join_packs(source);
+        pack_refs(source);
+    }
     renew_seal(source, start);
     return is_open ? g_steal_pointer(&source) : NULL;
 }
