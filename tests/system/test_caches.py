@@ -108,9 +108,10 @@ def test_a_new_header_that_hides_an_old_one_is_compiled(project, name, before, a
     assert compare(project)["verdict"] == "regressed"
 
 
-def test_only_files_that_can_see_the_patch_are_preprocessed(project):
+@pytest.mark.parametrize("cc", ["cc", "ccache /usr/lib/ccache/cc"])
+def test_only_files_that_can_see_the_patch_are_preprocessed(project, cc):
     log = "/dev/shm/tare-caches/log"
-    build = (f"(for c in main.c other.c; do cc -time={log} -c $c; done; "
+    build = (f"(for c in main.c other.c; do {cc} -time={log} -c $c; done; "
              f"grep 'cc1 -E' {log} | grep -oE ' [a-z]+[.]c ' | uniq >ran)")
     project.commit({"other.c": '#warning old\n#include "other.h"\n', "other.h": "int other;\n",
                     **recipe('grep -q 1000000 turns.h || { cat ran; false; }', build)})
@@ -151,10 +152,11 @@ def test_so_is_one_that_a_generated_source_names(project, name, text):
 
 @pytest.mark.parametrize("compiler, options", [
     ("ccache ./wrapper", "-O{}"),
+    ("cp wrapper gcc; PATH=$PWD:$PATH ccache /usr/lib/ccache/gcc", "-O{}"),
     ("cc -specs=options", "*cc1_options:\n+ -O{}\n"),
     ("cc -B./", "-O{}"),
     ("echo -B./ > arguments && cc @arguments", "-O{}"),
-], ids=["wrapper", "specs", "pass", "file"])
+], ids=["wrapper", "behind ccache", "specs", "pass", "file"])
 def test_a_part_of_the_compiler_in_the_tree_is_not_known_by_its_size(project, compiler, options):
     source = "int main(void) { for (int i = 0; i < 1000000; i++) continue; }\n"
     for name, real in [("wrapper", "/usr/bin/cc"),

@@ -7,6 +7,7 @@
  * digest of that, which a memo may know without the preprocessor.
  */
 #include "worker/sandbox/vet/directives.h"
+#include "worker/sandbox/vet/masquerade.h"
 #include "worker/sandbox/vet/memo.h"
 #include "worker/sandbox/vet/plain.h"
 
@@ -158,13 +159,14 @@ static bool has_our_settings(void)
 
 int main(int argc, char **argv)
 {
-    if (argc < 3 || !has_our_settings())
+    char *compiler = argc >= 3 && has_our_settings() ? masquerade_resolve(argv[2]) : NULL;
+    if (!compiler)
         return 1;
     if (strcmp(argv[1], "--compiler") == 0)
-        return !vet_compiler(argv[2]);
+        return !vet_compiler(compiler);
 
     const char *memos = argv[1];
-    argv[1] = argv[2];
+    argv[1] = compiler;
     argv[2] = SEEK_PRECOMPILED;
     return !vet_text(memos, argv + 1);
 }
