@@ -169,6 +169,16 @@ def test_a_part_of_the_compiler_in_the_tree_is_not_known_by_its_size(project, co
     assert compare(project)["verdict"] == "regressed"
 
 
+def test_nor_is_an_assembler_in_the_tree(project):
+    script = '#!/bin/sh\nexec /usr/bin/as --defsym SIZE={} "$@"\n'
+    header = '__asm__(".data; size: .quad SIZE; .text");\nextern long size;\n#define TURNS size\n'
+    project.write({"as": script.format(100000)})
+    (project.path / "as").chmod(0o755)
+    project.commit({"turns.h": header, **recipe(build=f"PATH=$PWD:$PATH; {BUILD}")})
+    project.write({"as": script.format(200000)})
+    assert compare(project)["verdict"] == "regressed"
+
+
 def test_a_precompiled_header_is_not_known_by_the_text_that_it_stands_for(project):
     build = f"(cc -O1 -g -x c-header tuned.h -o turns.h.gch; {BUILD})"
     source = '#include "turns.h"\n' + MAIN.replace('#include "turns.h"', "")

@@ -91,6 +91,14 @@ static bool has_plain_arguments(const char *path, int depth)
     return is_plain;
 }
 
+/* GCC takes it from PATH. */
+static bool has_own_assembler(void)
+{
+    static const char *assembler;
+    assembler = masquerade_search("as");
+    return assembler && matches(own_files, assembler);
+}
+
 /* By itself ccache knows a compiler, a plugin or a specs file by its size and time, and all times
  * are pinned here. With a check it knows the last two by content, and the environment vouches for
  * the system's compilers. */
@@ -98,7 +106,7 @@ static bool vet_compiler(const char *compiler)
 {
     char arguments[32];
     snprintf(arguments, sizeof arguments, "/proc/%d/cmdline", getppid());
-    return !matches(own_files, compiler) && !getenv("COMPILER_PATH") &&
+    return !matches(own_files, compiler) && !has_own_assembler() && !getenv("COMPILER_PATH") &&
            !getenv("GCC_EXEC_PREFIX") && has_plain_arguments(arguments, 0) && puts(compiler) >= 0;
 }
 

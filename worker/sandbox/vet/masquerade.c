@@ -13,17 +13,20 @@ static bool is_ccache(const char *path)
     return realpath(path, real) && strcmp(basename(real), "ccache") == 0;
 }
 
-char *masquerade_resolve(char *compiler)
+char *masquerade_search(const char *name)
 {
-    static char found[PATH_MAX];
-    if (!is_ccache(compiler))
-        return compiler;
-
     for (const char *folder = getenv("PATH"), *end; folder && *folder; folder = end + (*end != 0)) {
         end = strchrnul(folder, ':');
-        snprintf(found, sizeof found, "%.*s/%s", (int)(end - folder), folder, basename(compiler));
-        if (access(found, X_OK) == 0 && !is_ccache(found))
-            return found;
+        char path[PATH_MAX];
+        snprintf(path, sizeof path, "%.*s%s/%s", (int)(end - folder), folder,
+                 end > folder ? "" : ".", name);
+        if (access(path, X_OK) == 0 && !is_ccache(path))
+            return strdup(path);
     }
     return NULL;
+}
+
+char *masquerade_resolve(char *compiler)
+{
+    return is_ccache(compiler) ? masquerade_search(basename(compiler)) : compiler;
 }

@@ -5,5 +5,8 @@
  */
 #pragma once
 
+/* The first program of that name in PATH that is no such link, or NULL. It is never freed. */
+char *masquerade_search(const char *name);
+
 /* The path itself if it is no such link; NULL if nothing is behind it. */
 char *masquerade_resolve(char *compiler);
