@@ -112,7 +112,7 @@ def test_a_new_header_that_hides_an_old_one_is_compiled(project, name, before, a
 def test_only_files_that_can_see_the_patch_are_preprocessed(project, cc):
     log = "/dev/shm/tare-caches/log"
     build = (f"(for c in main.c other.c; do {cc} -time={log} -c $c; done; "
-             f"grep 'cc1 -E' {log} | grep -oE ' [a-z]+[.]c ' | uniq >ran)")
+             f"grep cc1 {log} | grep -oE ' [a-z]+[.]c ' | uniq >ran)")
     project.commit({"other.c": '#warning old\n#include "other.h"\n', "other.h": "int other;\n",
                     **recipe('grep -q 1000000 turns.h || { cat ran; false; }', build)})
     project.write(turns(2_000_000))

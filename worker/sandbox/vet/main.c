@@ -37,9 +37,9 @@ static const char *const own_files[] = {
 
 /* These name programs or files that the preprocessor does not show. */
 static const char *const unseen_options[] = {
-    "-B",          "-B[!/]*",    "-B/t*",        "-wrapper*", "--config*",
-    "-f*list=*",   "-f*-file=*", "-Xassembler",  "-Wa,*@*",   "-Wa,[!-]*",
-    "-Wa,*,[!-]*", "-fmodule*",  "-fprebuilt-*", "-mlink-*",  NULL,
+    "-B",           "-B[!/]*",     "-B/t*",   "-wrapper*", "--config*",   "-f*list=*",
+    "-f*-file=*",   "-Xassembler", "-Wa,*@*", "-Wa,[!-]*", "-Wa,*,[!-]*", "-fmodule*",
+    "-fprebuilt-*", "-mlink-*",    "-mllvm",  NULL,
 };
 
 /* ccache does not preprocess these, so their text would pass unread. */
@@ -69,7 +69,7 @@ static bool read_word(FILE *file, char word[MAX_WORD])
 static bool names_own_file(const char *option)
 {
     struct stat status;
-    const char *path = fnmatch("-[!DW]*=*", option, 0) == 0 ? strchr(option, '=') + 1 : NULL;
+    const char *path = fnmatch("-[fm-]*=*", option, 0) == 0 ? strchr(option, '=') + 1 : NULL;
     return path && matches(own_files, path) && stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
