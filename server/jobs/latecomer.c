@@ -23,5 +23,7 @@ char *latecomer_key(Transaction *transaction, gint64 project_id, const char *rev
     if (!latest || g_strcmp0(json_get_text(latest, "requested_head"), head) == 0 ||
         find_push_time(transaction, latest) <= pushed_at)
         return NULL;
-    return g_strdup_printf("%s@%.12s", review, head);
+
+    g_autofree char *start = g_utf8_substring(head, 0, MIN(g_utf8_strlen(head, -1), 12));
+    return g_strconcat(review, "@", start, NULL);
 }

@@ -39,7 +39,7 @@ bool location_parse(const char *url, Location *location, GError **error)
         return fail(error, ERROR_INVALID, "--database takes " FORMS);
 
     if (!*path || g_str_equal(path, ":memory:"))
-        return fail(error, ERROR_INVALID, "--database must name a file");
+        return fail(error, ERROR_INVALID, "--database or TARE_DATABASE must name a file");
 
     char *absolute = g_canonicalize_filename(path, NULL);
     *location = (Location){ &sqlite_driver, absolute, g_strdup(absolute) };

@@ -87,6 +87,15 @@ def test_revisions_are_filtered_across_pages(server):
         server.admin.call("GET", f"/projects/demo/revisions?{bad}").problem(400)
 
 
+def test_a_late_head_cancels_no_newer_one_whatever_its_name(server):
+    newer = server.admin.submit(body={"review": "r", "head": "a" * 40})
+    late = server.admin.submit(body={"review": "r", "head": "a" + "é" * 20,
+                                     "pushed_at": "2020-01-01"})
+
+    assert server.admin.get(late)["review"] == "r@a" + "é" * 11
+    assert server.admin.get(newer)["state"] == "queued"
+
+
 def test_projects_are_found_by_a_part_of_their_name(server):
     server.add_project("My_Lua", "/srv/lua")
 
