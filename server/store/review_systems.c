@@ -162,8 +162,9 @@ json_t *store_list_pending(Transaction *transaction, gint64 project_id, int seco
                                            " AND receiver IS NOT NULL AND ended_at IS NULL",
                                            INTEGER(project_id)));
 
+    /* For IS NOT NULL, SQLite would walk all of revisions_by_receiver. */
     return query_rows(transaction, SQL("SELECT id FROM revisions WHERE project_id = $1"
-                                       " AND state = 'queued' AND receiver IS NOT NULL"
+                                       " AND state = 'queued' AND receiver <> ''"
                                        " AND pending_since < $2",
                                        INTEGER(project_id), FROM_NOW(-seconds)));
 }

@@ -156,13 +156,13 @@ GBytes *store_read_report(Transaction *transaction, gint64 revision_id)
                                         INTEGER(revision_id)));
 }
 
-#define LIST(condition)                                                        \
-    SQL(SELECT_REVISIONS " WHERE revisions.project_id = $1" condition FILTERED \
-                         " ORDER BY revisions.id DESC LIMIT $3",               \
+#define LIST(condition)                                                                       \
+    SQL(SELECT_REVISIONS " WHERE " condition FILTERED " ORDER BY revisions.id DESC LIMIT $3", \
         INTEGER(project_id), FILTER(filter, page))
 
+#define OF_PROJECT "revisions.project_id = $1"
 #define OF_COMMIT                                                              \
-    " AND revisions.id IN (SELECT id FROM revisions WHERE project_id = $1"     \
+    "revisions.id IN (SELECT id FROM revisions WHERE project_id = $1"          \
     "  AND head >= $6 AND head < $6 || 'g' UNION ALL SELECT id FROM revisions" \
     "  WHERE project_id = $1 AND requested_head IS NOT NULL"                   \
     "  AND lower(requested_head) >= $6 AND lower(requested_head) < $6 || '~')"
@@ -180,6 +180,8 @@ json_t *store_list_revisions(Transaction *transaction, gint64 project_id,
     if (filter->commit)
         return query_rows(transaction, LIST(OF_COMMIT));
     if (filter->verdict)
-        return query_rows(transaction, LIST(" AND verdict = $5"));
-    return query_rows(transaction, filter->state ? LIST(" AND revisions.state = $4") : LIST(""));
+        return query_rows(transaction, LIST(OF_PROJECT " AND verdict = $5"));
+    if (filter->state)
+        return query_rows(transaction, LIST(OF_PROJECT " AND revisions.state = $4"));
+    return query_rows(transaction, LIST(OF_PROJECT));
 }

@@ -6,7 +6,7 @@ import socket
 
 import pytest
 
-from tests.service import PATCH, eventually
+from tests.service import PATCH, SIDES, eventually
 from tests.system.reports import REGRESSED, UNCHANGED, add_report
 
 
@@ -94,6 +94,19 @@ def test_a_late_head_cancels_no_newer_one_whatever_its_name(server):
 
     assert server.admin.get(late)["review"] == "r@a" + "é" * 11
     assert server.admin.get(newer)["state"] == "queued"
+
+
+def test_a_commit_finds_only_the_projects_own_revisions(server):
+    server.add_project("other", "/srv/other.git")
+    for project in ("demo", "other"):
+        server.admin.submit(body={"head": "topic"}, project=project)
+        sides = {**SIDES, "head_commit": "f" * 40}
+        server.admin.call("PUT", f"{server.admin.take()}/sides", sides).expect(204)
+    for project in ("demo", "other"):
+        server.admin.submit(body={"head": "F" * 40}, project=project)
+
+    found = server.admin.get("/projects/demo/revisions?commit=fffffff")["revisions"]
+    assert [revision["id"] for revision in found] == [3, 1]
 
 
 def test_projects_are_found_by_a_part_of_their_name(server):
