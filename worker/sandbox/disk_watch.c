@@ -52,8 +52,9 @@ static guint64 add_up(const Session *session)
 
 DiskWatch disk_watch_start(const Session *session)
 {
-    return (DiskWatch){ session, 0, free_space(session), g_get_monotonic_time() + SUM_INTERVAL,
-                        false };
+    guint64 of_earlier_stages = session->spent ? add_up(session) : 0;
+    return (DiskWatch){ session, of_earlier_stages, free_space(session),
+                        g_get_monotonic_time() + SUM_INTERVAL, false };
 }
 
 bool disk_watch_is_over(DiskWatch *watch)

@@ -165,7 +165,7 @@ bool trial_time(Trial *trial, Reading *reading, GError **error)
     return true;
 }
 
-static void read_count(Trial *trial, const Session *session, const Count *count, Reading *reading)
+static void read_count(const Trial *trial, const Count *count, Reading *reading)
 {
     const Benchmark *benchmark = trial->benchmark;
     *reading = (Reading){
@@ -182,14 +182,17 @@ static void read_count(Trial *trial, const Session *session, const Count *count,
         .profile = count->profile ? g_bytes_ref(count->profile) : NULL,
     };
 
-    if (benchmark->harness) {
-        read_cases(trial, session, METRIC_INSTRUCTIONS, reading);
-        return;
-    }
+    if (!benchmark->harness)
+        run_set(reading->run, benchmark->name, METRIC_INSTRUCTIONS, (double)count->instructions);
+}
 
-    run_set(reading->run, benchmark->name, METRIC_INSTRUCTIONS, (double)count->instructions);
+/* A harness's cases, or the timers in a plain command. */
+static void read_parts(Trial *trial, const Session *session, Reading *reading)
+{
     g_autoptr(GError) cause = NULL;
-    if (!reading_add_timers(reading, trial->job, benchmark, session, &cause))
+    if (trial->benchmark->harness)
+        read_cases(trial, session, METRIC_INSTRUCTIONS, reading);
+    else if (!reading_add_timers(reading, trial->job, trial->benchmark, session, &cause))
         fail_trial(trial, session, "%s", cause->message);
 }
 
@@ -210,7 +213,7 @@ static void judge_count(Trial *trial, const Session *session, const Count *count
     else if (count->instructions == 0)
         fail_trial(trial, session, "gave a count of zero");
     else
-        read_count(trial, session, count, reading);
+        read_count(trial, count, reading);
 }
 
 bool trial_run_engine(const Trial *trial, const Engine *engine, Counting counting, Session *session,
@@ -244,6 +247,10 @@ bool trial_count(Trial *trial, Counting counting, Reading *reading, GError **err
         return false;
 
     judge_count(trial, &session, &count, reading);
+
+    /* A run at another rate is for its total alone, which no reader may cost it. */
+    if (!trial->failure && !counting.clock_rate)
+        read_parts(trial, &session, reading);
     if (!trial->failure)
         archive_keep(trial, &counting, reading);
     return true;
