@@ -81,9 +81,9 @@ def time_clients(server: Server) -> Column:
             client("submit", "--project", "followed", "--patch", PATCH),
             client("backfill", "--project", "followed")), 30, 100),
         "report, and its log": (max(client("report", 1), client("report", 2, "--log")), 30, 250),
-        "export": (client("export", "--project", "charted", rounds=1), 60, 2000),
+        "export": (client("export", "--project", "charted", rounds=1), 60, 1000),
         "import of that": (
-            client("import", "--project", "copy", "--from", "tare", export, rounds=1), 100, 4000),
+            client("import", "--project", "copy", "--from", "tare", export, rounds=1), 100, 2000),
     }
 
 

@@ -25,7 +25,7 @@ class Size(NamedTuple):
 
 
 SMALL = Size("small", 6, 2, 3, 30, 5, 5, 50)
-LARGE = Size("large", 100_000, 1000, 20_000, 200, 500, 10_000, 100_000)
+LARGE = Size("large", 100_000, 1000, 10_000, 100, 500, 10_000, 100_000)
 
 
 def long_repository(path: Path, commits: int) -> Repository:
