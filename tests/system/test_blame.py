@@ -142,6 +142,15 @@ def test_a_compilers_flag_is_named(program):
     assert blamed_text(program, report) == "CFLAGS = -g -O0"
 
 
+@pytest.mark.parametrize("line", ["more words\n", "# more words\n"])
+def test_no_other_file_is_named_if_nothing_built_differs(repository, line):
+    others = {"ci.yml": "run: make CFLAGS=-O2\n", "unused.c": "int size = 2;\n"}
+    repository.commit({"words.md": "words\n", **others, **recipe("wc words.md", build=None)})
+    repository.write({"words.md": "words\n" + line * 5000,
+                      **{name: text.replace("2", "0") for name, text in others.items()}})
+    assert {entry["file"] for entry in compare(repository)["blame"]} - {None} == {"words.md"}
+
+
 def test_a_binary_input_is_named(program):
     program.commit({"data": "\0" * 10, **recipe("./main && od -v data", BUILD)})
     first = edit(program, HARMLESS, ("data", "\0", "\0" * 999))["blame"][0]

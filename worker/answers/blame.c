@@ -35,13 +35,14 @@ json_t *answer_blame(json_t *facts, GError **error)
     Changes *changes = read_changes();
     definitions_find(changes);
     g_autoptr(GHashTable) opened = wire_unpack_set(json_object_get(facts, "opened"));
+    bool reads_nothing_built = reads_only_changed_files(changes, opened);
     json_t *report = report_new();
 
     size_t index;
     json_t *one;
     json_array_foreach(json_object_get(facts, "moved"), index, one) {
         Move move = { json_get_number(one, "change"), (int)json_get_integer(one, "time_change"),
-                      opened };
+                      opened, reads_nothing_built };
         Accused row = {
             json_get_text(one, "name"), { executions[0], executions[1] }, { 1, 1 }, move
         };

@@ -6,10 +6,21 @@
 
 #include <math.h>
 
-static bool was_read(const Change *change, const Move *move)
+static bool was_read(const Change *change, GHashTable *opened)
 {
     g_autofree char *inside = checkout_path_inside(change_last_path(change));
-    return g_hash_table_contains(move->opened, inside);
+    return g_hash_table_contains(opened, inside);
+}
+
+bool reads_only_changed_files(const Changes *changes, GHashTable *opened)
+{
+    g_autoptr(GHashTable) read = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < changes->all->len; i++)
+        if (was_read(changes->all->pdata[i], opened))
+            g_hash_table_add(read, (char *)change_last_path(changes->all->pdata[i]));
+
+    guint count = g_hash_table_size(read);
+    return count > 0 && count == g_hash_table_size(opened);
 }
 
 Motive motive_of(const Charges *charges, const Dossier *dossiers, guint index, double cost,
@@ -18,11 +29,13 @@ Motive motive_of(const Charges *charges, const Dossier *dossiers, guint index, d
     const Dossier *one = &dossiers[index];
     const Change *change = one->suspect.change;
 
+    if (move->reads_nothing_built && !was_read(change, move->opened))
+        return MOTIVE_NONE;
     if (sets_flags(one->suspect.line))
         return MOTIVE_SETS_FLAGS;
     if (one->suspect.instructions / cost > 2 * SIGNIFICANT)
         return MOTIVE_MOVED_LIKEWISE;
-    if (was_read(change, move))
+    if (was_read(change, move->opened))
         return change->is_inert ? MOTIVE_NEVER_RAN : MOTIVE_WAS_READ;
     if (change->is_inert || path_is_prose(change_last_path(change)))
         return MOTIVE_NONE;

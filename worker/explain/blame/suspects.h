@@ -17,7 +17,11 @@ typedef struct {
     double change;      /* Of the row, in instructions. */
     int time_change;    /* 1 or -1 if it is the time that needs explaining, else 0. */
     GHashTable *opened; /* The changed files that the benchmark read, by their paths inside. */
+    bool reads_nothing_built; /* Those are all files of the patch, so its other files are innocent.
+                               */
 } Move;
+
+bool reads_only_changed_files(const Changes *changes, GHashTable *opened);
 
 /* Of Suspect, the likeliest first. Their shares leave out only what is too small to place. */
 GArray *suspects_find(const Charges *charges, const Move *move);
