@@ -122,6 +122,39 @@ def test_servers_and_leases_outlast_a_restart_of_the_database(pair, postgres, cr
     assert PASSWORD not in one.log + other.log
 
 
+@contextlib.contextmanager
+def taking_no_connections(postgres):
+    other = postgres.url.rsplit("/", 1)[0] + "/template1"
+    psql(other, "ALTER DATABASE postgres ALLOW_CONNECTIONS false")
+    try:
+        yield
+    finally:
+        psql(other, "ALTER DATABASE postgres ALLOW_CONNECTIONS true")
+
+
+def test_one_who_waits_sits_out_a_database_that_takes_no_connections(server, database, postgres):
+    revision, lease = server.admin.submit(), server.admin.take()
+    waiting = server.admin.begin("GET", f"{revision}?wait=200")
+    server.await_waiters(1)
+
+    with subprocess.Popen(["psql", "-XAtq", database], stdin=subprocess.PIPE,
+                          stdout=subprocess.PIPE, text=True, bufsize=1) as session:
+        session.stdin.write("SELECT 'connected';\n")
+        assert session.stdout.readline() == "connected\n"
+
+        # Only the relay is left, and it wakes all who wait when it seems that another has come.
+        with taking_no_connections(postgres):
+            session.communicate(
+                "SELECT count(pg_terminate_backend(pid)) FROM pg_stat_activity"
+                " WHERE datname = current_database() AND pid <> pg_backend_pid()"
+                " AND application_name <> 'tare relay';\n"
+                "SET application_name = 'tare relay'; SELECT pg_sleep(1.5);\n")
+
+    eventually(lambda: server.nobody.call("GET", "/healthz").status == 200)
+    server.admin.call("PUT", f"{lease}/outcome", {"report": REPORT}).expect(204)
+    assert waiting().expect(200)["state"] == "done"
+
+
 def test_blocked_writers_hold_up_no_reader(server, database):
     revision = server.admin.submit()
     with subprocess.Popen(["psql", "-XAtq", database], stdin=subprocess.PIPE,
