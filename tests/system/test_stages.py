@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests import edits
 from tests.system.loops import compare, recipe
 
 pytestmark = pytest.mark.without_llvm
@@ -49,9 +50,11 @@ def test_what_an_earlier_command_removed_stays_removed(repository):
     "cp first /dev/shm/kept && cat /dev/shm/kept >/dev/null && cat third >made; true",
     "sh -c 'sleep 60 & echo $! >job' && (kill $(cat job) && cat third >made; true)",
     "touch one && perl -e 'rename \"box\", \"crate\" or die' && cat third >made",
+    "touch one && perl -e 'rename \"box\", \"crate\"' && (test -d crate && cat third; true) >made",
     "cp first one && ln one made && cat third >one",
     "ipcmk -M 1 && (ipcs -m | grep -q tare && cat third >made; true)",
-], ids=["fails", "goes on", "shared memory", "process", "rename", "hard link", "System V"])
+], ids=["fails", "goes on", "shared memory", "process", "rename", "unchecked rename", "hard link",
+        "System V"])
 def test_a_script_that_cannot_be_split_runs_whole(repository, build):
     assert made_by_head(repository, build, {"third": "X"}) == ("X", 0)
 
@@ -60,6 +63,20 @@ def test_so_does_one_that_only_the_patch_makes_so(repository):
     rename = "perl -e 'rename \"box\", \"crate\" or die'; cat crate/inner >made"
     repository.commit({"more.sh": ""})
     assert made_by_head(repository, "touch made && sh -e more.sh", {"more.sh": rename}) == ("d", 0)
+
+
+@pytest.mark.parametrize("check", ["", " or die"])
+def test_a_large_tree_may_rename_its_folders(repository, check):
+    repository.commit(edits.FILLER)
+    build = f"perl -e 'rename \"box\", \"crate\"{check}' && cat crate/inner third | cat >made"
+    assert made_by_head(repository, build, {"third": "X"}) == ("dX", 0)
+    assert "building the base" not in compare(repository)["progress"]
+
+
+def test_so_may_a_patch_to_one(repository):
+    rename = "perl -e 'rename \"box\", \"crate\" or die'; cat crate/inner >made"
+    repository.commit({**edits.FILLER, "more.sh": ""})
+    assert made_by_head(repository, "sh -e more.sh", {"more.sh": rename}) == ("d", 0)
 
 
 def test_a_base_stays_kept_when_heads_take_its_stages(repository):

@@ -40,7 +40,7 @@ static void add_entries(Looks *looks, const char *entries, size_t size)
     const char *end = entries + size;
     for (const char *last; (last = memchr(entries, '\0', end - entries)); entries = last + 1)
         if (last > entries)
-            add_path((char *)entries + 1, GINT_TO_POINTER(*entries), looks);
+            add_path((char *)entries + 1, GINT_TO_POINTER((guchar)*entries), looks);
 }
 
 void looks_add_trail(Looks *looks, const Trail *trail)

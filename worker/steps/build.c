@@ -6,6 +6,9 @@
 #include "worker/steps/ground.h"
 #include "worker/steps/stages.h"
 
+/* On the entry of a base's build that is kept without the ground instead. */
+#define SHUNNED_NOTE "shunned"
+
 /* Returns false for the machine's fault. The tree's own goes in the report. */
 static bool report_check_out(const Job *job, const Side *side, const GError *cause, GError **error)
 {
@@ -59,15 +62,27 @@ static bool try_build(const Job *job, Side *side, const char *over, Attempt *att
     return true;
 }
 
+static bool must_leave_ground(const Side *side)
+{
+    return side->ground && side->shuns_ground;
+}
+
+/* Gives up, with no build, once the side must leave its ground. */
 static bool build_anew(const Job *job, Side *side, bool in_stages, bool is_watched, GError **error)
 {
     char *whole[] = { side->recipe->build, NULL };
     g_auto(GStrv) stages = in_stages && *whole ? script_split(*whole) : g_strdupv(whole);
 
-    Attempt attempt = { stages, is_watched, .is_final = g_strv_length(stages) == 1 };
-    return try_build(job, side, side->ground_tree, &attempt, error) &&
-           (!attempt.is_void ||
-            build_anew(job, side, false, is_watched && !attempt.was_disturbed, error));
+    Attempt attempt = { stages, is_watched,
+                        .is_final = g_strv_length(stages) == 1 && !side->ground };
+    if (!try_build(job, side, side->ground_tree, &attempt, error))
+        return false;
+    if (!attempt.is_void)
+        return true;
+
+    g_clear_pointer(&side->build, cache_entry_release);
+    return must_leave_ground(side) ||
+           build_anew(job, side, false, is_watched && !attempt.was_disturbed, error);
 }
 
 /* Another version of tare may split the script otherwise. */
@@ -88,8 +103,13 @@ static bool build_base(const Job *job, Side *side, GError **error)
         return false;
 
     if (!cache_entry_is_filled(kept)) {
-        if (!build_anew(job, side, true, true, error))
+        g_autofree char *was_shunned = cache_entry_read_note(kept, SHUNNED_NOTE);
+        side->shuns_ground |= was_shunned != NULL;
+        if (!must_leave_ground(side) && !build_anew(job, side, !side->shuns_ground, true, error))
             return false;
+
+        if (must_leave_ground(side) && !was_shunned)
+            cache_entry_write_note(kept, SHUNNED_NOTE, "1", NULL);
         if (!side->build || !cache_entry_fill(kept, side->build))
             return true;
         cache_entry_release(side->build);
@@ -152,9 +172,11 @@ static bool build_on_ground(const Job *job, Side *side, bool in_stages, GError *
     side->stack = (Stack){ 0 };
     stack_push(&side->stack, side->ground ? side->ground->content : NULL);
     stack_push(&side->stack, side->fetched ? side->fetched->layer->content : NULL);
-    if (side == &job->base && !job->weighing->fresh)
-        return build_base(job, side, error);
-    return build_anew(job, side, in_stages, false, error);
+
+    bool can_go_on = side == &job->base && !job->weighing->fresh
+                         ? build_base(job, side, error)
+                         : build_anew(job, side, in_stages, false, error);
+    return can_go_on && (!must_leave_ground(side) || build_on_ground(job, side, false, error));
 }
 
 static bool make_layers(const Job *job, Side *side, GError **error)
@@ -206,6 +228,5 @@ void build_release(Side *side)
     g_clear_pointer(&side->build, cache_entry_release);
     g_clear_pointer(&side->layers, g_ptr_array_unref);
     g_clear_pointer(&side->fetched, fetched_free);
-    g_clear_pointer(&side->ground, cache_entry_release);
-    g_clear_pointer(&side->ground_tree, g_free);
+    ground_release(side);
 }

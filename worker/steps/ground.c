@@ -84,6 +84,10 @@ static void take_the_bases(const Job *job, Side *head)
 bool ground_choose(const Job *job, Side *side, GError **error)
 {
     Source *source = job->weighing->source;
+    ground_release(side);
+    if (side->shuns_ground)
+        return true;
+
     if (side == &job->head && job->base.build) {
         take_the_bases(job, side);
         return true;
@@ -102,4 +106,10 @@ bool ground_choose(const Job *job, Side *side, GError **error)
         return lay(job, side, latest, error);
     return lay(job, side, side->tree, error) &&
            cache_entry_write_note(index, TREE_NOTE, side->tree, error);
+}
+
+void ground_release(Side *side)
+{
+    g_clear_pointer(&side->ground, cache_entry_release);
+    g_clear_pointer(&side->ground_tree, g_free);
 }

@@ -6,8 +6,10 @@
 
 #include "worker/steps/job.h"
 
-/* Gives the side a ground, unless its tree is quickly written whole. A refusal is the tree's. */
+/* Gives the side a ground, unless it shuns one or its tree is quickly written whole. A refusal is
+ * the tree's. */
 bool ground_choose(const Job *job, Side *side, GError **error);
+void ground_release(Side *side);
 
 /* Makes a layer of the side's files, or of those that differ from the tree `over` if given. */
 bool ground_check_out(const Job *job, const char *over, const char *tree, const char *layer,

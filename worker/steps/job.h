@@ -29,6 +29,7 @@ typedef struct {
     GPtrArray *layers;   /* Those in it, which are the top ones. */
     guint reused_stages; /* How many layers it has of the base's build. */
     bool is_build_reused;
+    bool shuns_ground;      /* Its build may need to rename the checkout's folders. */
     bool generates_hazards; /* Its build must do without Go's cache. */
     bool is_reusable;       /* No other untrusted tree had a hand in the build. */
 } Side;

@@ -58,6 +58,7 @@ typedef struct {
     Looks *looks; /* Of all its stages, or NULL if nobody needs them. */
     Stack stack;
     guint64 spent;
+    bool moves_lower_folder;
 
     Session session; /* The last stage's. */
     Ending ending;
@@ -72,6 +73,15 @@ static void run_clear(Run *run)
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Run, run_clear)
+
+static gboolean is_moved_folder(void *path, void *look, void *stack)
+{
+    if (!(GPOINTER_TO_UINT(look) & LOOK_MOVE))
+        return false;
+
+    g_autoptr(GString) real = g_string_new(NULL);
+    return S_ISDIR(stack_find(stack, path, real).status.st_mode) && g_str_equal(real->str, path);
+}
 
 static bool run_stage(Run *run, const char *command, const char *layer, GError **error)
 {
@@ -94,6 +104,8 @@ static bool run_stage(Run *run, const char *command, const char *layer, GError *
         return false;
 
     run->spent += run->ending.wall_time;
+    run->moves_lower_folder |=
+        looks && g_hash_table_find(looks->paths, is_moved_folder, &run->stack);
     stack_push(&run->stack, layer);
     if (!looks)
         return true;
@@ -136,12 +148,16 @@ static void judge(const Run *run, Side *side, bool is_through)
     Attempt *attempt = run->attempt;
     const Ending *ending = &run->ending;
     bool was_misled = may_have_been_misled(run);
-    bool is_proof = ending->failure
-                        ? attempt->is_final || (ending->was_stopped && !ending->is_over_disk)
-                        : is_through && !may_have_parted_links(run);
+    bool was_interfered_with = was_misled || attempt->was_disturbed;
+
+    bool may_be_layers_fault =
+        ending->failure ? !ending->was_stopped || ending->is_over_disk : run->moves_lower_folder;
+    bool is_proof = (attempt->is_final || !may_be_layers_fault) &&
+                    (ending->failure || (is_through && !may_have_parted_links(run)));
 
     side->generates_hazards |= was_misled;
-    attempt->is_void = was_misled || attempt->was_disturbed || !is_proof;
+    side->shuns_ground |= may_be_layers_fault && !was_interfered_with;
+    attempt->is_void = was_interfered_with || !is_proof;
     attempt->has_failed = !attempt->is_void && ending->failure;
 
     if (attempt->has_failed) {

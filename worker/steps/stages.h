@@ -12,7 +12,7 @@
 typedef struct {
     GStrv stages;    /* Those to run. */
     bool is_watched; /* Each layer then keeps what its stage looked at. */
-    bool is_final;   /* The script is whole, so its failure is the side's. */
+    bool is_final;   /* It is whole and on no ground, so its failure is the side's. */
 
     bool has_failed;
     bool is_void; /* Stages, a cache or being watched may have got in its way: run it again. */

@@ -68,11 +68,11 @@ static const Form forms[TRAIL_UNKNOWN_CALLS] = {
     [SYS_futimesat] = { AT(LOOK_ALL) },
     [SYS_symlink] = { { LOOK_PASS, 0, 2 }, .traits = SHIFTS },
     [SYS_link] = { PATH(LOOK_ALL), { LOOK_PASS, 0, 2 }, SHIFTS },
-    [SYS_rename] = { PATH(LOOK_ALL), { LOOK_ALL, 0, 2 }, SHIFTS },
+    [SYS_rename] = { PATH(LOOK_ALL | LOOK_MOVE), { LOOK_ALL, 0, 2 }, SHIFTS },
     [SYS_uselib] = { PATH(LOOK_READ) },
 #endif
 #ifdef SYS_renameat
-    [SYS_renameat] = { AT(LOOK_ALL), { LOOK_ALL, 3, 4 }, SHIFTS },
+    [SYS_renameat] = { AT(LOOK_ALL | LOOK_MOVE), { LOOK_ALL, 3, 4 }, SHIFTS },
 #endif
     [SYS_execve] = { PATH(LOOK_READ), .traits = EXECUTES },
     [SYS_execveat] = { AT(LOOK_READ), .traits = EXECUTES },
@@ -106,7 +106,7 @@ static const Form forms[TRAIL_UNKNOWN_CALLS] = {
     [SYS_mknodat] = { AT(LOOK_PASS) },
     [SYS_symlinkat] = { { LOOK_PASS, 2, 3 }, .traits = SHIFTS },
     [SYS_linkat] = { AT(LOOK_ALL), { LOOK_PASS, 3, 4 }, SHIFTS },
-    [SYS_renameat2] = { AT(LOOK_ALL), { LOOK_ALL, 3, 4 }, SHIFTS },
+    [SYS_renameat2] = { AT(LOOK_ALL | LOOK_MOVE), { LOOK_ALL, 3, 4 }, SHIFTS },
     [SYS_unlinkat] = { AT(LOOK_ALL) },
     [SYS_truncate] = { PATH(LOOK_ALL) },
     [SYS_fchmod] = { DESCRIPTOR(LOOK_ALL) },

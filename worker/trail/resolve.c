@@ -10,7 +10,7 @@
 #define MAX_PROBES 64
 
 /* Tells the hash of a call as it was made from those of entries. */
-#define WHOLE_CALL 128
+#define WHOLE_CALL 256
 
 typedef struct {
     const Tracker *tracker;

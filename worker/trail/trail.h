@@ -23,6 +23,7 @@ typedef enum {
     LOOK_LIST = 16,   /* A folder's names. */
     LOOK_ALL = 32,    /* All of it and below it, since the command moves or alters it. */
     LOOK_GLANCE = 64, /* A stat by a program that only asks whether a source is there. */
+    LOOK_MOVE = 128,  /* With LOOK_ALL: it is renamed, which an overlay can refuse. */
 } Look;
 
 /* In memory that all of the command's processes share. It starts as zeros. */
