@@ -37,6 +37,9 @@ OWN = {
     "node": f"node {PROGRAMS}/words.js",
 }
 
+# Callgrind aborts on the signals by which Go takes a thread from a goroutine.
+ENVIRONMENT = {**os.environ, "GODEBUG": "asyncpreemptoff=1"}
+
 THREADED = ["go", "node"]
 COMPILER = "cc1plus"
 
@@ -49,7 +52,7 @@ class Cost:
 
 def cost_of(command: Sequence[str], folder: Path) -> Cost:
     start = time.perf_counter()
-    process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL,
+    process = subprocess.Popen(command, cwd=folder, env=ENVIRONMENT, stdout=subprocess.DEVNULL,
                                stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
 
