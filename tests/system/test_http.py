@@ -3,6 +3,7 @@
 import contextlib
 import gzip
 import socket
+from pathlib import Path
 
 import pytest
 
@@ -48,6 +49,13 @@ def test_a_compressed_body_is_refused_as_such(server):
     assert "Content-Encoding" in reply.problem(415)
 
 
+def has_read_all(server):
+    """Whether nothing waits at either end of the server's connections."""
+    rows = [line.split() for line in Path("/proc/net/tcp").read_text().splitlines()[1:]]
+    return all(queues == "00000000:00000000" for _, local, remote, _, queues, *_ in rows
+               if f":{server.port:04X}" in local + remote)
+
+
 @pytest.mark.sqlite_only
 def test_bodies_that_come_without_a_token_share_a_limited_room(server):
     path, body = "/projects/demo/webhook", bytes(24 << 20)
@@ -57,9 +65,10 @@ def test_bodies_that_come_without_a_token_share_a_limited_room(server):
         for _ in range(4):
             sender = stack.enter_context(socket.create_connection(("127.0.0.1", server.port)))
             sender.sendall(head.encode() + body)
-        eventually(lambda: server.resident_megabytes() > 4 * len(body) / 1e6)
 
-        eventually(lambda: server.nobody.call("POST", path, body).status == 503, 10, 0.5)
+        # Or the next body could take the room first, and one of these be refused instead.
+        eventually(lambda: has_read_all(server))
+        server.nobody.call("POST", path, body).problem(503)
         server.nobody.call("POST", path, b"{}").problem(401)
         server.admin.call("POST", "/projects/demo/revisions", bytes(8 << 20)).problem(422)
 
