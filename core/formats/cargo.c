@@ -185,14 +185,17 @@ static Number estimate_of(const Line *line, const char **unit)
 static bool read_criterion_time(Run *run, const Line *line, const char *label, GError **error)
 {
     const char *unit;
-    Number time = estimate_of(line, &unit);
-    time = number_times(time, word_nanoseconds(unit));
+    Number estimate = estimate_of(line, &unit);
 
     g_autofree char *name = g_strstrip(g_strndup(line->text, label - line->text));
-    if (isnan(time.value) || !(*name || run->above))
+    if (isnan(estimate.value) || !(*name || run->above))
         return refuse_line(line, error);
 
-    add_criterion_time(run, line, *name ? name : run->above, time);
+    /* A measurement of the project's own has another unit, such as cycles. */
+    add_criterion_time(run, line, *name ? name : run->above,
+                       number_times(estimate, word_nanoseconds(unit)));
+    if (isnan(word_nanoseconds(unit)))
+        add_metric(run, unit, NULL, estimate);
     return true;
 }
 
@@ -202,6 +205,11 @@ static void read_criterion_throughput(Run *run, const Line *line)
 
     const char *unit;
     Number rate = estimate_of(line, &unit);
+    if (!g_str_has_suffix(unit, "/s")) {
+        add_metric(run, unit, NULL, rate); /* Such as cycles per byte, of which fewer are better. */
+        return;
+    }
+
     const char *prefix = *unit ? strchr(prefixes, *unit) : NULL;
     double factor = prefix ? pow(unit[1] == 'i' ? 1024 : 1000, (double)(prefix - prefixes + 1)) : 1;
 

@@ -4,9 +4,10 @@
  *     BenchmarkEncode-8      10152       675.8 ns/op     6060.61 MB/s
  *
  * The name is printed before the case runs and the numbers after it, so whatever the case prints
- * comes between them.
+ * comes between them. With -json, the same text comes in pieces, each in an event of its own.
  */
 #include "core/formats/parsers.h"
+#include "core/json.h"
 
 #include <string.h>
 
@@ -22,6 +23,7 @@ typedef struct {
 typedef struct {
     GArray *findings;    /* Their names are not settled until all have been seen. */
     GStringChunk *texts; /* Theirs. */
+    GTree *directions;   /* From unit to "higher" or "lower", where the text says. */
     size_t name_bytes;
     char *package;      /* With a dot after it. */
     char *running;      /* The case whose numbers are still to come. */
@@ -34,6 +36,7 @@ static void run_clear(Run *run)
 {
     g_array_unref(run->findings);
     g_string_chunk_free(run->texts);
+    g_tree_unref(run->directions);
     g_free(run->package);
     g_free(run->running);
 }
@@ -170,12 +173,24 @@ static void read_case(Run *run, const Line *line)
         read_numbers(run, line, name != NULL);
 }
 
+/* "Unit hits/op better=higher" holds for the whole text. */
+static void read_unit(Run *run, const Line *line)
+{
+    for (size_t i = 2; i < line->count; i++)
+        if (g_str_equal(line->words[i], "better=higher") ||
+            g_str_equal(line->words[i], "better=lower"))
+            g_tree_insert(run->directions, g_strdup(line->words[1]),
+                          g_strdup(line->words[i] + strlen("better=")));
+}
+
 static void read_line(Run *run, const Line *line)
 {
     if (line->count == 2 && g_str_equal(line->words[0], "pkg:")) {
         give_up_running(run);
         g_free(run->package);
         run->package = g_strdup_printf("%.*s.", MAX_RESULT_NAME, line->words[1]);
+    } else if (g_str_equal(line->words[0], "Unit") && strstr(line->text, " better=")) {
+        read_unit(run, line);
     } else if (is_closing(line)) {
         close_package(run, line);
     } else {
@@ -206,8 +221,9 @@ static char *shared_suffix(const GArray *findings)
     return g_strdup(shared);
 }
 
-static void enter_findings(GArray *findings, Notebook *notebook)
+static void enter_findings(const Run *run, Notebook *notebook)
 {
+    const GArray *findings = run->findings;
     g_autofree char *suffix = shared_suffix(findings);
     g_autoptr(GString) name = g_string_new(NULL);
     const char *last = NULL;
@@ -226,17 +242,39 @@ static void enter_findings(GArray *findings, Notebook *notebook)
         else
             notebook_add(notebook, (Entry){ .benchmark = name->str,
                                             .metric = is_time ? METRIC_WALL_TIME : finding->unit,
+                                            .better = g_tree_lookup(run->directions, finding->unit),
                                             .number = finding->number,
                                             .iterations = finding->iterations });
     }
 }
 
+/* The text with each event of -json replaced by what it printed. */
+static char *without_events(const char *text)
+{
+    GString *plain = g_string_new(NULL);
+
+    while (*text) {
+        size_t length = strcspn(text, "\n");
+        length += text[length] == '\n';
+
+        g_autoptr(json_t) event = *text == '{' ? json_parse(text, length, NULL) : NULL;
+        if (!json_get_text(event, "Action"))
+            g_string_append_len(plain, text, (gssize)length);
+        else if (json_get_text(event, "Output"))
+            g_string_append(plain, json_get_text(event, "Output"));
+        text += length;
+    }
+    return g_string_free(plain, FALSE);
+}
+
 bool parse_go(Input input, Notebook *notebook, GError **error)
 {
     g_auto(Run) run = { .findings = g_array_new(FALSE, FALSE, sizeof(Finding)),
-                        .texts = g_string_chunk_new(MAX_RESULT_NAME) };
+                        .texts = g_string_chunk_new(MAX_RESULT_NAME),
+                        .directions = word_tree_new(g_free) };
 
-    g_auto(Line) line = { .rest = input.text };
+    g_autofree char *text = without_events(input.text);
+    g_auto(Line) line = { .rest = text };
     while (line_next(&line)) {
         read_line(&run, &line);
         if (run.name_bytes > (size_t)MAX_NAMES_MIB << 20)
@@ -249,6 +287,6 @@ bool parse_go(Input input, Notebook *notebook, GError **error)
     if (run.needs_closing)
         return fail_truncated(error, "the last package has no PASS, FAIL or ok line");
 
-    enter_findings(run.findings, notebook);
+    enter_findings(&run, notebook);
     return true;
 }

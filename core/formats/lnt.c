@@ -1,5 +1,6 @@
 /* lnt.c - LNT's reports. Version 2 has an object for each test, with a member for each metric;
- * version 1 has an entry named TAG.test.metric for each of those. Times are in seconds. */
+ * version 1 has an entry named TAG.test.metric for each of those. lit's results, which LNT makes
+ * its reports from, have the metrics in an object of their own. Times are in seconds. */
 #include "core/formats/documents.h"
 #include "core/formats/parsers.h"
 
@@ -79,11 +80,32 @@ static bool read_version_1(const json_t *test, const char *tag, Notebook *notebo
     return true;
 }
 
+/* Its "elapsed" is lit's own time for the test, with all that lit does around it. */
+static void read_lit(const json_t *test, const char *name, Notebook *notebook)
+{
+    static const char *const failures[] = {
+        "FAIL", "NOEXE", "UNRESOLVED", "TIMEOUT", "XPASS", NULL
+    };
+    if (g_strv_contains(failures, json_get_text(test, "code")))
+        notebook_fail(notebook, name, NULL);
+
+    const char *key;
+    json_t *values;
+    json_object_foreach(json_object_get(test, "metrics"), key, values)
+        read_values(name, g_str_equal(key, "exec_time") ? METRIC_WALL_TIME : key, false, values,
+                    notebook);
+}
+
 static bool read_version_2(json_t *test, Notebook *notebook)
 {
     const char *name = json_get_text(test, "name"), *key;
     if (!name)
         return false;
+
+    if (json_get_text(test, "code")) {
+        read_lit(test, name, notebook);
+        return true;
+    }
 
     json_t *values;
     json_object_foreach(test, key, values) {

@@ -55,17 +55,27 @@ static bool matches_any(const char *metric, const char *const *patterns)
 
 static bool is_rate(const char *metric)
 {
-    static const char *const rates[] = {
-        "*/s",  "*/sec", "*per?sec", "*per?second", "*throughput*", "*flops", "ops",
-        "iops", "fps",   "qps",      "rps",         "tps",          NULL
-    };
+    static const char *const rates[] = { "*/s",          "*/sec",   "*/second",   "*/[mun]s",
+                                         "*/\u00B5s",    "*/min",   "*per?s",     "*per?sec",
+                                         "*per?second",  "*persec", "*persecond", "*per?[mun]s",
+                                         "*throughput*", "*flops",  "ops",        "iops",
+                                         "[fqrt]ps",     NULL };
     return matches_any(metric, rates);
+}
+
+/* Rates with a multiple in their name, and other figures of merit. */
+static bool is_merit(const char *metric)
+{
+    static const char *const merits[] = { "score", "*[_-]score",    "*speedup*",     "*bandwidth*",
+                                          "ipc",   "[kmg]bps",      "[kmg]ops",      "[kmg]pps",
+                                          "mips",  "*[_-][fqrt]ps", "*[_-][kmg]bps", NULL };
+    return matches_any(metric, merits);
 }
 
 static const char *unit_of(const char *metric)
 {
-    static const char *const sizes[] = { "*bytes", "*_byte", "*bytes_used", "b/op", "mem",
-                                         "size",   "*_size", "file-size",   NULL };
+    static const char *const sizes[] = { "*bytes", "*_byte", "*bytes_used", "b/op",      "mem",
+                                         "size",   "size.*", "*_size",      "file-size", NULL };
 
     const Metric *known = metric_find(metric);
     if (known)
@@ -94,8 +104,7 @@ static const Guess *guess_for(Notebook *notebook, const char *metric)
         return guess;
 
     guess = g_new(Guess, 1);
-    *guess = (Guess){ g_strdup(unit_of(metric)),
-                      is_rate(metric) || g_ascii_strcasecmp(metric, "score") == 0 };
+    *guess = (Guess){ g_strdup(unit_of(metric)), is_rate(metric) || is_merit(metric) };
     g_tree_insert(notebook->guessed, g_strdup(metric), guess);
     return guess;
 }

@@ -1,5 +1,5 @@
 /* perf_stat.c - perf stat's totals: separated (-x), as JSON lines (-j), or as it prints them for
- * people. Each run in a file is a sample.
+ * people. Each run of a command in a file is a sample.
  *
  *     4.43,msec,task-clock:u,4427214,100.00,0.914,CPUs utilized
  */
@@ -15,8 +15,18 @@
 #define SEPARATORS ",;\t|: "
 #define MAX_FIELDS 32
 
-static void add_event(Notebook *notebook, const char *event, const char *unit, Number number)
+/* Some versions give the clocks no unit: old ones print ms with decimals, and new ones whole ns. */
+static const char *unit_of(const char *event, const char *printed, bool has_decimals)
 {
+    bool is_clock = g_str_has_prefix(event, "task-clock") || g_str_has_prefix(event, "cpu-clock");
+    return *printed || !is_clock ? printed : has_decimals ? "ms" : "ns";
+}
+
+static void add_event(Notebook *notebook, const char *benchmark, const char *event,
+                      const char *unit, Number number)
+{
+    unit = unit_of(event, unit, number.step < 1);
+
     /* perf adds the u by itself where it may not count the kernel. */
     g_autofree char *name = g_strdup(event);
     word_cut_suffix(name, ":u");
@@ -27,7 +37,7 @@ static void add_event(Notebook *notebook, const char *event, const char *unit, N
 
     bool is_time = !isnan(word_nanoseconds(unit));
     notebook_add(notebook,
-                 (Entry){ .benchmark = BENCHMARK,
+                 (Entry){ .benchmark = benchmark,
                           .metric = notebook_name_apart(notebook, metric, event),
                           .unit = is_time ? "ns"
                                   : *unit ? unit
@@ -60,8 +70,10 @@ static bool read_document(Document document, Notebook *notebook, GError **error)
     const char *event = json_get_text(document.root, "event");
     const char *unit = json_get_text(document.root, "unit");
     const json_t *value = json_object_get(document.root, "counter-value");
+
+    /* Here every count has decimals, and no version is old. */
     if (event)
-        add_event(notebook, event, unit ? unit : "",
+        add_event(notebook, BENCHMARK, event, unit_of(event, unit ? unit : "", false),
                   json_is_string(value) ? ungrouped_number(json_string_value(value))
                                         : document_number(value, 1));
     return true;
@@ -123,7 +135,7 @@ static bool read_separated(const Line *line, Notebook *notebook, GError **error)
         int numbers = numbers_in(fields);
 
         if (numbers == 3) {
-            add_event(notebook, fields[2], fields[1], ungrouped_number(fields[0]));
+            add_event(notebook, BENCHMARK, fields[2], fields[1], ungrouped_number(fields[0]));
             return true;
         }
         if (!parts_prose && fields[0] && numbers_in(fields + 1) == 3)
@@ -150,7 +162,8 @@ static Number local_number(const char *word, char decimal_mark)
 }
 
 /* "1,204,311  instructions:u  # 3.08 insn per cycle" */
-static void read_spaced(const Line *line, char decimal_mark, Notebook *notebook)
+static void read_spaced(const Line *line, const char *benchmark, char decimal_mark,
+                        Notebook *notebook)
 {
     g_autoptr(GString) value = g_string_new(NULL);
     size_t first = 0, end;
@@ -161,8 +174,17 @@ static void read_spaced(const Line *line, char decimal_mark, Notebook *notebook)
         end++;
 
     if (end - first == 1 || end - first == 2)
-        add_event(notebook, line->words[end - 1], end - first == 2 ? line->words[first] : "",
+        add_event(notebook, benchmark, line->words[end - 1],
+                  end - first == 2 ? line->words[first] : "",
                   local_number(value->str, decimal_mark));
+}
+
+/* The heading quotes the command. A process that perf attached to has another id each time. */
+static const char *benchmark_of(const Line *heading, Notebook *notebook)
+{
+    const char *start = strstr(heading->text, HEADING " '"), *end = strrchr(heading->text, '\'');
+    g_autofree char *command = start ? g_strndup(start, end - start) : g_strdup("");
+    return notebook_name_apart(notebook, BENCHMARK, command);
 }
 
 /* The elapsed time closes the block. It alone is sure to show the decimal mark. */
@@ -175,15 +197,17 @@ static bool read_block(Line *line, Notebook *notebook, GError **error)
     if (!is_closed)
         return fail_truncated(error, "the counts from line %zu have no elapsed time", line->number);
 
+    const char *benchmark = benchmark_of(line, notebook);
     char decimal_mark = strchr(last.words[0], ',') ? ',' : '.';
     bool has_duration = false;
     while (line_next(line) && line->rest < last.rest) {
         has_duration |= strstr(line->text, " duration_time") != NULL;
-        read_spaced(line, decimal_mark, notebook);
+        read_spaced(line, benchmark, decimal_mark, notebook);
     }
 
     if (!has_duration)
-        add_event(notebook, "duration_time", "s", local_number(last.words[0], decimal_mark));
+        add_event(notebook, benchmark, "duration_time", "s",
+                  local_number(last.words[0], decimal_mark));
     return true;
 }
 

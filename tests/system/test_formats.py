@@ -20,6 +20,20 @@ PERF_TEXT = """ Performance counter stats for 'a':
 """
 
 
+def perf_text(count, command="a", seconds="1.0"):
+    return (f" Performance counter stats for '{command}':\n\n  {count}  # 1.0 CPUs utilized\n\n"
+            f"  {seconds} seconds time elapsed\n")
+
+
+def go_events(*outputs):
+    events = [{"Action": "start"}, *({"Action": "output", "Output": text} for text in outputs)]
+    return "".join(json.dumps(event) + "\n" for event in events)
+
+
+def lit(code, **metrics):
+    return json.dumps({"tests": [{"name": "a", "code": code, "elapsed": 9, "metrics": metrics}]})
+
+
 def google(*rows):
     return json.dumps({"benchmarks": [{"time_unit": "ns", **row} for row in rows]})
 
@@ -60,6 +74,11 @@ def laid_out(name):
     ("llvm", '{"time.a.b.c.wall": 1e-6, "time.a.b.c.wall": 2e-6}\n{"time.a.b.c.wall": 4e-6}',
      {"a.b.c": 7000}),
     ("perf-stat", PERF_TEXT, {"perf-stat": 1.25e9}),
+    ("perf-stat", perf_text("1 x") + perf_text("1 x", "b", "8.0") + perf_text("1 x", "a", "2.0"),
+     {"perf-stat": 1.5e9, "perf-stat #2": 8e9}),
+    ("go", go_events(GO_HEAD, "BenchmarkA\n", "BenchmarkA-2 \t", " 9\t 5 ns/op\n", "PASS\n"),
+     {"a.BenchmarkA": 5}),
+    ("lnt", lit("PASS", exec_time=1.5, hash="12"), {"a": 1.5e9}),
 ])
 def test_times(format, content, times):
     assert read(format, content).medians() == pytest.approx(times, rel=1e-12)
@@ -78,6 +97,19 @@ def test_times(format, content, times):
      ("perf-stat", "cpu_time"), 5.26e6, "ns", "lower", 1e4),
     ("perf-stat", "7,,cpu/event=0x3c,umask=0/,52,100.00,,\n",
      ("perf-stat", "cpu/event=0x3c,umask=0/"), 7, "count", "lower", 1),
+    ("perf-stat", perf_text("1,250.50 task-clock:u (msec)"),
+     ("perf-stat", "cpu_time"), 1.2505e9, "ns", "lower", 1e4),
+    ("perf-stat", "2.5,,cpu-clock,25,100.00\n",
+     ("perf-stat", "cpu-clock"), 2.5e6, "ns", "lower", 1e5),
+    ("perf-stat", perf_text("1,250 task-clock"), ("perf-stat", "cpu_time"), 1250, "ns", "lower", 1),
+    ("perf-stat", '{"counter-value": "1250.00", "unit": "", "event": "task-clock"}',
+     ("perf-stat", "cpu_time"), 1250, "ns", "lower", 0.01),
+    ("cargo", "a time: [1 cycles 2 cycles 3 cycles]\n", ("a", "cycles"), 2, "count", "lower", 1),
+    ("cargo", "a time: [1 cycles 2 cycles 3 cycles]\n thrpt: [4 cpb 5 cpb 6 cpb]\n",
+     ("a", "cpb"), 5, "count", "lower", 1),
+    ("go", "BenchmarkA 1 7 hits\nUnit hits assume=exact better=higher\n",
+     ("BenchmarkA", "hits"), 7, "count", "higher", 1),
+    ("lnt", lit("PASS", **{"size..text": 42}), ("a", "size..text"), 42, "bytes", "lower", 0),
     ("callgrind", CALLGRIND + "totals: 120 7", ("./a", "instructions"), 120, "count", "lower", 0),
     ("tare", '{"rows": [{"benchmark": "a", "metric": "x", "value": "1.5", "better": "Higher"}]}',
      ("a", "x"), 1.5, "count", "higher", 0),
@@ -89,6 +121,14 @@ def test_a_measurement_in_full(format, content, key, value, unit, better, resolu
     assert found["samples"] == [pytest.approx(value, rel=2e-16)]
     assert (found["unit"], found["better"]) == (unit, better)
     assert found["resolution"] == pytest.approx(resolution)
+
+
+def test_the_direction_of_a_metric_is_told_from_its_name():
+    higher = ["ops/ms", "rows/\u00b5s", "req/min", "lines_per_s", "RowsPerSecond", "Mbps", "IPC",
+              "read_bandwidth", "speedup", "peak_qps"]
+    lower = ["ns/op", "ms", "loops", "steps", "p99-ms", "helpers", "allocs/msg", "underscore"]
+    results = read("go", "BenchmarkA 1 " + " ".join(f"1 {name}" for name in higher + lower) + "\n")
+    assert [metric for (_, metric), row in results.items() if row["better"] == "higher"] == higher
 
 
 @pytest.mark.parametrize("format, content, cause", [
@@ -133,6 +173,7 @@ def test_criterion_across_its_two_streams():
     ("go", "FAIL\ta/b [build failed]\nFAIL\n", "a/b"),
     ("go", GO_HEAD + "BenchmarkA-2 \t1\t5 ns/op\n--- FAIL: BenchmarkA-2\nFAIL\n", "a.BenchmarkA"),
     ("cargo", "running 1 test\ntest a ... FAILED <0.1s>\ntest result: FAILED.\n", "a"),
+    ("lnt", lit("FAIL", exec_time=1), "a"),
     ("lnt", '{"tests": [{"name": "a", "execution_time": 1, "execution_status": [0, 1]}]}', "a"),
 ])
 def test_output_with_nothing_but_failures_names_them(format, out, failed):
