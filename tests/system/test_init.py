@@ -66,13 +66,38 @@ def test_make_with_a_target_that_runs_programs(repository):
                                     {"name": "bench-2", "run": "N=1 ./tool"}]
 
 
+CMAKE = ("cmake_minimum_required(VERSION 3.16)\nproject(w C)\ninclude_directories(include)\n"
+         "add_executable(bench main.c work.c)\n")
+RULE = "bench: main.c work.c\n\t$(CC) $(CFLAGS) -Iinclude -o $@ $^\n"
+
+
+@pytest.mark.parametrize("name, text, before, after", [
+    ("Makefile", "CFLAGS = -O2\n" + RULE, "-O2", ""),
+    ("Makefile", "CFLAGS = -s -O2 -s\n" + RULE, "-O2", "-O0"),
+    ("Makefile", "CC = cc -O2\n" + RULE, "-O2", "-O0"),
+    ("CMakeLists.txt", CMAKE + 'set(CMAKE_C_FLAGS_RELEASE "-O2")\n', "-O2", "-O0"),
+    pytest.param("meson.build", "project('w', 'c', default_options: ['optimization=2'])\n"
+                 "executable('bench', 'main.c', 'work.c', include_directories: 'include')\n",
+                 "=2", "=0", marks=pytest.mark.slow),
+], ids=["dropped", "beside -s", "in CC", "cmake", "meson"])
+@pytest.mark.without_llvm
+def test_a_draft_does_not_hide_a_patch_to_the_projects_flags(repository, name, text, before, after):
+    init(repository, {**C_FILES, name: text})
+    assert blamed(repository, {name: text.replace(before, after)})[0] == name
+
+
+def test_cmake_keeps_the_debug_information_that_a_release_strips(repository):
+    strips = "target_link_options(bench PRIVATE $<$<CONFIG:Release>:-s>)\n"
+    recipe = init(repository, {**C_FILES, "CMakeLists.txt": CMAKE + strips})
+    assert "RelWithDebInfo" in recipe["build"]
+
+
 @pytest.mark.parametrize("files", [
     {"Makefile": "CC = cc -Iinclude -DQ='\"q\"'\nCFLAGS = -O0\nbench: main.c work.c\n"
                  "\t$(CC) $(CFLAGS) -o $@ $^\n"},
     {"Makefile": "CFLAGS = -O2 -Iinclude -DQ='\"}\"'\nbench: main.c work.c\n"
                  "\t$(CC) $(CFLAGS) -o $@ $^\n"},
-    {"CMakeLists.txt": "cmake_minimum_required(VERSION 3.16)\nproject(w C)\n"
-                       "include_directories(include)\nadd_executable(bench main.c work.c)\n"},
+    {"CMakeLists.txt": CMAKE},
 ], ids=["make", "make with flags", "cmake"])
 def test_a_draft_heeds_the_variables_of_a_variant(repository, files):
     recipe = init(repository, {**C_FILES, **files})
@@ -119,11 +144,17 @@ BENCHMARK_MAIN();
 def test_meson(repository):
     recipe = init(repository, {**C_FILES, "meson.build": """\
 project('w', 'c')
+if get_option('x11')
+  error('No X11. Do without it by -Dx11=false.')
+endif
 if get_option('benchmarks').enabled()
   tool = executable('tool', 'main.c', 'work.c', include_directories: 'include')
   benchmark('sum it', tool, args: ['a b'], env: {'N': '1'})
 endif
-""", "meson_options.txt": "option('benchmarks', type: 'feature', value: 'disabled')\n"})
+""", "meson_options.txt": """\
+option('benchmarks', type: 'feature', value: 'disabled')
+option('x11', type: 'boolean')
+"""})
     assert names(recipe) == ["sum it"]
     assert "N=1 /tare/src/build/tool 'a b'" in recipe["benchmarks"][0]["run"]
     assert blamed(repository, {"work.c": MORE_WORK}) == ("work.c", 8)
@@ -175,6 +206,13 @@ def test_a_benchmark_that_fails_is_commented_out_with_the_cause(repository):
 
     assert recipe["benchmarks"] is None
     assert "status 2: usage: bench FILE" in (repository.path / "tare.yml").read_text()
+
+
+def test_a_benchmark_that_does_nothing_is_commented_out(repository):
+    recipe = init(repository, {"bench.c": "int main(void) {}\n", "Makefile": "bench: bench.c\n"})
+
+    assert recipe["benchmarks"] is None
+    assert "only starts and ends" in (repository.path / "tare.yml").read_text()
 
 
 def test_a_build_that_fails_is_written_and_explained(repository):

@@ -15,7 +15,16 @@
 #define RUNS_A_PROGRAM \
     "^\\s*(?:time )?((?:cd [^ \n]+ && )?(?:\\w+=[^ \n]* )*(?:\\./|\\w[\\w.-]*/)\\S+.*)$"
 #define COMPILES " -o \\S"
+#define OPTIMISES "(^| )-O([1-9sz]|fast)( |$)"
 #define PROBE "-DTARE_PROBE"
+
+#define PRINT_VARIABLE(name)                                \
+    "make -s --eval 'tare-says: ; $(info tare-says $(" name \
+    "))' tare-says | sed -n 's/^tare-says //p'"
+
+/* The build asks for the Makefile's variables, since a copy in tare.yml would hide a patch to them.
+ */
+#define OWN "own() { " PRINT_VARIABLE("'$1'") "; }"
 
 #define LIST_PROGRAMS                                                                        \
     "find . -type f -perm -u+x -newermt @$SOURCE_DATE_EPOCH ! -name '*.so*' ! -name '*.sh' " \
@@ -24,11 +33,7 @@
 /* `setting` is for make's environment, and may be empty. */
 static char *read_variable(Site *site, const char *setting, const char *name)
 {
-    char *value = site_ask(site, OFFLINE,
-                           "%s make -s --no-print-directory "
-                           "--eval 'tare-says: ; $(info tare-says $(%s))' tare-says | "
-                           "sed -n 's/^tare-says //p'",
-                           setting, name);
+    char *value = site_ask(site, OFFLINE, "%s " PRINT_VARIABLE("%s"), setting, name);
     return g_strstrip(value ? value : g_strdup(""));
 }
 
@@ -45,39 +50,66 @@ static char *escape_for_double_quotes(const char *text)
     return g_regex_replace(special, text, -1, 0, "\\\\\\0", 0, NULL);
 }
 
-/* A Makefile's flags hold more than the optimisation, so ours go with the compiler. Its own are
- * replaced only to take out what would undo ours. Make's arguments beat the environment, so they
- * pass on what a variant has set there. */
-static void add_flags(Site *site, GString *make, const char *compiler, const char *flags)
+/* A variant's compiler takes the place of the Makefile's, and keeps its options. */
+static void add_compiler(Site *site, GString *make, const char *name)
 {
-    g_autofree char *command = read_variable(site, "", compiler),
-                    *own = read_variable(site, "", flags);
+    g_autofree char *command = read_variable(site, "", name);
     g_autofree char *value = escape_for_double_quotes(*command ? command : "cc");
     const char *options = strstr(value, " -");
-    int length = (int)(options ? (size_t)(options - value) : strlen(value));
-    g_string_append_printf(make, " %s=\"${%s:-%.*s}%s -O2 -g\"", compiler, compiler, length, value,
-                           value + length);
 
-    g_autoptr(GRegex) undoing = g_regex_new("(^| )-(O0|Og|g0|s)(?= |$)", G_REGEX_RAW, 0, NULL);
-    g_autofree char *rest = g_regex_replace_literal(undoing, own, -1, 0, "", 0, NULL);
-    bool undoes_ours = !g_str_equal(rest, own);
-    g_autofree char *others = escape_for_double_quotes(g_strstrip(rest));
-    if (undoes_ours)
-        g_string_append_printf(make, " %s=\"%s $%s\"", flags, others, flags);
+    if (!*command || (!options && heeds_environment(site, name)))
+        g_string_append_printf(make, "${%s:-%s}", name, value);
+    else
+        g_string_append_printf(make, "${%s:-$(own %s)}", name, name);
+    if (options)
+        g_string_append_printf(make, "${%s:+%s}", name, options);
+}
+
+/* A Makefile's flags hold more than the optimisation, so ours go with the compiler. Its own are
+ * replaced only to take out what would undo ours. Make's arguments beat the environment, so they
+ * pass on what a variant has set there.
+ *
+ * Our -O2 would hide a patch that drops the project's. It is for a project that has none, and for
+ * a variant, whose flags may replace the project's. */
+static void add_flags(Site *site, GString *make, const char *compiler, const char *flags,
+                      bool is_optimised)
+{
+    g_autofree char *own = read_variable(site, "", flags);
+    bool has_no_optimisation = matches("(^| )-O[0g]( |$)", own);
+
+    g_string_append_printf(make, " %s=\"", compiler);
+    add_compiler(site, make, compiler);
+    if (!has_no_optimisation && (is_optimised || matches(OPTIMISES, own)))
+        g_string_append_printf(make, " -g${%s:+ -O2}\"", flags);
+    else
+        g_string_append(make, " -O2 -g\"");
+
+    if (has_no_optimisation || matches("(^| )-(g0|s)( |$)", own))
+        g_string_append_printf(make,
+                               " %s=\"$(own %s | sed -E ':a; s/(^| )-(%sg0|s)( |$)/ /; ta') $%s\"",
+                               flags, flags, has_no_optimisation ? "O0|Og|" : "", flags);
     else if (!heeds_environment(site, flags))
-        g_string_append_printf(make, " ${%s:+%s=\"%s $%s\"}", flags, flags, others, flags);
+        g_string_append_printf(make, " ${%s:+%s=\"$(own %s) $%s\"}", flags, flags, flags, flags);
 }
 
 static void start_command(Site *site, GString *make)
 {
     g_autoptr(GPtrArray) c = site_find(site, "\\.c$", NULL);
     g_autoptr(GPtrArray) cxx = site_find(site, "\\.(cc|cpp|cxx|C)$", NULL);
+    g_autofree char *plan = site_ask(site, OFFLINE, "make -nk || :");
+    bool is_optimised = matches(OPTIMISES, plan);
 
     g_string_assign(make, "make -j\"$TARE_JOBS\"");
     if (c->len > 0 || cxx->len > 0)
-        add_flags(site, make, "CC", "CFLAGS");
+        add_flags(site, make, "CC", "CFLAGS", is_optimised);
     if (cxx->len > 0)
-        add_flags(site, make, "CXX", "CXXFLAGS");
+        add_flags(site, make, "CXX", "CXXFLAGS", is_optimised);
+}
+
+static bool makes(Site *site, const char *command)
+{
+    g_autofree char *output = site_ask(site, OFFLINE, OWN " && %s", command);
+    return output != NULL;
 }
 
 static void add_goal(GString *goals, const char *goal)
@@ -99,11 +131,11 @@ static void add_target(Site *site, Draft *draft, const char *make, GStrv words, 
             add_word(needs, " ", *word);
 
     g_autofree char *target = shell_word(words[0]);
-    g_autofree char *plan = site_ask(site, OFFLINE, "%s -n %s", make, target);
+    g_autofree char *plan = site_ask(site, OFFLINE, OWN " && %s -n %s", make, target);
     g_auto(GStrv) planned = find_all(RUNS_A_PROGRAM, plan);
-    g_autofree char *recipe =
-        *planned ? site_ask(site, OFFLINE, "%s%s >&2 && %s -n %s", make, needs->str, make, target)
-                 : NULL;
+    g_autofree char *recipe = *planned ? site_ask(site, OFFLINE, OWN " && %s%s >&2 && %s -n %s",
+                                                  make, needs->str, make, target)
+                                       : NULL;
 
     g_auto(GStrv) runs = find_all(RUNS_A_PROGRAM, recipe);
     for (GStrv run = runs; *run; run++) {
@@ -143,7 +175,7 @@ static void add_folders(Site *site, Draft *draft, const char *make)
         g_autofree char *folder = g_path_get_dirname(files->pdata[i]);
         g_autoptr(GString) command = g_string_new(make);
         add_word(command, " -C ", folder);
-        if (site_run(site, OFFLINE, command->str))
+        if (makes(site, command->str))
             draft_add(draft->build, "%s", command->str);
     }
 }
@@ -196,14 +228,16 @@ bool draft_make(Site *site, Draft *draft)
         return false;
 
     start_command(site, make);
+    if (strstr(make->str, "$(own "))
+        draft_add(draft->build, "%s", OWN);
     add_targets(site, draft, make->str, goals);
 
     /* A benchmark's target often takes for granted that the library is built. */
     g_autofree char *command = g_strconcat(make->str, goals->str, NULL);
-    bool is_built = site_run(site, OFFLINE, command);
-    if (!is_built && goals->len > 0 && site_run(site, OFFLINE, make->str)) {
+    bool is_built = makes(site, command);
+    if (!is_built && goals->len > 0 && makes(site, make->str)) {
         draft_add(draft->build, "%s", make->str);
-        is_built = site_run(site, OFFLINE, command);
+        is_built = makes(site, command);
     }
     draft_add(draft->build, "%s", command);
 

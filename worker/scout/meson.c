@@ -3,6 +3,12 @@
 
 #include <string.h>
 
+#define MAX_ADVICE 5
+
+/* Among a project's default options, in a list or a dictionary. */
+#define OPTIMISES \
+    "^[^#\\n]*'(buildtype\\W+(release|debugoptimized|minsize)|optimization\\W+[123s])'"
+
 /* Gives each option whose name matches the one of the two values that suits its type. */
 static void set_options(const Site *site, GString *command, const char *pattern, bool is_on)
 {
@@ -30,19 +36,36 @@ static bool sets_up(Site *site, const char *command)
     return output != NULL;
 }
 
+/* A project that lacks a library for one of its parts often says which option leaves that out. */
+static bool sets_up_as_advised(Site *site, GString *command)
+{
+    for (int i = 0; !sets_up(site, command->str); i++) {
+        const char *error = site->failure ? strstr(site->failure, "ERROR: ") : NULL;
+        g_auto(GStrv) advice = find_all("(-D[\\w-]+=(?:false|disabled))\\b", error);
+        if (i == MAX_ADVICE || !*advice || strstr(command->str, *advice))
+            return false;
+        add_word(command, " ", *advice);
+    }
+    return true;
+}
+
 static bool set_up(Site *site, Draft *draft, GString *command)
 {
-    g_string_printf(command, "meson setup %s --buildtype=debugoptimized", site_build_folder(site));
+    /* Our build type would hide a patch to the project's own. */
+    g_autofree char *project = site_read(site, "meson.build");
+    g_string_printf(command, "meson setup %s %s", site_build_folder(site),
+                    matches(OPTIMISES, project) ? "-Ddebug=true" : "--buildtype=debugoptimized");
     set_options(site, command, "^(?!no|disable|skip).*bench", true);
     set_options(site, command, "(^|[_-])doc(s|umentation)?$", false);
-    if (sets_up(site, command->str))
+    if (sets_up_as_advised(site, command))
         return true;
 
     for (GStrv file = site->files; *file; file++) {
         if (g_str_has_prefix(*file, "subprojects/") && g_str_has_suffix(*file, ".wrap")) {
             draft_add(draft->fetch, "meson subprojects download");
             draft_add(draft->inputs, "subprojects/*.wrap");
-            return site_run(site, ONLINE, draft->fetch->pdata[0]) && sets_up(site, command->str);
+            return site_run(site, ONLINE, draft->fetch->pdata[0]) &&
+                   sets_up_as_advised(site, command);
         }
     }
     return false;

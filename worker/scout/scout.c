@@ -8,6 +8,11 @@
 
 #define MAX_TRIED 50
 
+/* A shell and a C program take about 250,000 instructions to start; C++ takes 2 million more. */
+#define IDLE_INSTRUCTIONS 400000
+#define FEW_INSTRUCTIONS 5000000
+#define FEW_NANOSECONDS 100000000
+
 typedef struct {
     const char *name;
     const char *markers; /* Files at the root, as a pattern. */
@@ -89,6 +94,20 @@ static bool runs(Site *site, const char *line)
     return site_run(site, BRIEFLY, line) || site->timed_out;
 }
 
+/* A program that lacks its arguments may succeed with nothing done, and then no patch moves it. */
+static void check_work(Site *site, Candidate *candidate)
+{
+    guint64 count = site->cpu_time < FEW_NANOSECONDS ? site_count(site, candidate->run) : 0;
+    if (count == 0 || count >= FEW_INSTRUCTIONS)
+        return;
+
+    candidate->is_off = count < IDLE_INSTRUCTIONS;
+    candidate->remark =
+        g_strdup(candidate->is_off
+                     ? "This only starts and ends. Give it arguments or an input to work on."
+                     : "This does so little that its start may hide a change. Give it more work.");
+}
+
 static void try_benchmark(Site *site, Candidate *candidate)
 {
     bool does_run = runs(site, candidate->run);
@@ -104,6 +123,8 @@ static void try_benchmark(Site *site, Candidate *candidate)
                                             site->failure, last ? ": " : "", last ? last + 1 : "");
     } else if (site->failure && !candidate->harness) {
         candidate->remark = g_strdup("This runs for long. Less work is as exact, and quicker.");
+    } else if (does_run && !candidate->harness) {
+        check_work(site, candidate);
     }
 }
 

@@ -8,29 +8,35 @@
 #define BRIEF_SECONDS 5
 #define MAX_FILE_SIZE (4 << 20)
 
-static char *run(Site *site, Manner manner, const char *line)
+static bool start(Site *site, Manner manner, Session *session)
 {
     static const CompilerCache no_cache;
 
     const Sandbox *sandbox = &site->workshop->sandbox;
-    g_auto(Session) session = {
+    *session = (Session){
         .sandbox = sandbox,
         .seconds = manner == BRIEFLY ? BRIEF_SECONDS : sandbox->limits.build_time,
         .keeps_streams = true,
         .is_fetch = manner == ONLINE,
     };
     if (manner == BRIEFLY) {
-        stack_push(&session.stack, site->scratch->content);
+        stack_push(&session->stack, site->scratch->content);
     } else {
-        session.writes_to = site->scratch->content;
-        session.compiler_cache = &no_cache;
+        session->writes_to = site->scratch->content;
+        session->compiler_cache = &no_cache;
     }
+    return !site->error && session_start(session, site->scratch->folder, &site->error);
+}
 
+static char *run(Site *site, Manner manner, const char *line)
+{
+    g_auto(Session) session = { 0 };
     g_auto(Ending) ending = { 0 };
     g_clear_pointer(&site->failure, g_free);
-    if (site->error || !session_start(&session, site->scratch->folder, &site->error) ||
-        !session_run_line(&session, line, &ending, &site->error))
+    if (!start(site, manner, &session) || !session_run_line(&session, line, &ending, &site->error))
         return NULL;
+
+    site->cpu_time = ending.cpu_time;
     if (!ending.failure)
         return g_strdup(session.streams[0]->str);
 
@@ -59,6 +65,18 @@ json_t *site_ask_for_json(Site *site, const char *line)
 {
     g_autofree char *output = run(site, OFFLINE, line);
     return output ? json_parse(output, strlen(output), NULL) : NULL;
+}
+
+guint64 site_count(Site *site, const char *line)
+{
+    g_auto(Session) session = { 0 };
+    g_auto(Count) count = { 0 };
+    Counting counting = { .command = (const char *[]){ "sh", "-c", line, NULL } };
+
+    bool has_run =
+        start(site, BRIEFLY, &session) &&
+        site->workshop->engine->count(&session.launcher, &counting, &count, &site->error);
+    return has_run && !count.refusal && !count.ending.failure ? count.instructions : 0;
 }
 
 bool site_has(const Site *site, const char *file)

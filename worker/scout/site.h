@@ -20,9 +20,10 @@ typedef struct {
     CacheEntry *scratch; /* Its content is the layer. */
     GStrv files;         /* All of the tree's. */
 
-    char *failure;  /* How the last command failed, with the end of its log; or NULL. */
-    bool timed_out; /* Whether that is why. */
-    GError *error;  /* The machine's first fault, after which no command runs. */
+    char *failure;    /* How the last command failed, with the end of its log; or NULL. */
+    bool timed_out;   /* Whether that is why. */
+    guint64 cpu_time; /* Of the last command, in ns. */
+    GError *error;    /* The machine's first fault, after which no command runs. */
 } Site;
 
 typedef enum {
@@ -35,6 +36,9 @@ typedef enum {
 char *site_ask(Site *site, Manner manner, const char *format, ...) G_GNUC_PRINTF(3, 4);
 bool site_run(Site *site, Manner manner, const char *line);
 json_t *site_ask_for_json(Site *site, const char *line);
+
+/* The instructions of such a line, run BRIEFLY; 0 if they cannot be counted. */
+guint64 site_count(Site *site, const char *line);
 
 bool site_has(const Site *site, const char *file);
 
