@@ -11,6 +11,7 @@ static void candidate_free(void *data)
     g_free(candidate->run);
     g_free(candidate->other_run);
     g_free(candidate->program);
+    g_free(candidate->goal);
     g_free(candidate->remark);
     g_free(candidate);
 }

@@ -9,6 +9,7 @@ typedef struct {
     const char *harness; /* Or NULL. */
     char *other_run;     /* To try if `run` fails, or NULL. */
     char *program;       /* A built file that may prove to hold a harness, or NULL. */
+    char *goal;          /* The build's command, or word of its last one, that makes it; or NULL. */
     char *remark;        /* A comment to stand above it, or NULL. */
     bool is_off;         /* It is written as a comment. */
 } Candidate;

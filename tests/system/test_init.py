@@ -185,6 +185,7 @@ def test_go(repository):
     recipe = init(repository, {
         "go.mod": "module example.org/p\n", "Makefile": "bench:\n\tgo test -bench .\n",
         "a/p/p_test.go": test, "vendor/v/v_test.go": test, "q/q_test.go": "package q\n",
+        "w/p_test.go": test + "var _ = onlyOnWindows\n",
     })
     assert [(each["name"], each["harness"]) for each in recipe["benchmarks"]] == [("p", "go")]
 
@@ -213,6 +214,14 @@ def test_a_benchmark_that_does_nothing_is_commented_out(repository):
 
     assert recipe["benchmarks"] is None
     assert "only starts and ends" in (repository.path / "tare.yml").read_text()
+
+
+def test_a_benchmark_that_does_not_build_costs_no_other(repository):
+    recipe = init(repository, {**C_FILES, "other.c": "#include <no_such_library.h>\n",
+                               "CMakeLists.txt": CMAKE + "add_executable(bench_other other.c)\n"})
+
+    assert names(recipe) == ["bench"] and recipe["build"].endswith("--target bench\n")
+    assert "does not build" in (repository.path / "tare.yml").read_text()
 
 
 def test_a_build_that_fails_is_written_and_explained(repository):

@@ -69,6 +69,7 @@ static void add_bench(const Site *site, Draft *draft, const json_t *package, con
     }
 
     add_build(draft, package, target, file);
+    candidate->goal = g_strdup(draft->build->pdata[draft->build->len - 1]);
     if (is_libtest && !g_ptr_array_find_with_equal_func(draft->build, BOOTSTRAP, g_str_equal, NULL))
         g_ptr_array_insert(draft->build, 0, g_strdup(BOOTSTRAP));
 }

@@ -137,8 +137,10 @@ static void add_target(const Site *site, Draft *draft, const json_t *target, GSt
 
     g_autofree char *path = *file == '/' ? g_strdup(checkout_name_of(file))
                                          : g_build_filename(site_build_folder(site), file, NULL);
-    add_program(draft, path, json_get_text(json_object_get(target, "paths"), "source"));
-    add_word(goals, goals->len ? " " : " --target ", json_get_text(target, "name"));
+    const char *name = json_get_text(target, "name");
+    add_program(draft, path, json_get_text(json_object_get(target, "paths"), "source"))->goal =
+        shell_word(name ? name : "");
+    add_word(goals, goals->len ? " " : " --target ", name);
 }
 
 /* `command` starts the line that configures, and gets the rest. */

@@ -40,7 +40,9 @@ static void add_package(Draft *draft, const char *folder)
 
     draft_add(draft->build, is_root ? "%sgo test -c -o bench.test" : "(%sgo test -c -o bench.test)",
               enter);
-    draft_add_benchmark(draft, is_root ? "go" : name, g_strconcat(enter, RUN, NULL), "go");
+    Candidate *candidate =
+        draft_add_benchmark(draft, is_root ? "go" : name, g_strconcat(enter, RUN, NULL), "go");
+    candidate->goal = g_strdup(draft->build->pdata[draft->build->len - 1]);
 }
 
 bool draft_go(Site *site, Draft *draft)

@@ -204,10 +204,8 @@ static void add_programs(Site *site, Draft *draft)
 
     /* With none, the project's own programs are what to give some work. */
     bool has_none = draft->benchmarks->len == 0;
-    for (guint i = 0; has_none && programs[i] && i < MAX_SUGGESTIONS; i++) {
-        add_program(draft, programs[i], NULL);
-        ((Candidate *)draft->benchmarks->pdata[i])->is_off = true;
-    }
+    for (guint i = 0; has_none && programs[i] && i < MAX_SUGGESTIONS; i++)
+        add_program(draft, programs[i], NULL)->is_off = true;
 }
 
 static bool configure(Site *site, Draft *draft)

@@ -1,4 +1,5 @@
 /* meson.c - set the project up, and read its benchmarks and targets from Meson's introspection. */
+#include "core/strings.h"
 #include "worker/scout/site.h"
 
 #include <string.h>
@@ -123,8 +124,16 @@ static void add_target(const Site *site, Draft *draft, const json_t *target,
     const char *path = checkout_name_of(file);
     if (!is_declared)
         add_program(draft, path, site_build_folder(site));
-    if (strchr(path, '/'))
-        add_word(goals, " ", strchr(path, '/') + 1);
+    if (!strchr(path, '/'))
+        return;
+
+    const char *goal = strchr(path, '/') + 1;
+    add_word(goals, " ", goal);
+    for (guint i = 0; i < draft->benchmarks->len; i++) {
+        Candidate *candidate = draft->benchmarks->pdata[i];
+        if (candidate->program && g_str_equal(checkout_name_of(candidate->program), path))
+            string_replace(&candidate->goal, shell_word(goal));
+    }
 }
 
 bool draft_meson(Site *site, Draft *draft)

@@ -1,5 +1,6 @@
 #include "worker/scout/scout.h"
 
+#include "worker/scout/goals.h"
 #include "worker/scout/site.h"
 #include "worker/source/paths.h"
 #include "worker/source/submodules.h"
@@ -128,11 +129,13 @@ static void try_benchmark(Site *site, Candidate *candidate)
     }
 }
 
-static bool try_draft(const Scout *scout, Site *site, const Draft *draft)
+static bool try_draft(const Scout *scout, Site *site, Draft *draft)
 {
     g_autofree char *fetch = draft_join(draft->fetch), *build = draft_join(draft->build);
     scout->request->progress("trying the build");
-    if (!site_run(site, ONLINE, fetch) || !site_run(site, OFFLINE, build))
+    if (!site_run(site, ONLINE, fetch))
+        return false;
+    if (!site_run(site, OFFLINE, build) && !goals_drop_broken(site, draft))
         return false;
 
     scout->request->progress("trying the benchmarks");

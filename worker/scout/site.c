@@ -142,14 +142,15 @@ const char *first_of(const json_t *object, const char *list)
     return json_string_value(json_array_get(json_object_get(object, list), 0));
 }
 
-void add_program(Draft *draft, const char *path, const char *other_folder)
+Candidate *add_program(Draft *draft, const char *path, const char *other_folder)
 {
     g_autofree char *name = g_path_get_basename(path), *here = g_strconcat("./", path, NULL);
     Candidate *candidate = draft_add_benchmark(draft, name, shell_word(here), NULL);
     candidate->program = g_strdup(path);
     if (!other_folder || g_str_equal(other_folder, "."))
-        return;
+        return candidate;
 
     g_autofree char *folder = shell_word(other_folder), *word = shell_word(path);
     candidate->other_run = g_strdup_printf("cd %s && \"$OLDPWD\"/%s", folder, word);
+    return candidate;
 }

@@ -63,7 +63,7 @@ void add_word(GString *line, const char *before, const char *text);
 const char *first_of(const json_t *object, const char *list);
 
 /* Runs a built program, from the root or else from `other_folder`, which may be NULL. */
-void add_program(Draft *draft, const char *path, const char *other_folder);
+Candidate *add_program(Draft *draft, const char *path, const char *other_folder);
 
 /* One for each kind of project. False means that its build system fails; site->failure says how. */
 bool draft_cargo(Site *site, Draft *draft);
