@@ -1,6 +1,8 @@
 """From `tare init` to a report, for each kind of project; and `tare doctor`."""
 
+import json
 import shutil
+import subprocess
 
 import pytest
 import yaml
@@ -194,11 +196,18 @@ def test_go(repository):
 def test_python_with_its_package_under_src(repository):
     recipe = init(repository, {
         "pyproject.toml": "[tool.pytest.ini_options]\naddopts = '--benchmark-skip --cov'\n",
-        "src/w.py": "def work():\n    return 1\n", "tests/test_other.py": "def test_a(): pass\n",
+        "src/w.py": "import functools, time\n@functools.cache\ndef work(): time.sleep(0.002)\n",
+        "tests/test_other.py": "def test_a(): pass\n",
         "tests/test_w.py": "import w\ndef test_work(\n    benchmark,\n):\n    benchmark(w.work)\n",
     })
     [benchmark] = recipe["benchmarks"]
     assert benchmark["harness"] == "pytest-benchmark" and "test_other" not in benchmark["run"]
+
+    # The slow first call must not leave each round with one call, and the timer's cost in it.
+    subprocess.run(benchmark["run"] + " --benchmark-json=out.json", shell=True, check=True,
+                   cwd=repository.path, env=SYSTEM, capture_output=True)
+    [case] = json.loads((repository.path / "out.json").read_text())["benchmarks"]
+    assert case["stats"]["iterations"] > 1
 
 
 def test_a_benchmark_that_fails_is_commented_out_with_the_cause(repository):
