@@ -142,6 +142,13 @@ def test_a_compilers_flag_is_named(program):
     assert blamed_text(program, report) == "CFLAGS = -g -O0"
 
 
+def test_a_macro_in_a_template_is_named(program):
+    build = "sed s/@// parts.h.in > parts.h && " + BUILD
+    program.commit({"parts.h.in": HEADER, **recipe(build=build)})
+    report = edit(program, ("parts.h.in", "WIDTH 100", "WIDTH 130"))
+    assert blamed_text(program, report) == "#define WIDTH 130"
+
+
 @pytest.mark.parametrize("line", ["more words\n", "# more words\n"])
 def test_no_other_file_is_named_if_nothing_built_differs(repository, line):
     others = {"ci.yml": "run: make CFLAGS=-O2\n", "unused.c": "int size = 2;\n"}

@@ -43,11 +43,19 @@ static const char *skip_string(const char *at)
     return *at ? at + 1 : at;
 }
 
+/* Grammars, assembly and templates go through the preprocessor too. */
+static bool is_hash_comment(const char *text)
+{
+    return *text == '#' &&
+           !g_regex_match_simple("^#(!|(\\w*define|undef|include|if|el(se|if)|endif|pragma))", text,
+                                 G_REGEX_RAW, 0);
+}
+
 char *text_code_of(const char *path, const char *line, bool *is_in_comment)
 {
     const char *at = skip_spaces(line);
     if (!path_is_c_like(path))
-        return *at == '#' ? g_strdup("") : g_strchomp(g_strdup(line));
+        return is_hash_comment(at) ? g_strdup("") : g_strchomp(g_strdup(line));
 
     GString *code = g_string_new(NULL);
     while (*at && (*is_in_comment || !g_str_has_prefix(at, "//"))) {
