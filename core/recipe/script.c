@@ -4,7 +4,9 @@
 #include <string.h>
 
 /* Whatever expands to other things at other times is left out: patterns, commands, arithmetic. */
-#define VARIABLE "\\$(?:[A-Za-z]\\w*+|\\{[A-Za-z]\\w*+\\})"
+#define NAMED "\\$(?:[A-Za-z]\\w*+|\\{[A-Za-z]\\w*+\\})"
+#define TEXT "(?:[\\w./=+,:@% -]|" NAMED ")"
+#define VARIABLE "(?:" NAMED "|\\$\\{[A-Za-z]\\w*+:[-+](?:" TEXT "|\"" TEXT "*+\")*+\\})"
 #define WORD "(?:>&\\d|[\\w./=+,:@%>-]|" VARIABLE "|'[^']*+'|\"(?:[^\"\\\\`$]|" VARIABLE ")*+\")++"
 #define BLANK "(?:[ \\t]|\\\\\\n)"
 #define NOTHING "(?:\\s|\\\\\\n|#[^\\n]*+)*+"

@@ -15,6 +15,7 @@ TEST(plain_commands_are_split_off)
                   "CFLAGS='-O2 -g' ./configure ¦ make -j\"$TARE_JOBS\"");
     assert_stages("# why\na \\\n  b >log 2>&1\n\nc; d | e\n", "a \\\n  b >log 2>&1¦c¦ d | e\n");
     assert_stages("a 'x && y' && b", "a 'x && y' ¦ b");
+    assert_stages("a \"${B:-c}\" ${D:+-E=\"f $D\"} && g", "a \"${B:-c}\" ${D:+-E=\"f $D\"} ¦ g");
     assert_stages("a;b;c;d;e;f", "a¦b¦c¦d¦e;f");
 }
 
@@ -46,6 +47,8 @@ TEST(all_else_stays_whole)
         "A=$(date) && make",
         "a \"`b`\" && c",
         "a ${B:=1} && c",
+        "a ${B:-${C:=1}} && d",
+        "a ${B:-$(c)} && d",
         "cd a* && b && c",
         "f() { a; }\nf",
         "if a; then b; fi",
