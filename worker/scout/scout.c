@@ -1,5 +1,6 @@
 #include "worker/scout/scout.h"
 
+#include "worker/scout/goals.h"
 #include "worker/scout/site.h"
 #include "worker/source/paths.h"
 #include "worker/source/submodules.h"
@@ -7,6 +8,11 @@
 #include <string.h>
 
 #define MAX_TRIED 50
+
+/* A shell and a C program take about 250,000 instructions to start; C++ takes 2 million more. */
+#define IDLE_INSTRUCTIONS 400000
+#define FEW_INSTRUCTIONS 5000000
+#define FEW_NANOSECONDS 100000000
 
 typedef struct {
     const char *name;
@@ -89,6 +95,20 @@ static bool runs(Site *site, const char *line)
     return site_run(site, BRIEFLY, line) || site->timed_out;
 }
 
+/* A program that lacks its arguments may succeed with nothing done, and then no patch moves it. */
+static void check_work(Site *site, Candidate *candidate)
+{
+    guint64 count = site->cpu_time < FEW_NANOSECONDS ? site_count(site, candidate->run) : 0;
+    if (count == 0 || count >= FEW_INSTRUCTIONS)
+        return;
+
+    candidate->is_off = count < IDLE_INSTRUCTIONS;
+    candidate->remark =
+        g_strdup(candidate->is_off
+                     ? "This only starts and ends. Give it arguments or an input to work on."
+                     : "This does so little that its start may hide a change. Give it more work.");
+}
+
 static void try_benchmark(Site *site, Candidate *candidate)
 {
     bool does_run = runs(site, candidate->run);
@@ -104,14 +124,18 @@ static void try_benchmark(Site *site, Candidate *candidate)
                                             site->failure, last ? ": " : "", last ? last + 1 : "");
     } else if (site->failure && !candidate->harness) {
         candidate->remark = g_strdup("This runs for long. Less work is as exact, and quicker.");
+    } else if (does_run && !candidate->harness) {
+        check_work(site, candidate);
     }
 }
 
-static bool try_draft(const Scout *scout, Site *site, const Draft *draft)
+static bool try_draft(const Scout *scout, Site *site, Draft *draft)
 {
     g_autofree char *fetch = draft_join(draft->fetch), *build = draft_join(draft->build);
     scout->request->progress("trying the build");
-    if (!site_run(site, ONLINE, fetch) || !site_run(site, OFFLINE, build))
+    if (!site_run(site, ONLINE, fetch))
+        return false;
+    if (!site_run(site, OFFLINE, build) && !goals_drop_broken(site, draft))
         return false;
 
     scout->request->progress("trying the benchmarks");
