@@ -96,6 +96,23 @@ def test_a_harness_without_cases_is_inconclusive(repository):
     assert report["verdict"] == "inconclusive" and "no cases" in report["reason"]
 
 
+WORKER = """#include <poll.h>
+#include <pthread.h>
+#include <time.h>
+#include <unistd.h>
+_Atomic int has_begun, is_over, total;
+void *work(void *nothing)
+{
+    for (has_begun = 1; !is_over;)
+        for (int i = 0; i < 10; i++) total++;
+    return nothing;
+}
+pthread_t thread;
+void start(void) { for (pthread_create(&thread, 0, work, 0); !has_begun;) usleep(1000); }
+void stop(void) { is_over = 1, pthread_join(thread, 0); }
+"""
+
+
 def test_a_plain_command_that_fills_a_time_budget_is_incomparable(repository):
     source = "#include <time.h>" + SPIN + "int main(void) { while (clock() < 30000) spin(1000); }"
     files = {"main.c": source, **recipe(build="cc -O2 -o main main.c")}
@@ -103,6 +120,27 @@ def test_a_plain_command_that_fills_a_time_budget_is_incomparable(repository):
 
     assert (report["verdict"], row(report)["status"]) == ("inconclusive", "incomparable")
     assert "name its harness" in row(report)["reason"]
+
+
+@pytest.mark.without_llvm
+@pytest.mark.parametrize("wait", ["usleep(60000)", "poll(0, 0, 60)"])
+def test_so_is_one_that_works_while_another_thread_waits(repository, wait):
+    source = WORKER + f"int main(void) {{ start(), {wait}, stop(); }}"
+    files = {"main.c": source, **recipe(build="cc -O2 -pthread -o main main.c")}
+    report = weigh(repository, files, "i < 10", "i < 20")
+
+    assert (report["verdict"], row(report)["status"]) == ("inconclusive", "incomparable")
+
+
+@pytest.mark.without_llvm
+def test_one_that_shows_its_progress_by_the_clock_is_compared(repository):
+    source = "#include <time.h>" + SPIN + """int main(void)
+{
+    for (long i = 0, shown = 0; i < 1000; i++, spin(10000))
+        if (clock() > shown + 5000) spin(100000), shown = clock();
+}"""
+    files = {"main.c": source, **recipe(build="cc -O2 -o main main.c")}
+    assert weigh(repository, files, "i < 1000", "i < 1200")["verdict"] == "regressed"
 
 
 def test_go(repository):

@@ -118,3 +118,10 @@ def test_a_faster_clock_makes_timers_fire_sooner(tmp_path):
     run, *_ = directly(tmp_path, "--clock-rate", 10000, "--", *command)
 
     assert 1000 <= int(run.output) < 1010
+
+
+def test_a_faster_clock_shortens_waits(tmp_path):
+    command = ["perl", "-e", "sleep 1000; select undef, undef, undef, 1000; print time - $^T"]
+    run, *_ = directly(tmp_path, "--clock-rate", 10000, "--", *command)
+
+    assert 2000 <= int(run.output) < 2010

@@ -2,7 +2,6 @@
 
 #include "worker/steps/ask.h"
 
-#include <math.h>
 #include <string.h>
 
 /* A program that fills a time budget does a quarter of the work when the clock runs this fast. */
@@ -42,9 +41,9 @@ bool check_clock(Match *match, const Series *series, GError **error)
                        &problem, error))
         return false;
 
+    /* More work, as in polling or showing progress, hides no change. */
     double luck = 0, usual = series_mean(series, match->name, &luck);
-    if (hurried.run &&
-        fabs((double)hurried.instructions - usual) > CLOCK_TOLERANCE * usual + 5 * luck)
+    if (hurried.run && usual - (double)hurried.instructions > CLOCK_TOLERANCE * usual + 5 * luck)
         match_set_incomparable(match, FILLS_A_TIME_BUDGET);
     return true;
 }

@@ -61,6 +61,7 @@ void clock_advance_to(u64 elapsed)
 
 void clock_end_wait(u64 elapsed)
 {
+    world->summary.has_read_clock = true;
     raise_to(&world->waited_until, elapsed);
     clock_advance_to(elapsed);
 }
@@ -148,6 +149,11 @@ u64 clock_real(int clock)
     struct timespec time = { 0 };
     sys(SYS_clock_gettime, clock, &time);
     return from_timespec(time);
+}
+
+u64 clock_real_time_for(u64 time, u64 least)
+{
+    return time ? MAX(time / world->settings.clock_rate, least) : 0;
 }
 
 long on_clock_gettime(Thread *thread, Call *call)

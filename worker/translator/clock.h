@@ -39,6 +39,9 @@ u64 clock_uptime(void);
 
 u64 clock_real(int clock);
 
+/* How long a timer or a wait really takes. A faster clock shortens it, down to `least`. */
+u64 clock_real_time_for(u64 time, u64 least);
+
 /* For a struct rusage. */
 long clock_give_usage(u64 address, u64 cpu_time);
 

@@ -23,7 +23,7 @@ typedef struct {
     _Atomic uint32_t processes_started, processes_ended; /* They differ if a count is missing. */
     _Atomic uint32_t processes_failed, processes_crashed;
     _Atomic uint32_t is_threaded;
-    _Atomic uint32_t has_read_clock;
+    _Atomic uint32_t has_read_clock; /* Or set a timer, or waited until a time-out. */
     _Atomic uint32_t is_refused;
     char refusal[256];
     Trail trail;

@@ -24,7 +24,7 @@ static Lock timers_lock;
 
 static u64 real_time_for(u64 time)
 {
-    return time ? MAX(time / world->settings.clock_rate, 1000) : 0;
+    return clock_real_time_for(time, 1000);
 }
 
 static void note_firings(void)

@@ -3,6 +3,9 @@
  * They really wait. One that runs out moves the pinned clock on by exactly its time-out, and one
  * that is woken moves it not at all, so neither depends on how busy the machine is. While another
  * thread works, the clock is that one's to move, and a wait goes on until it has.
+ *
+ * A faster clock shortens them, so that a program which works while another thread or process
+ * sleeps is seen to depend on the clock.
  */
 #include "worker/translator/clock.h"
 
@@ -105,13 +108,15 @@ static long wait_for(Thread *thread, Call *call, Wait wait)
     u64 duration = wait.is_deadline ? clock_time_until(timeout) : timeout;
     u64 real_start = clock_real(wait.real_clock);
 
-    long result = wait_really(thread, call, &wait, duration);
+    u64 least = wait.unit == MILLISECONDS ? BILLION / 1000 : 1;
+    long result = wait_really(thread, call, &wait, clock_real_time_for(duration, least));
     if (result == wait.ran_out && start != NO_TIME)
         result = wait_overtime(thread, call, &wait, start + duration);
 
     u64 waited = result == wait.ran_out ? duration : 0;
     if (result == -EINTR)
-        waited = MIN(duration, clock_real(wait.real_clock) - real_start);
+        waited =
+            MIN(duration, (clock_real(wait.real_clock) - real_start) * world->settings.clock_rate);
     if (waited)
         clock_end_wait((start == NO_TIME ? clock_elapsed() : start) + waited);
 
