@@ -2,6 +2,7 @@
 
 import os
 import signal
+import struct
 import subprocess
 
 import pytest
@@ -12,6 +13,7 @@ from tests.translator.runs import BARE, FIXED, HERE, build, natively, needs_tran
 pytestmark = [needs_translator, pytest.mark.xdist_group("translator programs")]
 
 HOSTED = HERE / "hosted"
+PT_LOAD, PF_READ_WRITE = 1, 6
 LINKINGS = {"pie": ["-pie"], "fixed": ["-no-pie"], "static": FIXED, "static-pie": ["-static-pie"]}
 
 
@@ -85,6 +87,35 @@ def test_scripts_and_their_interpreters(tmp_path):
     assert_behaves("./outer", "three", cwd=tmp_path)
     assert_behaves("sh", "-c", "./outer 3; ./bare; ./missing; echo $?", cwd=tmp_path)
     assert translated("./bare", cwd=tmp_path).output == b"no first line\n"
+
+
+def test_an_interpreter_whose_name_is_cut_short_is_not_run(tmp_path):
+    cut = "./" + "a" * 251
+    (tmp_path / cut).symlink_to("/bin/echo")
+    for name, rest in {"whole": "\n", "spaced": " one\n", "longer": "a\n"}.items():
+        (tmp_path / name).write_text(f"#!{cut}{rest}echo by the shell\n")
+        (tmp_path / name).chmod(0o755)
+
+    run = assert_behaves("sh", "-c", "./whole; ./spaced; ./longer", cwd=tmp_path)
+    assert run.output == b"./whole\n./spaced\nby the shell\n"
+
+
+@pytest.mark.parametrize("field, added", [
+    pytest.param(8, 1 << 30, id="past the file's end"),
+    pytest.param(8, 8, id="askew in its page"),
+    pytest.param(32, 1 << 20, id="larger in the file than in memory"),
+    pytest.param(40, (1 << 64) - (1 << 20), id="around the end of the addresses"),
+])
+def test_a_segment_that_the_kernel_would_not_map_is_refused(field, added, folder, tmp_path):
+    content = bytearray((folder / "behaves").read_bytes())
+    place = content.index(struct.pack("<II", PT_LOAD, PF_READ_WRITE), 64) + field
+    struct.pack_into("<Q", content, place, struct.unpack_from("<Q", content, place)[0] + added)
+    damaged = tmp_path / "damaged"
+    damaged.write_bytes(content)
+    damaged.chmod(0o755)
+
+    run = translated(damaged)
+    assert run.instructions == 0 and "could not map the program" in run.errors
 
 
 def test_a_command_that_cannot_start(tmp_path):

@@ -3,6 +3,8 @@
 
 #include <sys/mman.h>
 
+#define ADDRESS_LIMIT (128 * TB)
+
 static bool read_at(int file, void *to, u64 size, u64 offset)
 {
     return sys(SYS_pread64, file, to, size, offset) == (long)size;
@@ -64,6 +66,25 @@ bool elf_read_interpreter(const ElfFile *elf, char path[PATH_SIZE])
                         !path[segment->p_filesz - 1]);
 }
 
+/* The kernel kills a process that has any other. */
+static bool is_sound(const Elf64_Phdr *segment)
+{
+    return segment->p_filesz <= segment->p_memsz && segment->p_vaddr < ADDRESS_LIMIT &&
+           segment->p_memsz < ADDRESS_LIMIT - segment->p_vaddr &&
+           (!segment->p_filesz || (segment->p_vaddr - segment->p_offset) % PAGE == 0);
+}
+
+/* Zeroes the rest of a segment's last page, which faults if the file ends before that page. */
+static bool clear_tail(const ElfFile *elf, const Elf64_Phdr *segment, u64 start, u64 end)
+{
+    u64 page = ALIGN_DOWN(segment->p_offset + segment->p_filesz, PAGE);
+    if (start < end && !read_at(elf->file, &(char){ 0 }, 1, page))
+        return false;
+
+    memset((void *)start, 0, end - start);
+    return true;
+}
+
 static bool map_segment(const ElfFile *elf, const Elf64_Phdr *segment, u64 bias, Mapper *map)
 {
     int flags = MAP_PRIVATE | MAP_FIXED | MAP_DENYWRITE;
@@ -80,8 +101,9 @@ static bool map_segment(const ElfFile *elf, const Elf64_Phdr *segment, u64 bias,
         u64 offset = ALIGN_DOWN(segment->p_offset, PAGE);
         if (is_error(map(start, zeros - start, protection, flags, elf->file, offset)))
             return false;
-        if (segment->p_memsz > segment->p_filesz && protection & PROT_WRITE)
-            memset((void *)data_end, 0, zeros - data_end);
+        if (segment->p_memsz > segment->p_filesz && protection & PROT_WRITE &&
+            !clear_tail(elf, segment, data_end, zeros))
+            return false;
     }
     return end <= zeros ||
            !is_error(map(zeros, end - zeros, protection, flags | MAP_ANONYMOUS, -1, 0));
@@ -90,7 +112,9 @@ static bool map_segment(const ElfFile *elf, const Elf64_Phdr *segment, u64 bias,
 bool elf_map(const ElfFile *elf, u64 bias, Mapper *map)
 {
     for (int i = 0; i < elf->header.e_phnum; i++) {
-        if (elf->segments[i].p_type == PT_LOAD && !map_segment(elf, &elf->segments[i], bias, map))
+        const Elf64_Phdr *segment = &elf->segments[i];
+        if (segment->p_type == PT_LOAD &&
+            !(is_sound(segment) && map_segment(elf, segment, bias, map)))
             return false;
     }
     return true;

@@ -51,6 +51,28 @@ static char *skip_blanks(char *text)
     return text;
 }
 
+static bool ends_word(char character)
+{
+    return is_blank(character) || character == '\n' || !character;
+}
+
+static char *skip_word(char *text)
+{
+    while (!ends_word(*text))
+        text++;
+    return text;
+}
+
+/* Whether it is a script. It is none if its interpreter's name does not fit in the line. */
+static bool read_script_line(int file, char line[SCRIPT_LINE_SIZE])
+{
+    sys(SYS_pread64, file, line, SCRIPT_LINE_SIZE, 0);
+
+    char *last = &line[SCRIPT_LINE_SIZE - 1], next = *last;
+    *last = '\0';
+    return after_prefix(line, "#!") && (ends_word(next) || skip_word(skip_blanks(line + 2)) < last);
+}
+
 /* Puts the interpreter and its one argument before the script's path. Returns the interpreter. */
 static const char *add_interpreter(Executable *executable, char *line, const char *script)
 {
@@ -59,9 +81,7 @@ static const char *add_interpreter(Executable *executable, char *line, const cha
         end--;
     *end = '\0';
 
-    char *interpreter = skip_blanks(line + 2), *gap = interpreter;
-    while (*gap && !is_blank(*gap))
-        gap++;
+    char *interpreter = skip_blanks(line + 2), *gap = skip_word(interpreter);
 
     *executable->arguments = script;
     if (*gap)
@@ -80,16 +100,16 @@ long executable_open(Executable *executable, const char *path)
             return file;
 
         char line[SCRIPT_LINE_SIZE] = "";
-        sys(SYS_pread64, file, line, sizeof line - 1, 0);
+        bool is_script = read_script_line((int)file, line);
 
-        long result = after_prefix(line, "#!") ? -ELOOP : check_elf((int)file);
+        long result = is_script ? -ELOOP : check_elf((int)file);
         if (result == 0) {
             executable->file = (int)file;
             return 0;
         }
 
         sys(SYS_close, file);
-        if (!after_prefix(line, "#!") || depth == MAX_SCRIPTS)
+        if (!is_script || depth == MAX_SCRIPTS)
             return result;
 
         shown = path =
