@@ -79,7 +79,7 @@ static void read_actions_push(CiJob *job, const json_t *event)
     g_autofree char *branch = find("^refs/heads/(.+)", variable("GITHUB_REF"));
     const json_t *repository = json_object_get(event, "repository");
     const char *usual = json_get_text(repository, "default_branch");
-    job->pushed_at = json_get_integer(repository, "pushed_at") * G_USEC_PER_SEC;
+    job->pushed_at = moment_of_seconds(json_get_integer(repository, "pushed_at"));
     set_push(job, branch, g_strcmp0(branch, usual) == 0, json_get_text(event, "before"),
              variable("GITHUB_SHA"));
 }

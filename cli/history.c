@@ -80,7 +80,7 @@ static void dress_point(json_t *point, const json_t *history)
                        json_object_get(point, "environment")))
             json_set_text(point, "change", describe_change(change, unit));
 
-    g_autofree char *time = moment_format(json_get_integer(point, "time") * G_USEC_PER_SEC);
+    g_autofree char *time = moment_format(moment_of_seconds(json_get_integer(point, "time")));
     json_set_text(point, "date", g_strndup(time, strlen("2000-01-01")));
     json_set_text(point, "commit", g_strndup(json_get_text(point, "commit"), 12));
     json_set_text(point, "value", units_format(json_get_number(point, "value"), unit));

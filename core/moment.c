@@ -18,6 +18,13 @@ gint64 moment_parse(const char *text)
     return CLAMP(moment, 1, LAST_MOMENT);
 }
 
+gint64 moment_of_seconds(gint64 seconds)
+{
+    if (seconds == 0)
+        return 0;
+    return seconds < 0 ? 1 : MIN(seconds, LAST_MOMENT / G_USEC_PER_SEC) * G_USEC_PER_SEC;
+}
+
 void time_format(gint64 microseconds, char text[TIME_SIZE])
 {
     struct tm parts;

@@ -9,6 +9,9 @@
  * One before 1970 or after 9999 becomes the nearest that time_format can write. */
 gint64 moment_parse(const char *text);
 
+/* The same for seconds since 1970, where 0 stands for no time. */
+gint64 moment_of_seconds(gint64 seconds);
+
 /* In UTC, to the millisecond. Of one width, so that times sort as text. */
 void time_format(gint64 microseconds, char text[TIME_SIZE]);
 char *moment_format(gint64 microseconds);

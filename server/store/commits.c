@@ -94,7 +94,7 @@ json_t *store_read_commit(Transaction *transaction, gint64 id)
     if (!commit)
         return NULL;
 
-    g_autofree char *text = moment_format(json_get_integer(commit, "time") * G_USEC_PER_SEC);
+    g_autofree char *text = moment_format(moment_of_seconds(json_get_integer(commit, "time")));
     json_object_set_new(commit, "time", json_text(text));
 
     g_autoptr(GPtrArray) snapshots =

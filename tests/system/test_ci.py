@@ -137,6 +137,16 @@ def test_jobs_count_in_the_order_of_their_pushes(variables_of, tmp_path):
     assert [review_of(day) for day in (2, 1, 3, 3)] == ["12", "12@" + "1" * 12, "12", "12"]
 
 
+def test_a_push_at_a_time_that_no_calendar_has_counts_as_the_nearest(variables_of, tmp_path):
+    def review_of(digit, time):
+        event = {"repository": {"default_branch": "main", "pushed_at": time}}
+        job = {**PUSH, "GITHUB_REF": "refs/heads/topic", "GITHUB_SHA": digit * 40, "event": event}
+        return submit(variables_of(job), tmp_path)[0]
+
+    assert review_of("1", 1700000000) == review_of("2", 2**63 - 1) == "branch/topic"
+    assert review_of("3", -2**63) == "branch/topic@" + "3" * 12
+
+
 def test_jenkins_jobs_count_in_the_order_of_their_commits(variables_of, repository):
     commits = []
     for year in 2020, 2021:
