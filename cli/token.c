@@ -6,6 +6,7 @@
 #include "cli/cli.h"
 
 #include "cli/listing.h"
+#include "core/amount.h"
 #include "core/moment.h"
 #include "server/api/tokens.h"
 #include "server/data.h"
@@ -13,6 +14,7 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 #define WHERE                                                                              \
@@ -110,11 +112,12 @@ static bool write_order(Errand *errand, GError **error)
     if (!errand->expires)
         return true;
 
-    char *unit;
-    double amount = (double)g_ascii_strtoull(errand->expires, &unit, 10);
-    if (g_str_equal(unit, "d") || g_str_equal(unit, "h"))
-        json_object_set_new(errand->order, "expires_in_days",
-                            json_real(*unit == 'd' ? amount : amount / 24));
+    /* A number alone could be either. */
+    static const AmountScale in_hours = { "hd", { 1, 24 }, NULL };
+    guint64 hours;
+    if (strpbrk(errand->expires, in_hours.suffixes) &&
+        amount_parse(errand->expires, &in_hours, &hours))
+        json_object_set_new(errand->order, "expires_in_days", json_real((double)hours / 24));
     else if (moment_parse(errand->expires))
         json_object_set_new(errand->order, "expires_at", json_string(errand->expires));
     else

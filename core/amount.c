@@ -17,5 +17,6 @@ bool amount_parse(const char *text, const AmountScale *scale, guint64 *amount)
 
     const char *suffix = strchr(scale->suffixes, g_ascii_tolower(*rest));
     return suffix && !rest[1] &&
-           g_uint64_checked_mul(amount, *amount, scale->factors[suffix - scale->suffixes]);
+           g_uint64_checked_mul(amount, *amount, scale->factors[suffix - scale->suffixes]) &&
+           *amount <= G_MAXINT64;
 }

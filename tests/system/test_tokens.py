@@ -116,8 +116,9 @@ def test_the_command_line_works_through_the_api_and_on_the_database(server):
         assert run("token", "revoke", newest["id"]).returncode == 0
         bot.call("GET", "/projects").problem(401)
 
-    unclear = server.tare("token", "create", "--role", "reader", "--expires", "30")
-    assert unclear.returncode == 2 and "90d" in unclear.stderr
+    for life in ("30", "d", "-18446744073709551615d"):
+        unclear = server.tare("token", "create", "--role", "reader", f"--expires={life}")
+        assert unclear.returncode == 2 and "90d" in unclear.stderr
 
 
 def test_the_link_signs_one_browser_in(server):

@@ -1,5 +1,6 @@
 #include "tests/unit/unit.h"
 
+#include "core/amount.h"
 #include "core/moment.h"
 #include "core/text.h"
 
@@ -38,7 +39,16 @@ TEST(the_first_and_last_times_still_sort_as_text)
     assert_true(moment_parse("1970-01-01"));
 }
 
-RUN_TESTS(cmocka_unit_test(the_first_and_last_times_still_sort_as_text),
+TEST(an_amount_fits_a_signed_number_whatever_its_suffix)
+{
+    guint64 amount;
+    assert_true(amount_parse("8388607T", &in_bytes, &amount));
+    assert_int_equal(amount, 8388607ULL << 40);
+    assert_false(amount_parse("8388608T", &in_bytes, &amount));
+}
+
+RUN_TESTS(cmocka_unit_test(an_amount_fits_a_signed_number_whatever_its_suffix),
+          cmocka_unit_test(the_first_and_last_times_still_sort_as_text),
           cmocka_unit_test(escape_sequences_and_controls_are_dropped),
           cmocka_unit_test(bad_bytes_are_replaced),
           cmocka_unit_test(nothing_is_left_that_yaml_or_xml_takes_amiss),
