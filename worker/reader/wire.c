@@ -130,9 +130,19 @@ json_t *wire_pack_text(const char *text)
     return json_text(escaped);
 }
 
+/* GLib would warn of that, and so let a reader write in the worker's log. */
+static bool ends_within_escape(const char *text)
+{
+    bool is_within = false;
+    for (; *text; text++)
+        is_within = !is_within && *text == '\\';
+    return is_within;
+}
+
 char *wire_unpack_text(const json_t *text)
 {
-    return json_is_string(text) ? g_strcompress(json_string_value(text)) : NULL;
+    const char *escaped = json_string_value(text);
+    return escaped && !ends_within_escape(escaped) ? g_strcompress(escaped) : NULL;
 }
 
 json_t *wire_pack_texts(const char *const *texts)
@@ -146,8 +156,8 @@ json_t *wire_pack_texts(const char *const *texts)
 GStrv wire_unpack_texts(const json_t *texts)
 {
     GStrv list = g_new0(char *, json_array_size(texts) + 1);
-    for (size_t i = 0; json_is_string(json_array_get(texts, i)); i++)
-        list[i] = wire_unpack_text(json_array_get(texts, i));
+    for (size_t i = 0; (list[i] = wire_unpack_text(json_array_get(texts, i))); i++)
+        continue;
     return list;
 }
 

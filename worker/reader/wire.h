@@ -27,7 +27,7 @@ bool wire_receive(const Wire *wire, Message *message, GError **error);
 
 void message_clear(Message *message);
 
-/* A path may be any bytes, so it travels in C's escapes. What is no string comes back as NULL. */
+/* A path may be any bytes, so it travels in C's escapes. What is malformed comes back as NULL. */
 json_t *wire_pack_text(const char *text);
 char *wire_unpack_text(const json_t *text);
 
