@@ -23,7 +23,8 @@ def fuzz(target: str, seconds: int) -> bool:
                f"-exact_artifact_path={FOLDER / target}.failed", str(corpus)]
     with log.open("w") as output:
         done = subprocess.run(command + ([str(samples)] if samples.is_dir() else []),
-                              env={**os.environ, **VARIABLES, "FUZZ": target}, stderr=output)
+                              env={**os.environ, **VARIABLES, "FUZZ": target},
+                              stdout=subprocess.DEVNULL, stderr=output)
 
     tries = log.read_text(errors="replace").partition("number_of_executed_units:")[2].split()[:1]
     outcome = f"FAILED, see {log}" if done.returncode else "ok"

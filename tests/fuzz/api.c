@@ -1,37 +1,57 @@
-/* api.c - the target for the routes' handlers. Each part is an administrator's request to a new
- * database, under a key such as "GET /api/v1/projects?limit=2". No thread follows them up. */
+/* api.c - the target for the routes' handlers. Each part is an administrator's request to a
+ * database that starts empty, under a key such as "GET /api/v1/projects?limit=2". No thread follows
+ * them up. */
+#include "tests/fuzz/network.h"
 #include "tests/fuzz/targets.h"
 
 #include "server/http/dispatch.h"
 #include "server/http/meter.h"
 #include "server/http/throttle.h"
+#include "server/store/sqlite.h"
 #include "worker/disk/files.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-static char *authorization;
+/* In memory, since each write waits for the disk. */
+static char folder[] = "/dev/shm/tare-fuzz-XXXXXX";
 
-static bool add_token(Transaction *transaction, void *unused G_GNUC_UNUSED,
-                      GError **error G_GNUC_UNUSED)
+static const char *authorization;
+
+static void remove_folder(void)
 {
+    files_remove(folder);
+}
+
+/* Leaves the database with nothing but a token. The tables that refer to others go first. */
+static bool start_afresh(Transaction *transaction, void *unused G_GNUC_UNUSED,
+                         GError **error G_GNUC_UNUSED)
+{
+    static char *deletions;
+    if (!deletions)
+        deletions =
+            query_text(transaction, SQL("SELECT group_concat('DELETE FROM ' || name, ';') FROM"
+                                        " (SELECT name FROM sqlite_schema WHERE type = 'table'"
+                                        " ORDER BY rowid DESC)"));
+    sqlite3 *handle = ((Sqlite *)transaction->connection)->handle;
+    expect(sqlite3_exec(handle, deletions, NULL, NULL, NULL) == SQLITE_OK);
+
     const char *secret = kept(store_add_token(transaction, &(Token){ 0, ROLE_ADMIN, 0 }, NULL, 0));
-    authorization = g_strconcat("Bearer ", secret, NULL);
+    authorization = kept(g_strconcat("Bearer ", secret, NULL));
     return true;
 }
 
-/* The migrations run only once. */
-static Database *open_new_database(const char *path)
+/* All tries share one, since preparing its statements takes longer than running them. */
+static Database *empty_database(void)
 {
-    static char *bytes;
-    static size_t size;
-
-    if (!bytes) {
-        Database *first = database_open(path, NULL);
-        expect(database_transact(first, TO_WRITE, add_token, NULL, NULL));
-        database_free(first);
-        expect(g_file_get_contents(path, &bytes, &size, NULL));
+    static Database *database;
+    if (!database) {
+        expect(g_mkdtemp(folder) && atexit(remove_folder) == 0);
+        database = database_open(kept(g_build_filename(folder, "tare.db", NULL)), NULL);
     }
-    return files_replace(path, bytes, size) ? database_open(path, NULL) : NULL;
+
+    expect(database && database_transact(database, TO_WRITE, start_afresh, NULL, NULL));
+    return database;
 }
 
 static const char *find_header(void *body, const char *name)
@@ -77,12 +97,8 @@ static void ask(const Service *service, char *body)
 
 void try_api(Given given)
 {
-    /* In memory, since each write waits for the disk. */
-    char folder[] = "/dev/shm/tare-fuzz-XXXXXX";
-    expect(g_mkdtemp(folder));
-
     Service service = {
-        .database = open_new_database(kept(g_build_filename(folder, "tare.db", NULL))),
+        .database = empty_database(),
         .vault = vault_new("the key"),
         .meter = (Meter *)kept((char *)meter_new()),
         .throttle = (Throttle *)kept((char *)throttle_new(0)),
@@ -95,6 +111,4 @@ void try_api(Given given)
         ask(&service, *part);
 
     vault_free(service.vault);
-    database_free(service.database);
-    files_remove(folder);
 }

@@ -38,6 +38,12 @@ void fuzz_mutate(GString *input, const GString *other, GRand *random);
 const char *answer_to(const char *question);
 const char *kept(char *text);
 
+/* A file in memory, which the caller closes. */
+int file_of(const void *bytes, size_t size);
+
+/* The input from where an ELF file starts in it; empty if none does. */
+Given elf_file_in(Given given);
+
 /* Puts stand_in_NAME in the place of a function that would run a program or use the network. */
 #define STAND_IN(name) __typeof__(name) stand_in_##name __asm__("__wrap_" #name)
 

@@ -3,8 +3,11 @@
 
 #include "core/text.h"
 
+#include <elf.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 static const char *input;
 static GPtrArray *kept_texts;
@@ -12,6 +15,7 @@ static GPtrArray *kept_texts;
 const FuzzTarget *fuzz_find(const char *name)
 {
     g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL);
+    g_log_set_fatal_mask("GLib", G_LOG_LEVEL_WARNING);
     json_object_seed(1);
 
     for (const FuzzTarget *target = fuzz_targets; target->name; target++)
@@ -52,6 +56,20 @@ const char *answer_to(const char *question)
         return kept(end > key_end ? g_strndup(key_end + 1, end - key_end - 1) : g_strdup(""));
     }
     return NULL;
+}
+
+int file_of(const void *bytes, size_t size)
+{
+    int file = memfd_create("part", MFD_CLOEXEC);
+    expect(pwrite(file, bytes, size, 0) == (ssize_t)size);
+    return file;
+}
+
+Given elf_file_in(Given given)
+{
+    const char *end = given.text + given.size;
+    const char *start = memmem(given.text, given.size, ELFMAG, SELFMAG);
+    return start ? (Given){ start, end - start, NULL } : (Given){ end, 0, NULL };
 }
 
 void give_up(const char *place, const char *truth, const char *text)

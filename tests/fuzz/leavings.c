@@ -9,15 +9,14 @@
 #include "worker/translator/results.h"
 
 #include <string.h>
-#include <sys/mman.h>
 
 /* The files in ANSWERING_FOLDER that are not text, where a target has them. */
 static Given profile;
 
 static GMappedFile *map_bytes(const void *bytes, size_t size, size_t file_size)
 {
-    g_auto(Descriptor) file = memfd_create("part", MFD_CLOEXEC);
-    expect(write(file, bytes, size) == (ssize_t)size && ftruncate(file, file_size) == 0);
+    g_auto(Descriptor) file = file_of(bytes, size);
+    expect(ftruncate(file, file_size) == 0);
     return g_mapped_file_new_from_fd(file, FALSE, NULL);
 }
 
@@ -93,8 +92,9 @@ void try_trail(Given given)
     g_autoptr(Looks) looks = looks_new();
     looks_add_trail(looks, trail);
 
-    g_autofree char *file = NULL;
-    g_auto(Descriptor) descriptor = g_file_open_tmp(NULL, &file, NULL);
+    /* In memory, since a save that replaces a file waits for the disk. */
+    char file[] = "/dev/shm/tare-fuzz-XXXXXX";
+    g_auto(Descriptor) descriptor = g_mkstemp(file);
     g_autoptr(Looks) again = looks_save(looks, file) ? looks_load(file) : NULL;
     g_autoptr(Looks) raw = files_replace(file, given.text, given.size) ? looks_load(file) : NULL;
     unlink(file);

@@ -1,5 +1,4 @@
-/* mutate.c - small random changes to an input: to its bytes, its lines, or the values of its JSON.
- */
+/* mutate.c - small random changes to an input: to its bytes, lines, numbers or JSON values. */
 #include "tests/fuzz/fuzz.h"
 
 #include <string.h>
@@ -198,9 +197,26 @@ static void change_text(GString *input, size_t at, const GString *other, GRand *
     }
 }
 
+/* Nothing moves, since an ELF file's parts find each other by their offsets. */
+static void change_number(GString *input, size_t at, GRand *random)
+{
+    size_t width = 1 << below(random, 4);
+    at -= at % width;
+    width = MIN(width, input->len - at);
+
+    guint64 old = 0;
+    memcpy(&old, input->str + at, width);
+    const guint64 numbers[] = {
+        0, -1, old + 1, old - 1, old + 4096, old ^ 1ULL << below(random, 8 * width), input->len,
+    };
+    memcpy(input->str + at, &PICK(numbers), width);
+}
+
 void fuzz_mutate(GString *input, const GString *other, GRand *random)
 {
     size_t at = below(random, input->len);
-    if (below(random, 5) == 0 || !change_json(input, at, random))
+    if (elf_file_in((Given){ input->str, input->len, NULL }).size > 0)
+        change_number(input, at, random);
+    else if (below(random, 5) == 0 || !change_json(input, at, random))
         change_text(input, at, other, random);
 }

@@ -1,7 +1,9 @@
 /* network.c - targets for what clients and review systems send. Nothing here opens a socket. */
+#include "tests/fuzz/network.h"
 #include "tests/fuzz/targets.h"
 
 #include "server/api/paging.h"
+#include "server/http/caller.h"
 #include "server/http/cookie.h"
 #include "server/http/representation.h"
 #include "server/http/routes.h"
@@ -69,6 +71,18 @@ static void try_headers(Request *request)
     reply_free(reply);
 }
 
+/* What a client wrote before the proxy's own entry counts for nothing. */
+static void try_forwarded(const char *header)
+{
+    struct sockaddr_in proxy = { AF_INET, .sin_addr = { htonl(INADDR_LOOPBACK) } };
+    Request request = { .peer = (struct sockaddr *)&proxy, .forwarded_for = header };
+    Caller caller = caller_of(&request);
+
+    request.forwarded_for = kept(g_strconcat("192.0.2.1,", header, NULL));
+    Caller again = caller_of(&request);
+    expect_of(header, !caller.is_local && IN6_ARE_ADDR_EQUAL(&caller.network, &again.network));
+}
+
 void try_request(Given given G_GNUC_UNUSED)
 {
     g_autoptr(GError) error = NULL;
@@ -84,6 +98,7 @@ void try_request(Given given G_GNUC_UNUSED)
         try_headers(&request);
     }
     request_clear(&request);
+    try_forwarded(answer_or_nothing("X-Forwarded-For"));
 }
 
 /* A key goes into the paths of calls that carry the token. */

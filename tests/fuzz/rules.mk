@@ -1,6 +1,7 @@
 # The same targets in two programs: `seeded` for `make test`, and `guided`, with libFuzzer.
 FUZZ_HARNESS := $(filter-out %/seeded.c %/guided.c,$(wildcard tests/fuzz/*.c)) \
-                worker/sandbox/vet/directives.c
+                worker/sandbox/vet/directives.c worker/trail/resolve.c \
+                $(patsubst %,cli/%.c,ci cli connect find_project link restore upload)
 FUZZ_STAND_INS = $(shell sed -n 's/^STAND_IN(\(.*\));/-Wl,--wrap=\1/p' $(FUZZ_HARNESS))
 FUZZ_CC := clang-19
 FUZZ_SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
@@ -12,12 +13,13 @@ unit-tests: $(BUILD)/tests/fuzz/seeded
 $(BUILD)/tests/fuzz/seeded: %: %.o $(FUZZ_HARNESS:%.c=$(BUILD)/%.o) $(BUILD)/libtare.a
 	@$(CC) $(SANITIZERS) $(LDFLAGS) $(FUZZ_STAND_INS) -Wl,--as-needed -o $@ $^ $(LDLIBS)
 
-# The plain object comes first, since its rule makes what the source embeds.
+# The plain object comes first, since its rule makes what the source embeds. Only the product's
+# code guides the search, and translator.c includes some.
 $(BUILD)/fuzz/%.o: %.c $(BUILD)/%.o
 	@echo "  CC  $< (fuzz)"
 	@mkdir -p $(@D)
 	@$(FUZZ_CC) $(LANGUAGE) $(INCLUDES) $(FUZZ_SANITIZERS) -O1 -g1 -c -o $@ $< \
-	    $(if $(filter tests/%,$<),,-fsanitize=fuzzer-no-link)
+	    $(if $(filter-out %/translator.c,$(filter tests/%,$<)),,-fsanitize=fuzzer-no-link)
 
 $(BUILD)/fuzz/libfuzzed.a: $(FUZZED:%.c=$(BUILD)/fuzz/%.o)
 	@rm -f $@ && $(AR) rcs --thin $@ $^

@@ -6,18 +6,23 @@ of each is left out.
 
 import re
 import struct
+import tempfile
 from pathlib import Path
+from typing import Iterator
 
 from tests.support import EXAMPLE, ROOT
+from tests.translator.runs import BARE, FIXED, TRANSLATOR, build, directly
 
 HERE = Path(__file__).parent
 TARGETS: list[str] = re.findall(r'\{ "([\w-]+)", try_', (HERE / "targets.c").read_text())
+LINKAGES = [[*FIXED, "-gdwarf-4"], ["-pie", "-Wl,--no-as-needed", "-lc"]]
+
+
+def entry(offset: int, executions: int, instructions: int) -> bytes:
+    return struct.pack("<QQII", offset, executions, instructions, 1)
 
 
 def profile() -> bytes:
-    def entry(offset: int, executions: int, instructions: int) -> bytes:
-        return struct.pack("<QQII", offset, executions, instructions, 1)
-
     name = entry(24, 0, 0) + b"/tare/src/words".ljust(24, b"\0")
     calls = [entry(64, 9, 2**32 - 1) + entry(32, back, 2**32 - 1) for back in (0, 1)]
     return name + entry(64, 1000, 5) + b"".join(calls)
@@ -28,7 +33,55 @@ def cells() -> bytes:
     return packed + struct.pack("<3d", 1, 2, 3).ljust(len(packed), b"\0")
 
 
+def message(text: bytes, more: bytes) -> bytes:
+    return struct.pack("<QQ", len(text), len(more)) + text + more
+
+
+def renamed(recorded: bytes) -> bytes:
+    """A profile's entries for its program, under a name that is the same every time."""
+    entries = struct.iter_unpack("<QQII", recorded)
+    kept = entry(24, 0, 0) + b"/tare/src/program".ljust(24, b"\0")
+
+    for offset, executions, instructions, _ in entries:
+        if instructions:
+            kept += entry(offset, executions, instructions)
+        else:
+            for _ in range(offset // 24):
+                next(entries)
+    return kept
+
+
+def build_program(folder: Path, *flags: str) -> Path:
+    return build(HERE / "seeds" / "program.c", folder, *BARE, *flags, "-O2",
+                 f"-fdebug-prefix-map={Path.cwd()}=/tare/src",
+                 f"-fdebug-prefix-map={HERE / 'seeds'}=/tare/src",
+                 "-Wl,-z,noseparate-code,-z,norelro")
+
+
+def plain_program(folder: Path, flags: list[str]) -> bytes:
+    return build_program(folder, *flags).read_bytes()
+
+
+def profiled_program(folder: Path, flags: list[str]) -> bytes:
+    """With no dynamic linker, whose profile would be many times the size."""
+    program = build_program(folder, *flags, "-Wl,--no-dynamic-linker")
+    directly(folder, "--calls", "--", program)
+    return renamed((folder / "profile").read_bytes()) + program.read_bytes()
+
+
+def built_seeds(target: str) -> Iterator[bytes]:
+    """The program is for x86-64, as the translator is."""
+    make = {"elf": plain_program, "binary": profiled_program}.get(target)
+    if not make:
+        return
+
+    for flags in LINKAGES:
+        with tempfile.TemporaryDirectory() as folder:
+            yield make(Path(folder), flags) if TRANSLATOR.exists() else b""
+
+
 MADE = {
+    "wire": [message(b'{"call": "paper"}', b"") + message(b'{"answer": []}', b"more")],
     "profile": [profile()],
     "cells": [cells()],
     "patch": [file.read_bytes() for file in sorted(EXAMPLE.glob("patches/*"))],
@@ -37,7 +90,8 @@ MADE = {
 
 
 def write_seeds(target: str, folder: Path) -> list[Path]:
-    seeds, written = list(MADE.get(target, [])), HERE / "seeds" / f"{target}.txt"
+    seeds = [*MADE.get(target, []), *built_seeds(target)]
+    written = HERE / "seeds" / f"{target}.txt"
     if written.exists():
         text = written.read_text().translate(str.maketrans("␀␍␛", "\0\r\033"))
         seeds += [seed.removesuffix("\n").encode() for seed in text.split("%%%%\n")]

@@ -33,6 +33,10 @@ const FuzzTarget fuzz_targets[] = {
     { "report", try_report, NULL },
     { "merge", try_merge, NULL },
 
+    { "ci", try_ci, NULL },
+    { "export", try_export, NULL },
+    { "repository", try_repository, NULL },
+
     { "request", try_request, NULL },
     { "api", try_api, NULL },
     { "answer", try_answer, NULL },
@@ -51,6 +55,14 @@ const FuzzTarget fuzz_targets[] = {
     { "mca", try_mca, NULL },
     { "assembly", try_assembly, NULL },
     { "object", try_object, NULL },
+    { "binary", try_binary, NULL },
+    { "wire", try_wire, NULL },
+    { "findings", try_findings, NULL },
+
+    { "elf", try_elf, NULL },
+    { "script-line", try_script_line, NULL },
+    { "symbol", try_symbol, NULL },
+    { "path", try_path, NULL },
 
     { "scout-cargo", try_scout, "cargo" },
     { "scout-cmake", try_scout, "cmake" },

@@ -13,6 +13,7 @@
 #include "core/units.h"
 #include "core/url.h"
 #include "server/store/location.h"
+#include "worker/sandbox/limits.h"
 #include "worker/source/address.h"
 #include "worker/workshop/transcript.h"
 
@@ -51,6 +52,14 @@ static void try_moment(const char *text)
     expect_of(printed, moment_parse(printed) / 1000 == moment / 1000);
 }
 
+static void try_limit(const char *setting)
+{
+    g_autoptr(GError) error = NULL;
+    Limits limits;
+    bool is_read = limits_parse((char *[]){ (char *)setting, NULL }, &limits, &error);
+    expect_outcome(is_read, error);
+}
+
 void try_words(Given given)
 {
     const AmountScale *const scales[] = { &in_seconds, &in_bytes, &in_pieces };
@@ -61,6 +70,7 @@ void try_words(Given given)
 
     try_events(given.text);
     try_labels(given.text);
+    try_limit(given.text);
     try_moment(given.text);
 }
 

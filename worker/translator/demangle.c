@@ -27,6 +27,7 @@ __attribute__((used)) int demangle_sprintf(char *text, const char *pattern, long
     return (int)format(text, sizeof "18446744073709551615", pattern, number);
 }
 
+/* NOLINTNEXTLINE(misc-unused-parameters): they are those of __sprintf_chk. */
 __attribute__((used)) int demangle_checked_sprintf(char *text, int flag, size_t size,
                                                    const char *pattern, long number)
 {
