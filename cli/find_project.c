@@ -3,9 +3,11 @@
 /* "host/owner/name", whether it is reached over HTTP or ssh. It holds no credentials. */
 static char *identify(const char *url)
 {
-    g_autoptr(GRegex) regex = g_regex_new(
-        "^(?:\\w+://(?:[^/]*@)?([^/]*?)(?::\\d+)?/|(?:[^/:]*@)?([^/:]+):)?/*(.*?)/*(?:\\.git)?/*$",
-        G_REGEX_RAW, 0, NULL);
+    /* What a repeat has taken it keeps, or a long run of slashes would exhaust the matcher. */
+    g_autoptr(GRegex) regex =
+        g_regex_new("^(?:\\w++://(?:[^/]*@)?+([^/]*?)(?::\\d++)?/|(?:[^/:]*@)?+([^/:]++):)?"
+                    "/*+(.*?)/*+(?:\\.git)?/*+\\z",
+                    G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
 
     g_autofree char *place = g_regex_replace(regex, url, -1, 0, "\\1\\2/\\3", 0, NULL);
     return g_ascii_strdown(place, -1);

@@ -104,6 +104,12 @@ def test_each_kind_of_job_is_understood(variables_of, tmp_path):
         assert submit(variables_of(job), tmp_path) == expected, job
 
 
+def test_an_address_full_of_slashes_is_just_no_projects(variables_of, tmp_path):
+    name = f"team{'/' * 4000}app"
+    done = tare("submit", env=variables_of({**PULL, "GITHUB_REPOSITORY": name}), cwd=tmp_path)
+    assert done.returncode == 2 and f"is of git.example/{name[:100]}" in done.stderr
+
+
 def test_options_win(variables_of, tmp_path):
     assert submit(variables_of(PULL), tmp_path, "--review", "a", "--base", "b") == ("a", "b", HEAD)
     assert submit(variables_of(PULL), tmp_path, "--head", "c") == ("12", "stable", "c")
