@@ -15,6 +15,10 @@ typedef struct {
     Hooks hooks;
 } Hook;
 
+/* A file may have its tables at any offset. */
+typedef Elf64_Shdr Section __attribute__((aligned(1)));
+typedef Elf64_Sym SymbolEntry __attribute__((aligned(1)));
+
 /* A file's bytes. */
 typedef struct {
     const char *start;
@@ -81,17 +85,17 @@ static bool holds(const View *view, u64 offset, u64 size)
     return offset <= view->size && size <= view->size - offset;
 }
 
-static void search_table(const View *view, const Elf64_Shdr *table, const Elf64_Shdr *strings)
+static void search_table(const View *view, const Section *table, const Section *strings)
 {
     if (!holds(view, table->sh_offset, table->sh_size) || !strings->sh_size ||
         !holds(view, strings->sh_offset, strings->sh_size) ||
         view->start[strings->sh_offset + strings->sh_size - 1])
         return;
 
-    const Elf64_Sym *symbols = (void *)(view->start + table->sh_offset);
+    const SymbolEntry *symbols = (void *)(view->start + table->sh_offset);
     bool is_go = false, is_measured = false;
 
-    for (const Elf64_Sym *symbol = symbols; symbol < symbols + table->sh_size / sizeof *symbol;
+    for (const SymbolEntry *symbol = symbols; symbol < symbols + table->sh_size / sizeof *symbol;
          symbol++) {
         if (ELF64_ST_TYPE(symbol->st_info) != STT_FUNC || symbol->st_shndx == SHN_UNDEF ||
             symbol->st_name >= strings->sh_size)
@@ -113,11 +117,11 @@ static void search_table(const View *view, const Elf64_Shdr *table, const Elf64_
 static void search_file(const View *view)
 {
     const Elf64_Ehdr *header = &view->elf.header;
-    if (!holds(view, header->e_shoff, header->e_shnum * sizeof(Elf64_Shdr)))
+    if (!holds(view, header->e_shoff, header->e_shnum * sizeof(Section)))
         return;
 
-    const Elf64_Shdr *sections = (void *)(view->start + header->e_shoff);
-    for (const Elf64_Shdr *section = sections; section < sections + header->e_shnum; section++) {
+    const Section *sections = (void *)(view->start + header->e_shoff);
+    for (const Section *section = sections; section < sections + header->e_shnum; section++) {
         if ((section->sh_type == SHT_SYMTAB || section->sh_type == SHT_DYNSYM) &&
             section->sh_link < header->e_shnum)
             search_table(view, section, &sections[section->sh_link]);
