@@ -6,7 +6,6 @@
 #include "worker/answers/answers.h"
 #include "worker/engines/engine.h"
 #include "worker/explain/blame/blame.h"
-#include "worker/explain/blame/marks.h"
 #include "worker/explain/call_tree.h"
 #include "worker/explain/callgrind_file.h"
 #include "worker/explain/focus.h"
@@ -15,10 +14,14 @@
 #include "worker/explain/sizes.h"
 #include "worker/explain/stand_ins.h"
 #include "worker/explain/steps.h"
+#include "worker/explain/throughput/cpus.h"
 #include "worker/explain/throughput/hot_loops.h"
+#include "worker/explain/throughput/mca.h"
 #include "worker/steps/findings.h"
 
 #include <string.h>
+
+#define STEADY_CPU "steady"
 
 static Given program;
 
@@ -34,6 +37,37 @@ STAND_IN(inside_launcher);
 const Launcher *stand_in_inside_launcher(guint side G_GNUC_UNUSED)
 {
     return &files;
+}
+
+STAND_IN(cpus_resources);
+
+/* Reading LLVM's tables would take most of each try. */
+json_t *stand_in_cpus_resources(const Llvm *llvm G_GNUC_UNUSED, const Target *target G_GNUC_UNUSED)
+{
+    return NULL;
+}
+
+STAND_IN(mca_analyse);
+ORIGINAL(mca_analyse);
+
+/* On STEADY_CPU each instruction takes a cycle, so that there are loops to pair. */
+json_t *stand_in_mca_analyse(Llvm *llvm, const Target *target, Depth depth, const GPtrArray *codes)
+{
+    if (!g_str_equal(target->cpu, STEADY_CPU))
+        return original_mca_analyse(llvm, target, depth, codes);
+
+    json_t *analyses = json_array();
+    for (guint i = 0; i < codes->len; i++) {
+        json_t *rows = json_array();
+        for (const char *at = codes->pdata[i]; (at = strchr(at, '\n')); at++)
+            json_array_append_new(rows, json_pack("{ss}", "text", "call 0"));
+
+        double cycles = (double)json_array_size(rows);
+        json_array_append_new(analyses,
+                              json_pack("{sf sf so}", "block_throughput", cycles,
+                                        "cycles_per_iteration", cycles, "instructions", rows));
+    }
+    return analyses;
 }
 
 /* The body of the seed's inlined function. Nothing frees changes, so all tries share them. */
@@ -98,7 +132,7 @@ static void try_together(const Execution *base, const Execution *head)
     functions_report(answer, row.benchmark, row.executions, row.scales);
     call_tree_report(answer, row.benchmark, row.executions, row.scales);
 
-    Llvm llvm = { .version = "19", .host_triple = "x86_64-linux", .host_cpu = "cpu", .major = 19 };
+    Llvm llvm = { .version = "19", .host_triple = "x86_64-linux", .host_cpu = STEADY_CPU };
     hot_loops_report(answer, &llvm, &(Runs){ row.benchmark, { base, head }, true });
     expect_of(kept(json_print(answer)), findings_take(report, answer, NULL));
 }

@@ -44,8 +44,10 @@ int file_of(const void *bytes, size_t size);
 /* The input from where an ELF file starts in it; empty if none does. */
 Given elf_file_in(Given given);
 
-/* Puts stand_in_NAME in the place of a function that would run a program or use the network. */
+/* Puts stand_in_NAME in the place of a function that would run a program or use the network.
+ * If some targets need the function itself, the second gives it as original_NAME. */
 #define STAND_IN(name) __typeof__(name) stand_in_##name __asm__("__wrap_" #name)
+#define ORIGINAL(name) __typeof__(name) original_##name __asm__("__real_" #name)
 
 /* In this folder, the input's parts are the files. */
 #define ANSWERING_FOLDER "(the input)"

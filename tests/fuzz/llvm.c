@@ -1,8 +1,9 @@
 /* llvm.c - targets for what LLVM's tools print about a patch's code. */
 #include "tests/fuzz/targets.h"
 
+#include "worker/disk/files.h"
 #include "worker/explain/throughput/mca.h"
-#include "worker/explain/throughput/pieces.h"
+#include "worker/explain/throughput/specimen.h"
 
 #include <string.h>
 
@@ -59,9 +60,25 @@ static void try_listing(Given given, bool is_object)
     }
 }
 
+/* As a file, which may be no assembly at all. */
+static void try_specimen(Given given)
+{
+    g_auto(Descriptor) file = file_of(given.text, given.size);
+    g_auto(Specimen) specimen = { NULL, "/tare/src/a.s", "a.s", "the head's a.s",
+                                  g_mapped_file_new_from_fd(file, FALSE, NULL) };
+    const char *triple = specimen_triple(&specimen);
+    expect(!triple || elf_file_in(given).size == given.size);
+
+    Target target = { triples[0], "cpu", NULL };
+    g_autoptr(GPtrArray) pieces = specimen_pieces(&specimen, &target, NULL);
+    for (guint i = 0; pieces && i < pieces->len; i++)
+        expect(specimen_line(&specimen, pieces->pdata[i]) <= given.size);
+}
+
 void try_assembly(Given given)
 {
     try_listing(given, false);
+    try_specimen(given);
 }
 
 void try_object(Given given)
