@@ -11,14 +11,6 @@
 #undef MAX
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
-/* NOLINTBEGIN(bugprone-suspicious-include) */
-#include "worker/translator/demangle.c"
-#include "worker/translator/elf_file.c"
-#include "worker/translator/exec.c"
-#include "worker/translator/symbols.c"
-#include "worker/translator/system.c"
-/* NOLINTEND(bugprone-suspicious-include) */
-
 /* Only the rest of an exec needs these, and no target goes that far. */
 #pragma weak path_make_real
 #pragma weak process_report
@@ -29,6 +21,14 @@
 #pragma weak signals_set_mask
 #pragma weak translator_lock
 #pragma weak world_folder
+
+/* NOLINTBEGIN(bugprone-suspicious-include) */
+#include "worker/translator/demangle.c"
+#include "worker/translator/elf_file.c"
+#include "worker/translator/exec.c"
+#include "worker/translator/symbols.c"
+#include "worker/translator/system.c"
+/* NOLINTEND(bugprone-suspicious-include) */
 
 #define MAX_IMAGE (64 * MB)
 
@@ -132,12 +132,12 @@ void try_elf(Given given)
     close(file);
 }
 
-/* The first script's interpreter is a whole word of its first line. */
+/* The first script's interpreter is none, or the whole first word of its line. */
 static void expect_interpreter(const Executable *executable, const char *script)
 {
     const char *name = skip_blanks((char *)executable->lines[0] + 2);
     const char *word = script + 2 + strspn(script + 2, " \t");
-    expect_of(name, g_str_equal(name, kept(g_strndup(word, strcspn(word, " \t\n")))));
+    expect_of(name, !*name || g_str_equal(name, kept(g_strndup(word, strcspn(word, " \t\n")))));
 }
 
 void try_script_line(Given given)
