@@ -21,8 +21,9 @@ typedef struct {
     Results *results;
 } Upload;
 
-static void upload_free(Upload *upload)
+static void upload_free(void *data)
 {
+    Upload *upload = data;
     g_free(upload->hash);
     g_free(upload->parent);
     g_free(upload->base);
@@ -124,7 +125,7 @@ static void *read_upload(const Request *request, GError **error)
     return is_read ? g_steal_pointer(&upload) : NULL;
 }
 
-const Preparation upload_preparation = { read_upload, (GDestroyNotify)upload_free };
+const Preparation upload_preparation = { read_upload, upload_free };
 
 /* Notes the commit, under its whole hash if that is known. */
 static bool open_commit(const Request *request, CommitFacts facts, Commit *commit, GError **error)
