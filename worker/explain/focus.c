@@ -7,6 +7,9 @@
 /* A case that has less than this part of an even share is not what ran under that name. */
 #define LEAST_SHARE 0.1
 
+/* A damaged profile may give a context any cost, whatever its blocks have. */
+#define MAX_EXECUTIONS 0x1p63
+
 static bool is_named(const Routine *routine, const char *word)
 {
     if (!routine || !routine->symbol || !image_is_built(routine->image) ||
@@ -43,7 +46,7 @@ static void scale_blocks(Routine *part, const Routine *whole)
 
     for (guint i = 0; i < whole->blocks->len; i++) {
         Block block = g_array_index(whole->blocks, Block, i);
-        block.executions = (guint64)ceil(share * (double)block.executions);
+        block.executions = (guint64)MIN(ceil(share * (double)block.executions), MAX_EXECUTIONS);
         part->instructions += block.executions * block.instructions;
         g_array_append_val(part->blocks, block);
     }
