@@ -2,6 +2,7 @@
 
 #include "cli/cli.h"
 #include "core/moment.h"
+#include "core/strings.h"
 #include "worker/source/git.h"
 
 #include <stdio.h>
@@ -24,7 +25,7 @@ static const char *either(const char *first, const char *second)
 
 static char *find(const char *pattern, const char *text)
 {
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, REGEX_BYTES, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     return text && g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
 }

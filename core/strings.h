@@ -3,6 +3,9 @@
 
 #include <glib.h>
 
+/* For a pattern over any bytes. With G_REGEX_RAW alone, the second byte of "Å" ends a line. */
+#define REGEX_BYTES (G_REGEX_RAW | G_REGEX_NEWLINE_ANYCRLF)
+
 /* Takes over `text`, which may be NULL. What these two return lasts as long as the chunk. */
 const char *strings_keep(GStringChunk *chunk, char *text);
 const char *strings_format(GStringChunk *chunk, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -1,6 +1,8 @@
 /* span.c - walk through a patch line by line, without copying it. */
 #include "core/patch/reader.h"
 
+#include "core/strings.h"
+
 #include <string.h>
 
 /* No header is longer, and patterns stay quick on a patch that is all one line. */
@@ -86,7 +88,7 @@ static const GRegex *compile_once(const char *pattern)
 
     GRegex *regex = g_hash_table_lookup(compiled, pattern);
     if (!regex) {
-        regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_ANCHORED, 0, NULL);
+        regex = g_regex_new(pattern, REGEX_BYTES | G_REGEX_ANCHORED, 0, NULL);
         g_hash_table_insert(compiled, (char *)pattern, regex);
     }
     return regex;

@@ -1,5 +1,6 @@
 #include "server/reviews/differential.h"
 
+#include "core/strings.h"
 #include "server/reviews/commands.h"
 #include "server/reviews/conduit.h"
 #include "server/reviews/events.h"
@@ -36,7 +37,7 @@ static bool has_lost_file(const json_t *text)
 {
     return json_is_string(text) &&
            g_regex_match_simple("^(?!deleted file).*\\nindex \\w+\\.\\.0{40}\\nGIT binary patch",
-                                json_string_value(text), G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+                                json_string_value(text), G_REGEX_MULTILINE | REGEX_BYTES, 0);
 }
 
 /* `diff` is the review's own, or one below it. */

@@ -1,5 +1,7 @@
 #include "server/store/location.h"
 
+#include "core/strings.h"
+
 #include <libpq-fe.h>
 #include <string.h>
 
@@ -17,7 +19,7 @@ static bool parse_postgres(const char *url, Location *location, GError **error)
     PQconninfoOption *options = is_url ? PQconninfoParse(url, NULL) : NULL;
     PQconninfoFree(options);
 
-    if (!options || g_regex_match_simple(MISPLACED_AT, url, G_REGEX_RAW, 0))
+    if (!options || g_regex_match_simple(MISPLACED_AT, url, REGEX_BYTES, 0))
         return fail(error, ERROR_INVALID,
                     "the PostgreSQL URL is malformed; write postgresql://USER:PASSWORD@HOST/NAME,"
                     " and percent-encode any @, /, ? or %% within those");
@@ -35,7 +37,7 @@ bool location_parse(const char *url, Location *location, GError **error)
     const char *path = url;
     if (g_strcmp0(scheme, "sqlite") == 0)
         path += strlen("sqlite:") + (g_str_has_prefix(url + strlen("sqlite:"), "//") ? 2 : 0);
-    else if (strstr(url, "://") || g_regex_match_simple(KEYWORDS, url, G_REGEX_RAW, 0))
+    else if (strstr(url, "://") || g_regex_match_simple(KEYWORDS, url, REGEX_BYTES, 0))
         return fail(error, ERROR_INVALID, "--database takes " FORMS);
 
     if (!*path || g_str_equal(path, ":memory:"))

@@ -87,9 +87,29 @@ static bool read_patch(Given given, GString *told, GError **error)
     return true;
 }
 
+static const char *with_next_letter(const char *text)
+{
+    GString *changed = g_string_new(text);
+    g_string_replace(changed, "Å", "Æ", 0);
+    return kept(g_string_free(changed, FALSE));
+}
+
+/* The second byte of "Å" is a line break in Latin-1. */
+static void read_with_other_letter(Reader *read, Given given)
+{
+    const char *other = with_next_letter(given.text);
+    if (strlen(other) != given.size || !strstr(given.text, "Å") || strstr(given.text, "Æ"))
+        return;
+
+    const char *told = with_next_letter(tell(read, given));
+    expect_of(told,
+              g_str_equal(told, with_next_letter(tell(read, (Given){ other, given.size, NULL }))));
+}
+
 void try_patch(Given given)
 {
     read_both_ways(read_patch, given);
+    read_with_other_letter(read_patch, given);
 }
 
 static void tell_first_part(Recipe *recipe, GString *told)

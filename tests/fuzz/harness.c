@@ -1,6 +1,7 @@
 /* harness.c - run one try, answer its questions, and end the program if an expectation fails. */
 #include "tests/fuzz/fuzz.h"
 
+#include "core/strings.h"
 #include "core/text.h"
 
 #include <elf.h>
@@ -92,7 +93,7 @@ static GRegex *compile_once(const char *pattern)
 
     if (!g_hash_table_contains(compiled, pattern))
         g_hash_table_insert(compiled, (void *)pattern,
-                            g_regex_new(pattern, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL));
+                            g_regex_new(pattern, REGEX_BYTES | G_REGEX_MULTILINE, 0, NULL));
     return g_hash_table_lookup(compiled, pattern);
 }
 

@@ -46,6 +46,7 @@ static const char *const tokens[] = {
     "\033[31m",
     "\xFF",
     "\xC3",
+    "Å",
     "\uFEFF",
     "\u202E",
     "\u2028",

@@ -51,6 +51,7 @@ JOBS = [
      OF_THE_REVIEW),
     ({**PULL, "event": None}, ("12", "stable", "refs/pull/12/head")),
     (GITEA, OF_THE_REVIEW),
+    ({**PUSH, "GITHUB_REF": "refs/heads/in-Å"}, ("branch/in-Å", None, HEAD)),
     ({**ACTIONS, "event": {"merge_group": {"head_ref": "q", "base_sha": BEFORE, "head_sha": HEAD}}},
      ("q", BEFORE, HEAD)),
     (PUSH, (f"push/{HEAD[:12]}", BEFORE, HEAD)),

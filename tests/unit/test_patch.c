@@ -32,6 +32,7 @@ TEST(titles_reviews_and_bases_come_from_the_message)
         { MAIL("=?UTF-8?q?=5BPATCH=5D_Gr=C3=B6?=\n =?ISO-8859-1?B?32U=?=") DIFF, "Größe", NULL,
           NULL },
         { MAIL("caf\xE9 \033[1mbold") DIFF, "caf\uFFFD bold", NULL, NULL },
+        { MAIL("[PATCH] Count Ångströms") DIFF, "Count Ångströms", NULL, NULL },
         { "Description: Short\n Long\nAuthor: A\n" DIFF, "Short", NULL, NULL },
         { "Author: A\n\nFree text\nIndex: f\n" DIFF, "Free text", NULL, NULL },
         { "# HG changeset patch\n# User a\nFrom hg\n\ndiff -r 1 -r 2 f\n" DIFF, "From hg", NULL,
@@ -209,7 +210,18 @@ TEST(a_damaged_patch_is_read_or_refused_in_valid_text)
     }
 }
 
-RUN_TESTS(cmocka_unit_test(titles_reviews_and_bases_come_from_the_message),
+TEST(no_byte_of_a_letter_ends_a_name)
+{
+    g_autoptr(Patch) patch =
+        parse("diff --git a/f b/Å.c\nsimilarity index 100%\nrename from f\nrename to Å.c\n", NULL);
+    assert_non_null(patch);
+
+    const PatchFile *file = ((PatchStep *)patch->steps->pdata[0])->files->pdata[0];
+    assert_contains(file->new_name, "Å.c");
+}
+
+RUN_TESTS(cmocka_unit_test(no_byte_of_a_letter_ends_a_name),
+          cmocka_unit_test(titles_reviews_and_bases_come_from_the_message),
           cmocka_unit_test(no_part_of_a_change_is_dropped),
           cmocka_unit_test(a_name_may_have_any_letter),
           cmocka_unit_test(a_crlf_before_a_boundary_is_no_part_of_the_attachment),

@@ -1,6 +1,8 @@
 /* misfit.c - say which hunk of a patch does not fit the base, and why. */
 #include "worker/source/apply.h"
 
+#include "core/strings.h"
+
 #include <string.h>
 
 static bool fail_at_hunk(const Change *change, guint index, const char *cause, GError **error)
@@ -146,7 +148,7 @@ bool changes_explain_misfit(Applier *applier, const GArray *changes, const GitRu
                             GError **error)
 {
     g_autoptr(GRegex) pattern = g_regex_new("^error: (.*): patch does not apply$",
-                                            G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+                                            REGEX_BYTES | G_REGEX_MULTILINE, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     g_autofree char *path =
         g_regex_match(pattern, run->complaint, 0, &match) ? g_match_info_fetch(match, 1) : NULL;

@@ -1,6 +1,7 @@
 #include "worker/explain/throughput/llvm.h"
 
 #include "core/digest.h"
+#include "core/strings.h"
 #include "core/text.h"
 #include "worker/engines/engine.h"
 #include "worker/reader/wire.h"
@@ -24,7 +25,7 @@ static char *read_output(const Launcher *launcher, const char *name)
 static char *extract(const char *log, const char *pattern, const char *wording)
 {
     g_autoptr(GRegex) regex =
-        g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
+        g_regex_new(pattern, G_REGEX_MULTILINE | REGEX_BYTES | G_REGEX_CASELESS, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     if (!g_regex_match(regex, log, 0, &match))
         return NULL;

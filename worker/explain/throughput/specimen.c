@@ -1,5 +1,6 @@
 #include "worker/explain/throughput/specimen.h"
 
+#include "core/strings.h"
 #include "worker/disk/files.h"
 
 #include <elf.h>
@@ -110,7 +111,7 @@ guint specimen_line(const Specimen *specimen, const Piece *piece)
         g_strdup_printf(piece->kind == PIECE_REGION ? "LLVM-MCA-BEGIN[ \\t]*%s[ \\t\\r*/]*$"
                                                     : "^(" BOM ")?[ \\t]*%s:",
                         symbol);
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE | REGEX_BYTES, 0, NULL);
 
     g_autoptr(GMatchInfo) match = NULL;
     int at = 0;
