@@ -55,7 +55,7 @@ static void restart(const Request *request, Hint hint)
 static bool take_build(const Request *request, Hint hint, GError **error)
 {
     if (!hint.review || !hint.receiver ||
-        !g_regex_match_simple("\\APHID-HMBT-\\w{1,40}\\z", hint.build, 0, 0))
+        !g_regex_match_simple("\\APHID-HMBT-[0-9A-Za-z_]{1,40}\\z", hint.build, 0, 0))
         return fail(error, ERROR_INVALID,
                     "a build step's URL must end with ?target=${target.phid}"
                     "&diff=${buildable.diff}&revision=${buildable.revision}, and build a revision");

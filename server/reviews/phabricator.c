@@ -24,7 +24,8 @@ static Hint read_event(const Request *request, const json_t *event,
         return harbormaster_read_request(request, strings);
 
     const char *phid = dig_text(event, "object/phid");
-    bool is_revision = phid && g_regex_match_simple("\\APHID-DREV-\\w{1,40}\\z", phid, 0, 0);
+    bool is_revision =
+        phid && g_regex_match_simple("\\APHID-DREV-[0-9A-Za-z_]{1,40}\\z", phid, 0, 0);
     return (Hint){ .review = is_revision ? phid : NULL,
                    .is_push = dig_is(event, "object/type", "CMIT") };
 }
