@@ -2,6 +2,7 @@
 
 #include "cli/cli.h"
 #include "core/moment.h"
+#include "core/strings.h"
 #include "worker/source/git.h"
 
 #include <stdio.h>
@@ -24,7 +25,7 @@ static const char *either(const char *first, const char *second)
 
 static char *find(const char *pattern, const char *text)
 {
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, REGEX_BYTES, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     return text && g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
 }
@@ -79,7 +80,7 @@ static void read_actions_push(CiJob *job, const json_t *event)
     g_autofree char *branch = find("^refs/heads/(.+)", variable("GITHUB_REF"));
     const json_t *repository = json_object_get(event, "repository");
     const char *usual = json_get_text(repository, "default_branch");
-    job->pushed_at = json_get_integer(repository, "pushed_at") * G_USEC_PER_SEC;
+    job->pushed_at = moment_of_seconds(json_get_integer(repository, "pushed_at"));
     set_push(job, branch, g_strcmp0(branch, usual) == 0, json_get_text(event, "before"),
              variable("GITHUB_SHA"));
 }

@@ -1,10 +1,14 @@
 /* harness.c - run one try, answer its questions, and end the program if an expectation fails. */
 #include "tests/fuzz/fuzz.h"
 
+#include "core/strings.h"
 #include "core/text.h"
 
+#include <elf.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 static const char *input;
 static GPtrArray *kept_texts;
@@ -12,6 +16,7 @@ static GPtrArray *kept_texts;
 const FuzzTarget *fuzz_find(const char *name)
 {
     g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL);
+    g_log_set_fatal_mask("GLib", G_LOG_LEVEL_WARNING);
     json_object_seed(1);
 
     for (const FuzzTarget *target = fuzz_targets; target->name; target++)
@@ -54,6 +59,20 @@ const char *answer_to(const char *question)
     return NULL;
 }
 
+int file_of(const void *bytes, size_t size)
+{
+    int file = memfd_create("part", MFD_CLOEXEC);
+    expect(pwrite(file, bytes, size, 0) == (ssize_t)size);
+    return file;
+}
+
+Given elf_file_in(Given given)
+{
+    const char *end = given.text + given.size;
+    const char *start = memmem(given.text, given.size, ELFMAG, SELFMAG);
+    return start ? (Given){ start, end - start, NULL } : (Given){ end, 0, NULL };
+}
+
 void give_up(const char *place, const char *truth, const char *text)
 {
     g_autofree char *shown = text_printable(text ? text : "(null)");
@@ -74,7 +93,7 @@ static GRegex *compile_once(const char *pattern)
 
     if (!g_hash_table_contains(compiled, pattern))
         g_hash_table_insert(compiled, (void *)pattern,
-                            g_regex_new(pattern, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL));
+                            g_regex_new(pattern, REGEX_BYTES | G_REGEX_MULTILINE, 0, NULL));
     return g_hash_table_lookup(compiled, pattern);
 }
 

@@ -51,6 +51,7 @@ JOBS = [
      OF_THE_REVIEW),
     ({**PULL, "event": None}, ("12", "stable", "refs/pull/12/head")),
     (GITEA, OF_THE_REVIEW),
+    ({**PUSH, "GITHUB_REF": "refs/heads/in-Å"}, ("branch/in-Å", None, HEAD)),
     ({**ACTIONS, "event": {"merge_group": {"head_ref": "q", "base_sha": BEFORE, "head_sha": HEAD}}},
      ("q", BEFORE, HEAD)),
     (PUSH, (f"push/{HEAD[:12]}", BEFORE, HEAD)),
@@ -104,6 +105,12 @@ def test_each_kind_of_job_is_understood(variables_of, tmp_path):
         assert submit(variables_of(job), tmp_path) == expected, job
 
 
+def test_an_address_full_of_slashes_is_just_no_projects(variables_of, tmp_path):
+    name = f"team{'/' * 4000}app"
+    done = tare("submit", env=variables_of({**PULL, "GITHUB_REPOSITORY": name}), cwd=tmp_path)
+    assert done.returncode == 2 and f"is of git.example/{name[:100]}" in done.stderr
+
+
 def test_options_win(variables_of, tmp_path):
     assert submit(variables_of(PULL), tmp_path, "--review", "a", "--base", "b") == ("a", "b", HEAD)
     assert submit(variables_of(PULL), tmp_path, "--head", "c") == ("12", "stable", "c")
@@ -135,6 +142,16 @@ def test_jobs_count_in_the_order_of_their_pushes(variables_of, tmp_path):
         return submit(variables_of({**PULL, "event": {"pull_request": pull}}), tmp_path)[0]
 
     assert [review_of(day) for day in (2, 1, 3, 3)] == ["12", "12@" + "1" * 12, "12", "12"]
+
+
+def test_a_push_at_a_time_that_no_calendar_has_counts_as_the_nearest(variables_of, tmp_path):
+    def review_of(digit, time):
+        event = {"repository": {"default_branch": "main", "pushed_at": time}}
+        job = {**PUSH, "GITHUB_REF": "refs/heads/topic", "GITHUB_SHA": digit * 40, "event": event}
+        return submit(variables_of(job), tmp_path)[0]
+
+    assert review_of("1", 1700000000) == review_of("2", 2**63 - 1) == "branch/topic"
+    assert review_of("3", -2**63) == "branch/topic@" + "3" * 12
 
 
 def test_jenkins_jobs_count_in_the_order_of_their_commits(variables_of, repository):
