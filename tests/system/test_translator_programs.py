@@ -4,16 +4,18 @@ import os
 import signal
 import struct
 import subprocess
+from pathlib import Path
 
 import pytest
 
 from tests.support import TARE
-from tests.translator.runs import BARE, FIXED, HERE, build, natively, needs_translator, translated
+from tests.translator.runs import (BARE, FIXED, HERE, build, directly, natively, needs_translator,
+                                   translated)
 
 pytestmark = [needs_translator, pytest.mark.xdist_group("translator programs")]
 
 HOSTED = HERE / "hosted"
-PT_LOAD, PF_READ_WRITE = 1, 6
+DATA_SEGMENT, FRAME_INDEX = (1, 6), (0x6474e550, 4)  # Their types and flags.
 LINKINGS = {"pie": ["-pie"], "fixed": ["-no-pie"], "static": FIXED, "static-pie": ["-static-pie"]}
 
 
@@ -100,6 +102,34 @@ def test_an_interpreter_whose_name_is_cut_short_is_not_run(tmp_path):
     assert run.output == b"./whole\n./spaced\nby the shell\n"
 
 
+@pytest.mark.parametrize("length", [5, 6])
+def test_a_chain_of_scripts_is_as_long_as_the_kernel_allows(length, tmp_path):
+    (tmp_path / "0").symlink_to("/bin/echo")
+    for link in range(1, length + 1):
+        (tmp_path / str(link)).write_text(f"#!./{link - 1}\n")
+        (tmp_path / str(link)).chmod(0o755)
+
+    run = assert_behaves("sh", "-c", f"./{length} || echo refused", cwd=tmp_path)
+    assert run.output == (b"./1 ./2 ./3 ./4 ./5\n" if length == 5 else b"refused\n")
+
+
+def damage(program, segment, field, added, folder):
+    content = bytearray(program.read_bytes())
+    place = content.index(struct.pack("<II", *segment), 64) + field
+    struct.pack_into("<Q", content, place, struct.unpack_from("<Q", content, place)[0] + added)
+
+    damaged = folder / "damaged"
+    damaged.write_bytes(content)
+    damaged.chmod(0o755)
+    return damaged
+
+
+def test_an_index_of_functions_past_the_files_end_is_done_without(tmp_path):
+    damaged = damage(Path("/bin/echo"), FRAME_INDEX, 8, 1 << 30, tmp_path)
+    run, *_ = directly(tmp_path, "--profile", "--calls", "--", damaged, "done")
+    assert (run.status, run.output) == (0, b"done\n")
+
+
 @pytest.mark.parametrize("field, added", [
     pytest.param(8, 1 << 30, id="past the file's end"),
     pytest.param(8, 8, id="askew in its page"),
@@ -107,14 +137,7 @@ def test_an_interpreter_whose_name_is_cut_short_is_not_run(tmp_path):
     pytest.param(40, (1 << 64) - (1 << 20), id="around the end of the addresses"),
 ])
 def test_a_segment_that_the_kernel_would_not_map_is_refused(field, added, folder, tmp_path):
-    content = bytearray((folder / "behaves").read_bytes())
-    place = content.index(struct.pack("<II", PT_LOAD, PF_READ_WRITE), 64) + field
-    struct.pack_into("<Q", content, place, struct.unpack_from("<Q", content, place)[0] + added)
-    damaged = tmp_path / "damaged"
-    damaged.write_bytes(content)
-    damaged.chmod(0o755)
-
-    run = translated(damaged)
+    run = translated(damage(folder / "behaves", DATA_SEGMENT, field, added, tmp_path))
     assert run.instructions == 0 and "could not map the program" in run.errors
 
 

@@ -37,7 +37,9 @@ static void map_index(Functions *functions, const ElfFile *elf)
     const Elf64_Phdr *end = code + elf->header.e_phnum;
     while (code < end && !(code->p_type == PT_LOAD && code->p_flags & PF_X))
         code++;
-    if (!table || code == end || table->p_filesz < sizeof(FunctionIndex))
+    if (!table || code == end || table->p_filesz < sizeof(FunctionIndex) ||
+        !elf_reaches(elf, table->p_offset) ||
+        !elf_reaches(elf, table->p_offset + table->p_filesz - 1))
         return;
 
     u64 skipped = table->p_offset % PAGE;

@@ -56,6 +56,11 @@ const Elf64_Phdr *elf_find(const ElfFile *elf, u32 type)
     return NULL;
 }
 
+bool elf_reaches(const ElfFile *elf, u64 offset)
+{
+    return read_at(elf->file, &(char){ 0 }, 1, offset);
+}
+
 bool elf_read_interpreter(const ElfFile *elf, char path[PATH_SIZE])
 {
     const Elf64_Phdr *segment = elf_find(elf, PT_INTERP);
@@ -78,7 +83,7 @@ static bool is_sound(const Elf64_Phdr *segment)
 static bool clear_tail(const ElfFile *elf, const Elf64_Phdr *segment, u64 start, u64 end)
 {
     u64 page = ALIGN_DOWN(segment->p_offset + segment->p_filesz, PAGE);
-    if (start < end && !read_at(elf->file, &(char){ 0 }, 1, page))
+    if (start < end && !elf_reaches(elf, page))
         return false;
 
     memset((void *)start, 0, end - start);

@@ -20,6 +20,9 @@ long elf_read(ElfFile *elf, int file);
 
 const Elf64_Phdr *elf_find(const ElfFile *elf, u32 type);
 
+/* Whether the file has that byte. A mapping of one that it lacks may fault. */
+bool elf_reaches(const ElfFile *elf, u64 offset);
+
 /* Gives an empty path if it needs no interpreter. */
 bool elf_read_interpreter(const ElfFile *elf, char path[PATH_SIZE]);
 

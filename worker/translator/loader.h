@@ -3,7 +3,7 @@
 
 #include "worker/translator/thread.h"
 
-#define MAX_SCRIPTS 4 /* An interpreter may be a script itself. */
+#define MAX_SCRIPTS 5 /* An interpreter may be a script itself. This is the kernel's limit. */
 #define SCRIPT_LINE_SIZE 256
 
 /* Arguments need this many free places before them, for interpreters and for the translator's. */
