@@ -143,6 +143,22 @@ def test_one_that_shows_its_progress_by_the_clock_is_compared(repository):
     assert weigh(repository, files, "i < 1000", "i < 1200")["verdict"] == "regressed"
 
 
+@pytest.mark.without_llvm
+def test_threads_that_wait_for_openmp_add_nothing_to_a_count(repository):
+    source = SPIN + """int main(void)
+{
+    for (int round = 0; round < 10; round++, spin(1000000)) {
+#pragma omp parallel num_threads(2)
+        spin(500000);
+    }
+}"""
+    files = {"main.c": source, **recipe(build="cc -O2 -fopenmp -o main main.c")}
+    report = weigh(repository, files, "500000", "505000")
+
+    assert report["verdict"] == "regressed"
+    assert change(report, "spin") == pytest.approx(200_000, abs=10_000)
+
+
 def test_go(repository):
     source = """package sums
 

@@ -66,6 +66,7 @@ typedef struct {
     bool keeps_streams;                  /* Keeps stdout and stderr whole, and apart. */
     bool is_fetch;                       /* Shares this machine's network. */
     bool has_timers;                     /* Turns on the timers of tare.h. */
+    bool is_counted;                     /* Threads that spin would then add luck. */
     guint64 seconds;
     guint64 spent;              /* Of those, in ns, by the build's earlier stages. */
     const char *weighed_folder; /* For the disk limit, in place of `writes_to`. */

@@ -222,6 +222,7 @@ bool trial_run_engine(const Trial *trial, const Engine *engine, Counting countin
     *session = trial_session(trial);
     session->seconds += COUNTING_SLOWDOWN * trial->first.wall_time / 1000000000;
     session->has_timers = engine->pins_clock;
+    session->is_counted = true;
     counting.command = (const char *[]){ "sh", "-c", trial->benchmark->run, NULL };
     counting.native_cpu |= trial->side->recipe->native_cpu;
     counting.measure = trial->benchmark->measure;
