@@ -197,7 +197,8 @@ static void add_variables(World *world, const Session *session)
     if (session->has_timers)
         world_add(world, "--setenv", "TARE_TIMERS", FOLDER_INSIDE "/" TIMERS_FILE, NULL);
     if (session->is_counted)
-        world_add(world, "--setenv", "OMP_WAIT_POLICY", "PASSIVE", NULL);
+        world_add(world, "--setenv", "OMP_WAIT_POLICY", "PASSIVE", "--setenv",
+                  "OPENBLAS_THREAD_TIMEOUT", "4", NULL);
     if (session->compiler_cache) {
         world_add(world, "--setenv", "TARE_JOBS", NULL);
         world_add_number(world, g_get_num_processors());
