@@ -26,6 +26,9 @@
  */
 #define OWN "own() { " PRINT_VARIABLE("'$1'") "; }"
 
+/* Adds to a variable for each target, after all that the Makefiles assign to it. */
+#define APPEND "--eval \"%%: private override %s += %s\""
+
 #define LIST_PROGRAMS                                                                        \
     "find . -type f -perm -u+x -newermt @$SOURCE_DATE_EPOCH ! -name '*.so*' ! -name '*.sh' " \
     "! -name 'config.*' ! -name libtool ! -path '*/.*' -printf '%%P\\n' | sort"
@@ -44,45 +47,61 @@ static bool heeds_environment(Site *site, const char *name)
     return strstr(value, PROBE) != NULL;
 }
 
-static char *escape_for_double_quotes(const char *text)
+static guint count_probes(Site *site, const char *argument)
 {
-    g_autoptr(GRegex) special = g_regex_new("[$`\"\\\\]", G_REGEX_RAW, 0, NULL);
-    return g_regex_replace(special, text, -1, 0, "\\\\\\0", 0, NULL);
+    g_autofree char *plan = site_ask(site, OFFLINE, "make -nkB %s || :", argument);
+    g_auto(GStrv) lines = find_all("^(.*)" PROBE, plan);
+    return g_strv_length(lines);
 }
 
-/* A variant's compiler takes the place of the Makefile's, and keeps its options. */
-static void add_compiler(Site *site, GString *make, const char *name)
+/* Appending comes too late for a Makefile that copies the compiler with `:=`. */
+static bool can_append(Site *site, const char *name)
 {
-    g_autofree char *command = read_variable(site, "", name);
-    g_autofree char *value = escape_for_double_quotes(*command ? command : "cc");
-    const char *options = strstr(value, " -");
+    g_autofree char *appending = g_strdup_printf(APPEND, name, PROBE);
+    g_autofree char *replacing = g_strdup_printf("%s='cc " PROBE "'", name);
+    return count_probes(site, appending) >= count_probes(site, replacing);
+}
 
-    if (!*command || (!options && heeds_environment(site, name)))
-        g_string_append_printf(make, "${%s:-%s}", name, value);
+/* `ours` are options for the compiler. They are appended if possible, since an argument to make
+ * beats each assignment, also one that a patch adds for a folder or a target. A variant's compiler
+ * takes the place of the Makefile's, and keeps its options. */
+static void add_compiler(Site *site, GString *make, const char *name, const char *ours)
+{
+    g_autofree char *options = g_strdup_printf("$(unset %s; own %s | grep -o ' -.*')", name, name);
+
+    if (can_append(site, name))
+        g_string_append_printf(make, " " APPEND " ${%s:+%s=\"$%s%s\"}", name, ours, name, name,
+                               name, options);
     else
-        g_string_append_printf(make, "${%s:-$(own %s)}", name, name);
-    if (options)
-        g_string_append_printf(make, "${%s:+%s}", name, options);
+        g_string_append_printf(make, " %s=\"${%s:-$(own %s)}${%s:+%s} %s\"", name, name, name, name,
+                               options, ours);
+}
+
+/* Our -O2 would hide a patch that drops the project's. It is for a project that has none, until a
+ * patch gives its compiler a level, and for a variant, whose flags may replace the project's. */
+static char *choose_options(Site *site, const char *compiler, const char *flags, bool is_optimised)
+{
+    if (is_optimised)
+        return g_strdup_printf("-g${%s:+ -O2}", flags);
+
+    g_autofree char *command = read_variable(site, "", compiler);
+    return strstr(command, " -O")
+               ? g_strdup("-g -O2")
+               : g_strdup_printf("-g $(own %s | grep -q ' -O' || echo -O2)", compiler);
 }
 
 /* A Makefile's flags hold more than the optimisation, so ours go with the compiler. Its own are
  * replaced only to take out what would undo ours. Make's arguments beat the environment, so they
- * pass on what a variant has set there.
- *
- * Our -O2 would hide a patch that drops the project's. It is for a project that has none, and for
- * a variant, whose flags may replace the project's. */
+ * pass on what a variant has set there. */
 static void add_flags(Site *site, GString *make, const char *compiler, const char *flags,
                       bool is_optimised)
 {
     g_autofree char *own = read_variable(site, "", flags);
     bool has_no_optimisation = matches("(^| )-O[0g]( |$)", own);
+    bool keeps_level = !has_no_optimisation && (is_optimised || matches(OPTIMISES, own));
 
-    g_string_append_printf(make, " %s=\"", compiler);
-    add_compiler(site, make, compiler);
-    if (!has_no_optimisation && (is_optimised || matches(OPTIMISES, own)))
-        g_string_append_printf(make, " -g${%s:+ -O2}\"", flags);
-    else
-        g_string_append(make, " -O2 -g\"");
+    g_autofree char *ours = choose_options(site, compiler, flags, keeps_level);
+    add_compiler(site, make, compiler, ours);
 
     if (has_no_optimisation || matches("(^| )-(g0|s)( |$)", own))
         g_string_append_printf(make,
