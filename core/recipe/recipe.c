@@ -1,7 +1,9 @@
 #include "core/recipe/recipe.h"
 
 #include "core/json.h"
+#include "core/recipe/harness.h"
 #include "core/recipe/subject.h"
+#include "core/strings.h"
 #include "core/yaml.h"
 
 #include <math.h>
@@ -75,6 +77,9 @@ static bool read_benchmark(Yaml value, void *into, GError **error)
         return yaml_fail(error, value, "a benchmark has a measure or a harness, not both");
     if (recipe_find(recipe, benchmark->name) != benchmark)
         return yaml_fail(error, value, "two benchmarks are named '%s'", benchmark->name);
+
+    if (benchmark->harness)
+        string_replace(&benchmark->run, harness_command(benchmark->harness, benchmark->run));
     return true;
 }
 

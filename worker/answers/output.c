@@ -7,7 +7,32 @@
 #include "worker/answers/answers.h"
 #include "worker/engines/callgrind.h"
 
+#include <math.h>
 #include <string.h>
+
+/* Google Benchmark divides the time of a case's threads by their number. That is its count only if
+ * they overlap all along, but their CPU time always is. A case that asks for the real time may have
+ * its work done by other threads, which the CPU time leaves out. */
+#define OWN_THREADS "^(?!.*/(real|manual)_time/).*/threads:(?!1\\b)\\d+( #\\d+)?$"
+
+static double median_of(const Measurement *measurement)
+{
+    return statistics_median((double *)measurement->samples->data, measurement->samples->len);
+}
+
+/* The case's CPU time follows its real time. */
+static double count_of(const Results *results, guint index)
+{
+    const Measurement *time = results->measurements->pdata[index];
+    if (index + 1 == results->measurements->len ||
+        !g_regex_match_simple(OWN_THREADS, time->benchmark, 0, 0))
+        return median_of(time);
+
+    const Measurement *cpu = results->measurements->pdata[index + 1];
+    bool is_its_own =
+        g_str_equal(cpu->benchmark, time->benchmark) && g_str_equal(cpu->metric, METRIC_CPU_TIME);
+    return is_its_own ? fmax(median_of(time), median_of(cpu)) : median_of(time);
+}
 
 json_t *answer_cases(json_t *facts, GError **error)
 {
@@ -29,8 +54,8 @@ json_t *answer_cases(json_t *facts, GError **error)
             continue;
 
         g_autofree char *name = text_caption(time->benchmark, MAX_CASE_NAME);
-        double median = statistics_median((double *)time->samples->data, time->samples->len);
-        json_object_set_new(cases, name, json_pack("[f f]", median, time->resolution));
+        double value = json_get_flag(facts, "is_counted") ? count_of(results, i) : median_of(time);
+        json_object_set_new(cases, name, json_pack("[f f]", value, time->resolution));
     }
     return cases;
 }

@@ -3,14 +3,9 @@
 
 #define TAKES_FIXTURE "^\\s*(async )?def test\\w*\\([^)]*\\bbenchmark\\b"
 
-/* By default, one cold call decides how many calls a round has. With few, the timer's own cost is
- * part of the result, and moves a case that a patch did not touch. */
-#define ROUNDS " --benchmark-min-time=0.001 --benchmark-warmup=on --benchmark-warmup-iterations=1"
-
 /* The project's own options may measure coverage, skip the benchmarks or spread them over cores. */
-#define PYTEST                                                       \
-    "-m pytest -q -p no:cacheprovider -o addopts= --benchmark-only " \
-    "--benchmark-max-time=0.02" ROUNDS
+#define PYTEST \
+    "-m pytest -q -p no:cacheprovider -o addopts= --benchmark-only --benchmark-max-time=0.02"
 
 bool draft_python(Site *site, Draft *draft)
 {

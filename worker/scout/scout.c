@@ -77,7 +77,7 @@ static void append(char **command, const char *more)
 /* Under tare's clock a short budget is as exact as a long one. */
 static void find_harness(Site *site, Candidate *candidate)
 {
-    static const char options[] = " --benchmark_format=json --benchmark_min_time=0.01";
+    static const char options[] = " --benchmark_min_time=0.01";
 
     g_autofree char *program = shell_word(candidate->program);
     g_autofree char *found =

@@ -45,7 +45,9 @@ bool reading_add_cases(Reading *reading, const Job *job, const Benchmark *benchm
     g_autoptr(GBytes) out_bytes = g_bytes_new_static(out->str, out->len);
     g_autoptr(GBytes) err_bytes = g_bytes_new_static(err->str, err->len);
     Question question = { .name = "cases",
-                          .facts = json_pack("{ss}", "format", format_name(benchmark->harness)),
+                          .facts =
+                              json_pack("{ss sb}", "format", format_name(benchmark->harness),
+                                        "is_counted", g_str_equal(metric, METRIC_INSTRUCTIONS)),
                           .papers = { out_bytes, err_bytes } };
     g_autoptr(json_t) cases = job_ask(job, question, error);
 

@@ -1,0 +1,62 @@
+"""What a harness gets that its command does not ask for."""
+
+import pytest
+
+from tests.system.loops import compare, recipe, row
+
+pytestmark = [pytest.mark.slow, pytest.mark.without_llvm]
+
+PYTEST = ("PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 /usr/bin/python3 -m pytest -p pytest_benchmark.plugin "
+          "--benchmark-max-time=0.005")
+
+
+def harness(name, run, build=None, **more):
+    return recipe(build=build, benchmarks=[{"name": "micro", "run": run, "harness": name}], **more)
+
+
+def test_a_slow_first_call_does_not_size_pytests_rounds(repository):
+    source = """\
+import functools
+
+@functools.cache
+def work():
+    return sum(range(1))
+
+def test_work(benchmark, pytestconfig):
+    benchmark(work)
+    assert pytestconfig.option.benchmark_min_rounds == 7
+    assert pytestconfig.option.benchmark_warmup_iterations == 3
+"""
+    files = harness("pytest-benchmark", PYTEST + " --benchmark-warmup-iterations=3")
+    repository.commit({"test_work.py": source, **files})
+    repository.write({"test_work.py": source.replace("range(1)", "range(20000)")})
+
+    report = compare(repository, "--env", "PYTEST_ADDOPTS=--benchmark-min-rounds=7")
+    assert row(report, "micro/test_work")["percent"] == pytest.approx(0, abs=3)
+
+
+GOOGLE = """\
+#include <benchmark/benchmark.h>
+
+static void BM_Spin(benchmark::State &state)
+{
+    for (auto _ : state) {
+        long turns = 1000;
+        __asm__ volatile("1: dec %0; jnz 1b" : "+r"(turns));
+    }
+}
+BENCHMARK(BM_Spin)->Iterations(1000)->Unit(benchmark::kMillisecond)->Threads(1)->Threads(4);
+BENCHMARK_MAIN();
+"""
+
+
+def test_google_benchmark_is_exact_in_a_large_unit_and_with_threads(repository):
+    build = "c++ -O1 -g -o main main.cc -lbenchmark"
+    repository.commit({"main.cc": GOOGLE, **harness("google-benchmark", "./main", build)})
+    repository.write({"main.cc": GOOGLE.replace("turns = 1000", "turns = 1100")})
+    report = compare(repository)
+
+    for threads in (1, 4):
+        count = row(report, f"micro/BM_Spin/iterations:1000/threads:{threads}")
+        assert count["status"] == "regressed"
+        assert (count["base"], count["head"]) == pytest.approx((2003, 2203), abs=20)
