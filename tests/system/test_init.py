@@ -115,8 +115,9 @@ def test_cmake_keeps_the_debug_information_that_a_release_strips(repository):
                  "\t$(CC) $(CFLAGS) -o $@ $^\n"},
     {"Makefile": "CFLAGS = -O2 -Iinclude -DQ='\"}\"'\nbench: main.c work.c\n"
                  "\t$(CC) $(CFLAGS) -o $@ $^\n"},
+    {"Makefile": "CC = cc -O2 -Iinclude\nbench: main.c work.c\n\t$(CC) $(CFLAGS) -o $@ $^\n"},
     {"CMakeLists.txt": CMAKE},
-], ids=["make", "make with flags", "cmake"])
+], ids=["make", "make with flags", "make with options in CC", "cmake"])
 def test_a_draft_heeds_the_variables_of_a_variant(repository, files):
     recipe = init(repository, {**C_FILES, **files})
     recipe["variants"] = [{"name": "own", "env": {"CC": "gcc -DOWN", "CFLAGS": "-Os"}}]
@@ -204,7 +205,11 @@ def test_go(repository):
         "go.mod": "module example.org/p\n", "Makefile": "bench:\n\tgo test -bench .\n",
         "a/p/p_test.go": test, "vendor/v/v_test.go": test, "q/q_test.go": "package q\n",
         "w/p_test.go": test + "var _ = onlyOnWindows\n",
+        "n/go.mod": "module n\nrequire example.org/m v1.0.0\nreplace example.org/m => ./missing\n",
+        "n/p_test.go": test.replace("\n", '\nimport _ "example.org/m"\n', 1),
     })
+    assert "fetch" not in recipe
+    assert "could not be fetched" in (repository.path / "tare.yml").read_text()
     assert [(each["name"], each["harness"]) for each in recipe["benchmarks"]] == [("p", "go")]
 
 
@@ -228,8 +233,12 @@ def test_a_benchmark_that_fails_is_commented_out_with_the_cause(repository):
     assert "status 2: usage: bench FILE" in (repository.path / "tare.yml").read_text()
 
 
-def test_a_benchmark_that_does_nothing_is_commented_out(repository):
-    recipe = init(repository, {"bench.c": "int main(void) {}\n", "Makefile": "bench: bench.c\n"})
+@pytest.mark.parametrize("name, source", [
+    ("bench.c", "int main(void) {}\n"),
+    ("bench.cc", '#include <iostream>\nint main() { std::cout << "usage: bench FILE\\n"; }\n'),
+], ids=["c", "c++"])
+def test_a_benchmark_that_does_nothing_is_commented_out(repository, name, source):
+    recipe = init(repository, {name: source, "Makefile": f"bench: {name}\n"})
 
     assert recipe["benchmarks"] is None
     assert "only starts and ends" in (repository.path / "tare.yml").read_text()

@@ -245,7 +245,7 @@ bool draft_make(Site *site, Draft *draft)
         return false;
 
     start_command(site, make);
-    if (strstr(make->str, "$(own "))
+    if (strstr(make->str, "own CC"))
         draft_add(draft->build, "%s", OWN);
     add_targets(site, draft, make->str, goals);
 

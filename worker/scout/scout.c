@@ -11,6 +11,7 @@
 
 /* A shell and a C program take about 250,000 instructions to start; C++ takes 2 million more. */
 #define IDLE_INSTRUCTIONS 400000
+#define IDLE_INSTRUCTIONS_IN_MAIN 100000
 #define FEW_INSTRUCTIONS 5000000
 #define FEW_NANOSECONDS 100000000
 
@@ -95,14 +96,22 @@ static bool runs(Site *site, const char *line)
     return site_run(site, BRIEFLY, line) || site->timed_out;
 }
 
+/* For a command that is one program. A shell that waited for it would be a second process. */
+static bool has_idle_main(Site *site, const Candidate *candidate)
+{
+    g_autofree char *line = g_strconcat("exec ", candidate->run, NULL);
+    guint64 count = strpbrk(line, ";&|") ? 0 : site_count(site, line, "main");
+    return count > 0 && count < IDLE_INSTRUCTIONS_IN_MAIN;
+}
+
 /* A program that lacks its arguments may succeed with nothing done, and then no patch moves it. */
 static void check_work(Site *site, Candidate *candidate)
 {
-    guint64 count = site->cpu_time < FEW_NANOSECONDS ? site_count(site, candidate->run) : 0;
+    guint64 count = site->cpu_time < FEW_NANOSECONDS ? site_count(site, candidate->run, NULL) : 0;
     if (count == 0 || count >= FEW_INSTRUCTIONS)
         return;
 
-    candidate->is_off = count < IDLE_INSTRUCTIONS;
+    candidate->is_off = count < IDLE_INSTRUCTIONS || has_idle_main(site, candidate);
     candidate->remark =
         g_strdup(candidate->is_off
                      ? "This only starts and ends. Give it arguments or an input to work on."

@@ -67,16 +67,18 @@ json_t *site_ask_for_json(Site *site, const char *line)
     return output ? json_parse(output, strlen(output), NULL) : NULL;
 }
 
-guint64 site_count(Site *site, const char *line)
+guint64 site_count(Site *site, const char *line, const char *function)
 {
     g_auto(Session) session = { 0 };
     g_auto(Count) count = { 0 };
-    Counting counting = { .command = (const char *[]){ "sh", "-c", line, NULL } };
+    Counting counting = { .command = (const char *[]){ "sh", "-c", line, NULL },
+                          .measure = function };
 
     bool has_run =
         start(site, BRIEFLY, &session) &&
         site->workshop->engine->count(&session.launcher, &counting, &count, &site->error);
-    return has_run && !count.refusal && !count.ending.failure ? count.instructions : 0;
+    bool is_whole = !count.refusal && !count.ending.failure && !(function && count.is_threaded);
+    return has_run && is_whole ? count.instructions : 0;
 }
 
 bool site_has(const Site *site, const char *file)

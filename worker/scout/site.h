@@ -37,8 +37,9 @@ char *site_ask(Site *site, Manner manner, const char *format, ...) G_GNUC_PRINTF
 bool site_run(Site *site, Manner manner, const char *line);
 json_t *site_ask_for_json(Site *site, const char *line);
 
-/* The instructions of such a line, run BRIEFLY; 0 if they cannot be counted. */
-guint64 site_count(Site *site, const char *line);
+/* The instructions of such a line, run BRIEFLY; 0 if they cannot be counted. With a `function`,
+ * those within it, and 0 if other threads or processes may have done its work. */
+guint64 site_count(Site *site, const char *line, const char *function);
 
 bool site_has(const Site *site, const char *file);
 
