@@ -7,8 +7,9 @@
 #include "worker/answers/answers.h"
 #include "worker/engines/callgrind.h"
 
-#include <math.h>
 #include <string.h>
+
+#define RUSAGE_RESOLUTION 1000.0 /* In ns. */
 
 /* Google Benchmark divides the time of a case's threads by their number. That is its count only if
  * they overlap all along, but their CPU time always is. A case that asks for the real time may have
@@ -20,18 +21,35 @@ static double median_of(const Measurement *measurement)
     return statistics_median((double *)measurement->samples->data, measurement->samples->len);
 }
 
-/* The case's CPU time follows its real time. */
-static double count_of(const Results *results, guint index)
+static json_t *figures_of(const Measurement *time)
 {
-    const Measurement *time = results->measurements->pdata[index];
-    if (index + 1 == results->measurements->len ||
-        !g_regex_match_simple(OWN_THREADS, time->benchmark, 0, 0))
-        return median_of(time);
+    return json_pack("[f f]", median_of(time), time->resolution);
+}
 
-    const Measurement *cpu = results->measurements->pdata[index + 1];
-    bool is_its_own =
-        g_str_equal(cpu->benchmark, time->benchmark) && g_str_equal(cpu->metric, METRIC_CPU_TIME);
-    return is_its_own ? fmax(median_of(time), median_of(cpu)) : median_of(time);
+/* It follows the case's real time, if there is one. */
+static const Measurement *find_cpu_time(const GPtrArray *measurements, guint index)
+{
+    const Measurement *time = measurements->pdata[index];
+    const Measurement *next = index + 1 < measurements->len ? measurements->pdata[index + 1] : NULL;
+    bool is_its_own = next && g_str_equal(next->benchmark, time->benchmark) &&
+                      g_str_equal(next->metric, METRIC_CPU_TIME);
+    return is_its_own ? next : NULL;
+}
+
+/* The real time is the count, but where the harness has bent it. */
+static json_t *count_of(const ResultFormat *format, const GPtrArray *measurements, guint index)
+{
+    const Measurement *time = measurements->pdata[index], *cpu = find_cpu_time(measurements, index);
+    if (!cpu)
+        return figures_of(time);
+
+    /* hyperfine takes off the time that a shell needs to start, and the waits of its progress bar
+     * are in that. The CPU time also adds up processes that ran at once. */
+    if (g_str_equal(format_name(format), "hyperfine") && median_of(cpu) > 0)
+        return json_pack("[f f]", median_of(cpu), RUSAGE_RESOLUTION);
+
+    bool has_own_threads = g_regex_match_simple(OWN_THREADS, time->benchmark, 0, 0);
+    return figures_of(has_own_threads && median_of(cpu) > median_of(time) ? cpu : time);
 }
 
 json_t *answer_cases(json_t *facts, GError **error)
@@ -54,8 +72,10 @@ json_t *answer_cases(json_t *facts, GError **error)
             continue;
 
         g_autofree char *name = text_caption(time->benchmark, MAX_CASE_NAME);
-        double value = json_get_flag(facts, "is_counted") ? count_of(results, i) : median_of(time);
-        json_object_set_new(cases, name, json_pack("[f f]", value, time->resolution));
+        json_object_set_new(cases, name,
+                            json_get_flag(facts, "is_counted")
+                                ? count_of(format, results->measurements, i)
+                                : figures_of(time));
     }
     return cases;
 }

@@ -1,4 +1,6 @@
-"""What a harness gets that its command does not ask for."""
+"""Counts that are exact although a harness's own defaults or figures are not."""
+
+import json
 
 import pytest
 
@@ -20,19 +22,23 @@ import functools
 
 @functools.cache
 def work():
-    return sum(range(1))
+    return sum(range(20000))
 
 def test_work(benchmark, pytestconfig):
     benchmark(work)
     assert pytestconfig.option.benchmark_min_rounds == 7
     assert pytestconfig.option.benchmark_warmup_iterations == 3
+
+def test_again(benchmark):
+    benchmark(work)
 """
     files = harness("pytest-benchmark", PYTEST + " --benchmark-warmup-iterations=3")
     repository.commit({"test_work.py": source, **files})
-    repository.write({"test_work.py": source.replace("range(1)", "range(20000)")})
+    repository.write({"README": "Nothing reads this.\n"})
 
     report = compare(repository, "--env", "PYTEST_ADDOPTS=--benchmark-min-rounds=7")
-    assert row(report, "micro/test_work")["percent"] == pytest.approx(0, abs=3)
+    cold, warm = (row(report, f"micro/test_{name}")["head"] for name in ("work", "again"))
+    assert cold == pytest.approx(warm, rel=0.02)
 
 
 GOOGLE = """\
@@ -60,3 +66,14 @@ def test_google_benchmark_is_exact_in_a_large_unit_and_with_threads(repository):
         count = row(report, f"micro/BM_Spin/iterations:1000/threads:{threads}")
         assert count["status"] == "regressed"
         assert (count["base"], count["head"]) == pytest.approx((2003, 2203), abs=20)
+
+
+def test_hyperfine_counts_by_its_cpu_time(repository):
+    def printing(user):
+        result = {"command": "tool", "times": [0.016], "user": user, "system": 0}
+        return {"out.json": json.dumps({"results": [result]})}
+
+    repository.commit({**printing(0.020), **harness("hyperfine", "cat out.json")})
+    repository.write(printing(0.022))
+    count = row(compare(repository), "micro/tool")
+    assert (count["base"], count["head"]) == pytest.approx((20e6, 22e6))
