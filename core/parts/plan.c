@@ -223,7 +223,7 @@ static void apply_variant(Recipe *recipe, const char *name)
         string_replace(&benchmark->name, variant_rename(name, benchmark->name));
         if (variant) {
             string_replace(&benchmark->setup, variant_command(variant, benchmark->setup));
-            string_replace(&benchmark->run, variant_command(variant, benchmark->run));
+            string_replace(&benchmark->command, variant_command(variant, benchmark->command));
         }
     }
 }

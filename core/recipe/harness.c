@@ -19,7 +19,7 @@ static const struct {
 
 char *harness_command(const ResultFormat *harness, const char *run)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(defaults); i++)
+    for (size_t i = 0; harness && i < G_N_ELEMENTS(defaults); i++)
         if (g_str_equal(format_name(harness), defaults[i].harness) &&
             !(defaults[i].unless && strstr(run, defaults[i].unless)))
             return g_strdup_printf("export %s; %s", defaults[i].setting, run);

@@ -7,5 +7,6 @@
 
 #include "core/formats/formats.h"
 
-/* A new line of shell, which sets the defaults and then does what `run` does. */
+/* A new line of shell, which sets the defaults and then does what `run` does. The harness may be
+ * NULL. */
 char *harness_command(const ResultFormat *harness, const char *run);

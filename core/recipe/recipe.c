@@ -3,7 +3,6 @@
 #include "core/json.h"
 #include "core/recipe/harness.h"
 #include "core/recipe/subject.h"
-#include "core/strings.h"
 #include "core/yaml.h"
 
 #include <math.h>
@@ -78,8 +77,7 @@ static bool read_benchmark(Yaml value, void *into, GError **error)
     if (recipe_find(recipe, benchmark->name) != benchmark)
         return yaml_fail(error, value, "two benchmarks are named '%s'", benchmark->name);
 
-    if (benchmark->harness)
-        string_replace(&benchmark->run, harness_command(benchmark->harness, benchmark->run));
+    benchmark->command = harness_command(benchmark->harness, benchmark->run);
     return true;
 }
 
@@ -197,6 +195,7 @@ static void benchmark_free(void *data)
     g_free(benchmark->formerly);
     g_free(benchmark->setup);
     g_free(benchmark->run);
+    g_free(benchmark->command);
     g_free(benchmark->group);
     g_free(benchmark->measure);
     g_free(benchmark);
@@ -289,7 +288,7 @@ bool recipe_runs_go(const Recipe *recipe)
 {
     for (guint i = 0; i < recipe->benchmarks->len; i++) {
         const Benchmark *benchmark = recipe->benchmarks->pdata[i];
-        if (calls_go(benchmark->run) || calls_go(benchmark->setup))
+        if (calls_go(benchmark->command) || calls_go(benchmark->setup))
             return true;
     }
     return false;
@@ -299,7 +298,7 @@ char *recipe_definition(const Recipe *recipe, const Benchmark *benchmark)
 {
     g_autoptr(json_t) definition =
         json_pack("{ss ss* ss ss* ss* sb}", "name", benchmark->name, "setup", benchmark->setup,
-                  "run", benchmark->run, "measure", benchmark->measure, "harness",
+                  "run", benchmark->command, "measure", benchmark->measure, "harness",
                   benchmark->harness ? format_name(benchmark->harness) : NULL, "native_cpu",
                   recipe->native_cpu);
     return json_print(definition);

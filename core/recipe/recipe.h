@@ -19,6 +19,7 @@ typedef struct {
     char *measure;               /* The function to count within, or NULL. */
     const ResultFormat *harness; /* In which it prints its cases, or NULL. */
     double threshold; /* For its instructions, in percent; 0 if it has none of its own. */
+    char *command;    /* What is run: `run`, after the variables of its harness and its variant. */
 } Benchmark;
 
 typedef struct Recipe {

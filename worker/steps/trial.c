@@ -99,7 +99,7 @@ static bool run_natively(Trial *trial, Session *session, Ending *ending, GError 
         return true;
 
     if (!session_start(session, trial->job->scratch->folder, error) ||
-        !session_run_line(session, trial->benchmark->run, ending, error))
+        !session_run_line(session, trial->benchmark->command, ending, error))
         return false;
 
     if (ending->failure)
@@ -222,7 +222,7 @@ bool trial_run_engine(const Trial *trial, const Engine *engine, Counting countin
     *session = trial_session(trial);
     session->seconds += COUNTING_SLOWDOWN * trial->first.wall_time / 1000000000;
     session->has_timers = engine->pins_clock;
-    counting.command = (const char *[]){ "sh", "-c", trial->benchmark->run, NULL };
+    counting.command = (const char *[]){ "sh", "-c", trial->benchmark->command, NULL };
     counting.native_cpu |= trial->side->recipe->native_cpu;
     counting.measure = trial->benchmark->measure;
 
