@@ -57,6 +57,20 @@ def test_the_same_instructions_can_be_slower(repository, old, new):
     assert new in report["blame"][0]["text"]
 
 
+@pytest.mark.parametrize("old, new, verdict, status", [
+    ("+ 100", "+ 90000", "inconclusive", "incomparable"),
+    ("return argv", "usleep(90000);\n    return argv", "unchanged", "regressed"),
+], ids=["within", "outside"])
+def test_a_measured_function_cannot_hide_a_slowdown(repository, old, new, verdict, status):
+    benchmark = {"name": "spin", "run": "./main", "measure": "rest"}
+    source = WAIT.replace("    rest(argc);", "    usleep(1);\n    rest(argc);")
+    repository.commit({"main.c": source, **recipe(build=BUILD, timed=True, benchmarks=[benchmark])})
+    repository.write({"main.c": source.replace(old, new)})
+    report = compare(repository, "--fresh")
+
+    assert (report["verdict"], row(report, metric="wall_time")["status"]) == (verdict, status)
+
+
 def test_all_variants_share_the_chance_of_a_false_alarm(repository):
     variants = recipe(build=BUILD, timed=True, variants={"N": list("12345678")})
     repository.commit({"main.c": WAIT, **variants})

@@ -112,6 +112,15 @@ def test_luck_that_a_patch_draws_anew_widens_the_threshold(project):
     assert count["threshold"] > 0.5 and count["spread"] > 5
 
 
+@pytest.mark.slow
+@needs_translator
+def test_a_noisy_runtime_gets_advice(project):
+    build = "cc -O1 -g -o node main.c"
+    project.commit({"main.c": LUCKY, **recipe("./node | cat", build=build)})
+    project.write(turns(1_000_001))
+    assert "try node --single-threaded" in compare(project)["reason"]
+
+
 VECTORS = """\
 #include "turns.h"
 

@@ -109,6 +109,9 @@ bool blame_match(Match *match, GError **error);
 
 /* rows.c. Why a time that moved would not decide, or NULL. */
 const char *match_excuse_time(const Match *match);
+
+/* Whether an excused slowdown still leaves the verdict in doubt. */
+bool match_may_hide_work(const Match *match);
 bool match_lets_decide(const Match *match, const char *metric);
 
 void match_add_rows(const Match *match);

@@ -2,6 +2,8 @@
 #include "worker/steps/match.h"
 #include "worker/steps/throughput.h"
 
+#include <string.h>
+
 static json_t *add_row(const Match *match, const char *name, const char *metric,
                        Difference difference, bool decides, const char *reason)
 {
@@ -20,6 +22,26 @@ bool match_lets_decide(const Match *match, const char *metric)
     return recipe_lets_decide(match->job->rules, metric_find(metric));
 }
 
+#define THREADS_VARY "its threads or processes make its count vary too much to tell"
+
+/* These runtimes have threads of their own, and a way to do without. */
+static const char *explain_threads(const Benchmark *benchmark)
+{
+    static const struct {
+        const char *command, *cure, *advice;
+    } runtimes[] = {
+        { "\\bnode\\s", "--single-threaded", THREADS_VARY "; try node --single-threaded" },
+        { "\\bjava\\s", "-Xbatch", THREADS_VARY "; try java -Xbatch -XX:+UseSerialGC" },
+        { "\\bgo\\s|-test\\.bench", "GOMAXPROCS", THREADS_VARY "; try GOMAXPROCS=1" },
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(runtimes); i++)
+        if (g_regex_match_simple(runtimes[i].command, benchmark->command, 0, 0) &&
+            !strstr(benchmark->command, runtimes[i].cure))
+            return runtimes[i].advice;
+    return THREADS_VARY;
+}
+
 static const char *explain_count(const Match *match, const Case *one)
 {
     switch (one->instructions.status) {
@@ -29,7 +51,7 @@ static const char *explain_count(const Match *match, const Case *one)
         return "the head no longer reports it";
     case STATUS_NOISY:
         return match->head_counts.first.is_threaded
-                   ? "its threads or processes make its count vary too much to tell"
+                   ? explain_threads(match->head.benchmark)
                    : "its count varies too much from run to run to tell";
     default:
         return one->is_coarse ? "it is too small, or printed too roughly, to decide by" : NULL;
@@ -62,9 +84,35 @@ const char *match_excuse_time(const Match *match)
     return NULL;
 }
 
+/* A function that has changed may have sent its work to the kernel or to another thread, where its
+ * count does not follow. */
+bool match_may_hide_work(const Match *match)
+{
+    return match->head.benchmark->measure && match->does_other_work &&
+           !match_lets_decide(match, METRIC_WALL_TIME);
+}
+
+static void add_doubt_row(const Match *match, const Case *one)
+{
+    Difference time = one->wall_time;
+    time.status = STATUS_INCOMPARABLE;
+
+    g_autofree char *reason = g_strdup_printf(
+        "%s has changed and the whole command is %.0f%% slower, which the function's count does "
+        "not show; its work may have moved to the kernel or to another thread",
+        match->head.benchmark->measure, time.percent);
+    add_row(match, one->name, METRIC_WALL_TIME, time, true, reason);
+}
+
 static void add_time_row(const Match *match, const Case *one)
 {
     Status status = one->wall_time.status;
+    if (status == STATUS_REGRESSED && one->instructions.status != STATUS_REGRESSED &&
+        match_may_hide_work(match)) {
+        add_doubt_row(match, one);
+        return;
+    }
+
     const char *excuse = match_excuse_time(match);
     bool is_excused = status_has_moved(status) && excuse;
 

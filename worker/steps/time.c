@@ -100,10 +100,11 @@ static bool is_moot(const Match *match)
         match->max_rss.status != STATUS_UNCHANGED)
         return false;
 
+    bool time_matters = !match_excuse_time(match) || match_may_hide_work(match);
     for (guint i = 0; i < match->cases->len; i++) {
         const Case *one = match->cases->pdata[i];
         if (one->wall_time.status != STATUS_UNCHANGED ||
-            (!match_excuse_time(match) && one->instructions.status != STATUS_REGRESSED))
+            (time_matters && one->instructions.status != STATUS_REGRESSED))
             return false;
     }
     return true;
