@@ -95,12 +95,15 @@ def test_a_draft_does_not_hide_a_patch_to_a_folders_compiler(repository):
     assert blamed(repository, {"bench/Makefile": rule.replace("-O2", "-O0")})[0] == "bench/Makefile"
 
 
+@pytest.mark.parametrize("start, more", [
+    ("CC = cc -O2\n", "CC += -O0"), ("CFLAGS = -O0\n", "CFLAGS += -fprofile-arcs"),
+], ids=["compiler", "flags"])
 @pytest.mark.without_llvm
-def test_a_draft_does_not_hide_a_patch_to_a_targets_compiler(repository):
-    makefile = "CC = cc -O2\n" + RULE
+def test_a_draft_does_not_hide_a_patch_for_one_target(repository, start, more):
+    makefile = start + RULE
     init(repository, {**C_FILES, "Makefile": makefile})
     repository.commit({})
-    repository.write({"Makefile": makefile + "bench: CC += -O0\n"})
+    repository.write({"Makefile": f"{makefile}bench: {more}\n"})
     assert loops.compare(repository, env=SYSTEM)["verdict"] == "regressed"
 
 

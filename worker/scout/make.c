@@ -16,6 +16,10 @@
     "^\\s*(?:time )?((?:cd [^ \n]+ && )?(?:\\w+=[^ \n]* )*(?:\\./|\\w[\\w.-]*/)\\S+.*)$"
 #define COMPILES " -o \\S"
 #define OPTIMISES "(^| )-O([1-9sz]|fast)( |$)"
+#define NO_OPTIMISATION "(^| )-O[0g]( |$)"
+#define NO_DEBUG_INFORMATION "(^| )-g0( |$)"
+#define STRIPS "(^| )-s( |$)"
+#define UNDOES_OURS NO_OPTIMISATION "|" NO_DEBUG_INFORMATION "|" STRIPS
 #define PROBE "-DTARE_PROBE"
 
 #define PRINT_VARIABLE(name)                                \
@@ -54,7 +58,7 @@ static guint count_probes(Site *site, const char *argument)
     return g_strv_length(lines);
 }
 
-/* Appending comes too late for a Makefile that copies the compiler with `:=`. */
+/* Appending comes too late for a Makefile that copies the variable with `:=`. */
 static bool can_append(Site *site, const char *name)
 {
     g_autofree char *appending = g_strdup_printf(APPEND, name, PROBE);
@@ -90,25 +94,48 @@ static char *choose_options(Site *site, const char *compiler, const char *flags,
                : g_strdup_printf("-g $(own %s | grep -q ' -O' || echo -O2)", compiler);
 }
 
+/* Of two such options the later wins, so these undo the Makefile's for as long as it has them. */
+static void append_flags(GString *make, const char *flags, const char *own)
+{
+    g_autoptr(GString) ours = g_string_new(matches(NO_DEBUG_INFORMATION, own) ? "-g " : "");
+    if (matches(NO_OPTIMISATION, own))
+        g_string_append_printf(ours, "$(own %s | grep -qe '-O[0g]' && echo -O2) ", flags);
+
+    bool is_for_variants = ours->len == 0;
+    g_string_append_printf(ours, "$%s", flags);
+    if (is_for_variants)
+        g_string_append_printf(make, " ${%s:+" APPEND "}", flags, flags, ours->str);
+    else
+        g_string_append_printf(make, " " APPEND, flags, ours->str);
+}
+
+static void replace_flags(GString *make, const char *flags, const char *own)
+{
+    if (matches(UNDOES_OURS, own))
+        g_string_append_printf(make,
+                               " %s=\"$(own %s | sed -E ':a; s/(^| )-(%sg0|s)( |$)/ /; ta') $%s\"",
+                               flags, flags, matches(NO_OPTIMISATION, own) ? "O0|Og|" : "", flags);
+    else
+        g_string_append_printf(make, " ${%s:+%s=\"$(own %s) $%s\"}", flags, flags, flags, flags);
+}
+
 /* A Makefile's flags hold more than the optimisation, so ours go with the compiler. Its own are
- * replaced only to take out what would undo ours. Make's arguments beat the environment, so they
- * pass on what a variant has set there. */
+ * touched only where they would undo ours, or ignore what a variant has set in the environment. */
 static void add_flags(Site *site, GString *make, const char *compiler, const char *flags,
                       bool is_optimised)
 {
     g_autofree char *own = read_variable(site, "", flags);
-    bool has_no_optimisation = matches("(^| )-O[0g]( |$)", own);
-    bool keeps_level = !has_no_optimisation && (is_optimised || matches(OPTIMISES, own));
+    bool keeps_level = !matches(NO_OPTIMISATION, own) && (is_optimised || matches(OPTIMISES, own));
 
     g_autofree char *ours = choose_options(site, compiler, flags, keeps_level);
     add_compiler(site, make, compiler, ours);
 
-    if (has_no_optimisation || matches("(^| )-(g0|s)( |$)", own))
-        g_string_append_printf(make,
-                               " %s=\"$(own %s | sed -E ':a; s/(^| )-(%sg0|s)( |$)/ /; ta') $%s\"",
-                               flags, flags, has_no_optimisation ? "O0|Og|" : "", flags);
-    else if (!heeds_environment(site, flags))
-        g_string_append_printf(make, " ${%s:+%s=\"$(own %s) $%s\"}", flags, flags, flags, flags);
+    if (!matches(UNDOES_OURS, own) && heeds_environment(site, flags))
+        return;
+    if (!matches(STRIPS, own) && can_append(site, flags))
+        append_flags(make, flags, own);
+    else
+        replace_flags(make, flags, own);
 }
 
 static void start_command(Site *site, GString *make)
