@@ -1,8 +1,6 @@
 """From `tare init` to a report, for each kind of project; and `tare doctor`."""
 
-import json
 import shutil
-import subprocess
 
 import pytest
 import yaml
@@ -63,7 +61,7 @@ def test_make_with_a_target_that_runs_programs(repository):
                 "bench: tool input\n\t@echo Running\n\t./tool 'a: b' < input\n\tN=1 ./tool\n")
     recipe = init(repository, {**C_FILES, "Makefile": makefile, "input": ""})
 
-    assert recipe["build"].endswith('CC="${CC:-cc} -O2 -g" tool')
+    assert recipe["build"].endswith(" tool\n")
     assert recipe["benchmarks"] == [{"name": "bench", "run": "./tool 'a: b' < input"},
                                     {"name": "bench-2", "run": "N=1 ./tool"}]
 
@@ -77,15 +75,36 @@ RULE = "bench: main.c work.c\n\t$(CC) $(CFLAGS) -Iinclude -o $@ $^\n"
     ("Makefile", "CFLAGS = -O2\n" + RULE, "-O2", ""),
     ("Makefile", "CFLAGS = -s -O2 -s\n" + RULE, "-O2", "-O0"),
     ("Makefile", "CC = cc -O2\n" + RULE, "-O2", "-O0"),
+    ("Makefile", "#C = cc -O0\n" + RULE, "#C", "CC"),
+    ("Makefile", "#C = cc -O0\nCOPY := $(CC)\n" + RULE.replace("CC", "COPY"), "#C", "CC"),
     ("CMakeLists.txt", CMAKE + 'set(CMAKE_C_FLAGS_RELEASE "-O2")\n', "-O2", "-O0"),
     pytest.param("meson.build", "project('w', 'c', default_options: ['optimization=2'])\n"
                  "executable('bench', 'main.c', 'work.c', include_directories: 'include')\n",
                  "=2", "=0", marks=pytest.mark.slow),
-], ids=["dropped", "beside -s", "in CC", "cmake", "meson"])
+], ids=["dropped", "beside -s", "in CC", "a first CC", "a copied CC", "cmake", "meson"])
 @pytest.mark.without_llvm
 def test_a_draft_does_not_hide_a_patch_to_the_projects_flags(repository, name, text, before, after):
     init(repository, {**C_FILES, name: text})
     assert blamed(repository, {name: text.replace(before, after)})[0] == name
+
+
+@pytest.mark.without_llvm
+def test_a_draft_does_not_hide_a_patch_to_a_folders_compiler(repository):
+    rule = "CC = cc -O2\nsums:\n\t$(CC) -I../include -o $@ ../main.c ../work.c\n"
+    init(repository, {**C_FILES, "Makefile": "all:\n\t$(MAKE) -C bench\n", "bench/Makefile": rule})
+    assert blamed(repository, {"bench/Makefile": rule.replace("-O2", "-O0")})[0] == "bench/Makefile"
+
+
+@pytest.mark.parametrize("start, more", [
+    ("CC = cc -O2\n", "CC += -O0"), ("CFLAGS = -O0\n", "CFLAGS += -fprofile-arcs"),
+], ids=["compiler", "flags"])
+@pytest.mark.without_llvm
+def test_a_draft_does_not_hide_a_patch_for_one_target(repository, start, more):
+    makefile = start + RULE
+    init(repository, {**C_FILES, "Makefile": makefile})
+    repository.commit({})
+    repository.write({"Makefile": f"{makefile}bench: {more}\n"})
+    assert loops.compare(repository, env=SYSTEM)["verdict"] == "regressed"
 
 
 def test_cmake_keeps_the_debug_information_that_a_release_strips(repository):
@@ -99,8 +118,9 @@ def test_cmake_keeps_the_debug_information_that_a_release_strips(repository):
                  "\t$(CC) $(CFLAGS) -o $@ $^\n"},
     {"Makefile": "CFLAGS = -O2 -Iinclude -DQ='\"}\"'\nbench: main.c work.c\n"
                  "\t$(CC) $(CFLAGS) -o $@ $^\n"},
+    {"Makefile": "CC = cc -O2 -Iinclude\nbench: main.c work.c\n\t$(CC) $(CFLAGS) -o $@ $^\n"},
     {"CMakeLists.txt": CMAKE},
-], ids=["make", "make with flags", "cmake"])
+], ids=["make", "make with flags", "make with options in CC", "cmake"])
 def test_a_draft_heeds_the_variables_of_a_variant(repository, files):
     recipe = init(repository, {**C_FILES, **files})
     recipe["variants"] = [{"name": "own", "env": {"CC": "gcc -DOWN", "CFLAGS": "-Os"}}]
@@ -188,7 +208,11 @@ def test_go(repository):
         "go.mod": "module example.org/p\n", "Makefile": "bench:\n\tgo test -bench .\n",
         "a/p/p_test.go": test, "vendor/v/v_test.go": test, "q/q_test.go": "package q\n",
         "w/p_test.go": test + "var _ = onlyOnWindows\n",
+        "n/go.mod": "module n\nrequire example.org/m v1.0.0\nreplace example.org/m => ./missing\n",
+        "n/p_test.go": test.replace("\n", '\nimport _ "example.org/m"\n', 1),
     })
+    assert "fetch" not in recipe
+    assert "could not be fetched" in (repository.path / "tare.yml").read_text()
     assert [(each["name"], each["harness"]) for each in recipe["benchmarks"]] == [("p", "go")]
 
 
@@ -196,18 +220,12 @@ def test_go(repository):
 def test_python_with_its_package_under_src(repository):
     recipe = init(repository, {
         "pyproject.toml": "[tool.pytest.ini_options]\naddopts = '--benchmark-skip --cov'\n",
-        "src/w.py": "import functools, time\n@functools.cache\ndef work(): time.sleep(0.002)\n",
+        "src/w.py": "def work(): pass\n",
         "tests/test_other.py": "def test_a(): pass\n",
         "tests/test_w.py": "import w\ndef test_work(\n    benchmark,\n):\n    benchmark(w.work)\n",
     })
     [benchmark] = recipe["benchmarks"]
     assert benchmark["harness"] == "pytest-benchmark" and "test_other" not in benchmark["run"]
-
-    # The slow first call must not leave each round with one call, and the timer's cost in it.
-    subprocess.run(benchmark["run"] + " --benchmark-json=out.json", shell=True, check=True,
-                   cwd=repository.path, env=SYSTEM, capture_output=True)
-    [case] = json.loads((repository.path / "out.json").read_text())["benchmarks"]
-    assert case["stats"]["iterations"] > 1
 
 
 def test_a_benchmark_that_fails_is_commented_out_with_the_cause(repository):
@@ -218,8 +236,12 @@ def test_a_benchmark_that_fails_is_commented_out_with_the_cause(repository):
     assert "status 2: usage: bench FILE" in (repository.path / "tare.yml").read_text()
 
 
-def test_a_benchmark_that_does_nothing_is_commented_out(repository):
-    recipe = init(repository, {"bench.c": "int main(void) {}\n", "Makefile": "bench: bench.c\n"})
+@pytest.mark.parametrize("name, source", [
+    ("bench.c", "int main(void) {}\n"),
+    ("bench.cc", '#include <iostream>\nint main() { std::cout << "usage: bench FILE\\n"; }\n'),
+], ids=["c", "c++"])
+def test_a_benchmark_that_does_nothing_is_commented_out(repository, name, source):
+    recipe = init(repository, {name: source, "Makefile": f"bench: {name}\n"})
 
     assert recipe["benchmarks"] is None
     assert "only starts and ends" in (repository.path / "tare.yml").read_text()

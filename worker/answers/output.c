@@ -9,6 +9,49 @@
 
 #include <string.h>
 
+#define RUSAGE_RESOLUTION 1000.0 /* In ns. */
+
+/* Google Benchmark divides the time of a case's threads by their number. That is its count only if
+ * they overlap all along, but their CPU time always is. A case that asks for the real time may have
+ * its work done by other threads, which the CPU time leaves out. */
+#define OWN_THREADS "^(?!.*/(real|manual)_time/).*/threads:(?!1\\b)\\d+( #\\d+)?$"
+
+static double median_of(const Measurement *measurement)
+{
+    return statistics_median((double *)measurement->samples->data, measurement->samples->len);
+}
+
+static json_t *figures_of(const Measurement *time)
+{
+    return json_pack("[f f]", median_of(time), time->resolution);
+}
+
+/* It follows the case's real time, if there is one. */
+static const Measurement *find_cpu_time(const GPtrArray *measurements, guint index)
+{
+    const Measurement *time = measurements->pdata[index];
+    const Measurement *next = index + 1 < measurements->len ? measurements->pdata[index + 1] : NULL;
+    bool is_its_own = next && g_str_equal(next->benchmark, time->benchmark) &&
+                      g_str_equal(next->metric, METRIC_CPU_TIME);
+    return is_its_own ? next : NULL;
+}
+
+/* The real time is the count, but where the harness has bent it. */
+static json_t *count_of(const ResultFormat *format, const GPtrArray *measurements, guint index)
+{
+    const Measurement *time = measurements->pdata[index], *cpu = find_cpu_time(measurements, index);
+    if (!cpu)
+        return figures_of(time);
+
+    /* hyperfine takes off the time that a shell needs to start, and the waits of its progress bar
+     * are in that. The CPU time also adds up processes that ran at once. */
+    if (g_str_equal(format_name(format), "hyperfine") && median_of(cpu) > 0)
+        return json_pack("[f f]", median_of(cpu), RUSAGE_RESOLUTION);
+
+    bool has_own_threads = g_regex_match_simple(OWN_THREADS, time->benchmark, 0, 0);
+    return figures_of(has_own_threads && median_of(cpu) > median_of(time) ? cpu : time);
+}
+
 json_t *answer_cases(json_t *facts, GError **error)
 {
     const ResultFormat *format = format_find(json_get_text(facts, "format"), error);
@@ -29,8 +72,10 @@ json_t *answer_cases(json_t *facts, GError **error)
             continue;
 
         g_autofree char *name = text_caption(time->benchmark, MAX_CASE_NAME);
-        double median = statistics_median((double *)time->samples->data, time->samples->len);
-        json_object_set_new(cases, name, json_pack("[f f]", median, time->resolution));
+        json_object_set_new(cases, name,
+                            json_get_flag(facts, "is_counted")
+                                ? count_of(format, results->measurements, i)
+                                : figures_of(time));
     }
     return cases;
 }
