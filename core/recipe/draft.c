@@ -92,8 +92,8 @@ char *draft_join(const GPtrArray *commands)
 
 char *shell_word(const char *text)
 {
-    bool is_plain = g_regex_match_simple("^[\\w./=:,+@%-]+\\z", text, G_REGEX_RAW, 0);
-    return is_plain ? g_strdup(text) : g_shell_quote(text);
+    bool is_bare = g_regex_match_simple("^[\\w./=:,+@%-]+\\z", text, G_REGEX_RAW, 0);
+    return is_bare ? g_strdup(text) : g_shell_quote(text);
 }
 
 static bool is_one_line(const char *text)
@@ -121,14 +121,18 @@ static void print_quoted(GString *text, const char *value)
 }
 
 /* Plain text must not look like a number, a flag or a mapping. */
+static bool is_plain(const char *value)
+{
+    return is_one_line(value) && g_regex_match_simple("^([A-Za-z_/(]|\\./)", value, 0, 0) &&
+           !g_regex_match_simple("(?i): | #|[: ]$|^(null|true|false|yes|no|on|off)$", value, 0, 0);
+}
+
 static void print_value(GString *text, const char *lead, const char *key, const char *value)
 {
-    bool is_plain =
-        is_one_line(value) && g_regex_match_simple("^([A-Za-z_/(]|\\./)", value, 0, 0) &&
-        !g_regex_match_simple("(?i): | #|[: ]$|^(null|true|false|yes|no|on|off)$", value, 0, 0);
-
-    g_string_append_printf(text, "%s%s%s", lead, key, is_plain ? value : "");
-    if (!is_plain)
+    g_string_append_printf(text, "%s%s", lead, key);
+    if (is_plain(value))
+        g_string_append(text, value);
+    else
         print_quoted(text, value);
     g_string_append_c(text, '\n');
 }
@@ -137,7 +141,7 @@ static void print_commands(GString *text, const char *lead, const char *key,
                            const GPtrArray *commands)
 {
     g_autofree char *line = draft_join(commands);
-    if (commands->len == 1 || !is_one_line(line)) {
+    if (!is_one_line(line) || (commands->len == 1 && is_plain(line))) {
         print_value(text, lead, key, line);
         return;
     }

@@ -71,7 +71,10 @@ static bool can_append(Site *site, const char *name)
  * takes the place of the Makefile's, and keeps its options. */
 static void add_compiler(Site *site, GString *make, const char *name, const char *ours)
 {
-    g_autofree char *options = g_strdup_printf("$(unset %s; own %s | grep -o ' -.*')", name, name);
+    g_autofree char *command = read_variable(site, "", name);
+    g_autofree char *options =
+        strstr(command, " -") ? g_strdup_printf("$(unset %s; own %s | grep -o ' -.*')", name, name)
+                              : g_strdup("");
 
     if (can_append(site, name))
         g_string_append_printf(make, " " APPEND " ${%s:+%s=\"$%s%s\"}", name, ours, name, name,
@@ -272,7 +275,7 @@ bool draft_make(Site *site, Draft *draft)
         return false;
 
     start_command(site, make);
-    if (strstr(make->str, "own CC"))
+    if (strstr(make->str, "own C"))
         draft_add(draft->build, "%s", OWN);
     add_targets(site, draft, make->str, goals);
 

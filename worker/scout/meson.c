@@ -16,7 +16,7 @@ static void set_options(const Site *site, GString *command, const char *pattern,
     g_autofree char *text =
         site_read(site, site_has(site, "meson.options") ? "meson.options" : "meson_options.txt");
     g_auto(GStrv) options =
-        g_regex_split_simple("^\\s*option\\s*\\(\\s*'", text, G_REGEX_RAW | G_REGEX_MULTILINE, 0);
+        g_regex_split_simple("^\\s*option\\s*\\(\\s*'", text, REGEX_BYTES | G_REGEX_MULTILINE, 0);
 
     for (GStrv option = options; *option; option++) {
         g_autofree char *name = g_strndup(*option, strcspn(*option, "'"));

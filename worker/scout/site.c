@@ -1,6 +1,7 @@
 #include "worker/scout/site.h"
 
 #include "core/log.h"
+#include "core/strings.h"
 #include "worker/disk/files.h"
 
 #include <string.h>
@@ -96,12 +97,12 @@ char *site_read(const Site *site, const char *file)
 
 bool matches(const char *pattern, const char *text)
 {
-    return text && g_regex_match_simple(pattern, text, G_REGEX_RAW | G_REGEX_MULTILINE, 0);
+    return text && g_regex_match_simple(pattern, text, REGEX_BYTES | G_REGEX_MULTILINE, 0);
 }
 
 GStrv find_all(const char *pattern, const char *text)
 {
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, REGEX_BYTES | G_REGEX_MULTILINE, 0, NULL);
     g_autoptr(GPtrArray) found = g_ptr_array_new_null_terminated(1, NULL, TRUE);
     g_autoptr(GMatchInfo) match = NULL;
 
@@ -113,7 +114,7 @@ GStrv find_all(const char *pattern, const char *text)
 
 GPtrArray *site_find(const Site *site, const char *path_pattern, const char *text_pattern)
 {
-    g_autoptr(GRegex) wanted = g_regex_new(path_pattern, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) wanted = g_regex_new(path_pattern, REGEX_BYTES, 0, NULL);
     GPtrArray *found = g_ptr_array_new();
 
     for (GStrv file = site->files; *file; file++) {
