@@ -76,7 +76,7 @@ RULE = "bench: main.c work.c\n\t$(CC) $(CFLAGS) -Iinclude -o $@ $^\n"
     ("Makefile", "CFLAGS = -s -O2 -s\n" + RULE, "-O2", "-O0"),
     ("Makefile", "CC = cc -O2\n" + RULE, "-O2", "-O0"),
     ("Makefile", "#C = cc -O0\n" + RULE, "#C", "CC"),
-    ("Makefile", "#C = cc -O0\nCOPY := $(CC)\n" + RULE.replace("CC", "COPY"), "#C", "CC"),
+    ("Makefile", "CC = cc -O2\nCOPY := $(CC)\n" + RULE.replace("CC", "COPY"), "-O2", "-O0"),
     ("CMakeLists.txt", CMAKE + 'set(CMAKE_C_FLAGS_RELEASE "-O2")\n', "-O2", "-O0"),
     pytest.param("meson.build", "project('w', 'c', default_options: ['optimization=2'])\n"
                  "executable('bench', 'main.c', 'work.c', include_directories: 'include')\n",
@@ -97,7 +97,10 @@ def test_a_draft_does_not_hide_a_patch_to_a_folders_compiler(repository):
 
 @pytest.mark.parametrize("start, more", [
     ("CC = cc -O2\n", "CC += -O0"), ("CFLAGS = -O0\n", "CFLAGS += -fprofile-arcs"),
-], ids=["compiler", "flags"])
+    ("CFLAGS = -O2 -s\n", "CFLAGS += -O0"),
+    ("CC = cc -O2\nCOPY := $(CC)\ntool:\n\t$(COPY) -c main.c\n", "CC += -O0"),
+    ("CFLAGS = -O0\nCOPY := $(CFLAGS)\ntool:\n\tcc $(COPY) -c main.c\n", "CFLAGS += -fprofile-arcs"),
+], ids=["compiler", "flags", "beside -s", "a copied compiler", "copied flags"])
 @pytest.mark.without_llvm
 def test_a_draft_does_not_hide_a_patch_for_one_target(repository, start, more):
     makefile = start + RULE
@@ -105,6 +108,13 @@ def test_a_draft_does_not_hide_a_patch_for_one_target(repository, start, more):
     repository.commit({})
     repository.write({"Makefile": f"{makefile}bench: {more}\n"})
     assert loops.compare(repository, env=SYSTEM)["verdict"] == "regressed"
+
+
+@pytest.mark.without_llvm
+def test_a_copied_compiler_gives_lines(repository):
+    makefile = "COMPILE := $(CC) -O2\n" + RULE.replace("CC", "COMPILE")
+    init(repository, {**C_FILES, "Makefile": makefile})
+    assert blamed(repository, {"work.c": MORE_WORK}) == ("work.c", 8)
 
 
 def test_cmake_keeps_the_debug_information_that_a_release_strips(repository):
@@ -119,8 +129,9 @@ def test_cmake_keeps_the_debug_information_that_a_release_strips(repository):
     {"Makefile": "CFLAGS = -O2 -Iinclude -DQ='\"}\"'\nbench: main.c work.c\n"
                  "\t$(CC) $(CFLAGS) -o $@ $^\n"},
     {"Makefile": "CC = cc -O2 -Iinclude\nbench: main.c work.c\n\t$(CC) $(CFLAGS) -o $@ $^\n"},
+    {"Makefile": "CFLAGS = -O2\nALL := $(CFLAGS) -Wall\n" + RULE.replace("CFLAGS", "ALL")},
     {"CMakeLists.txt": CMAKE},
-], ids=["make", "make with flags", "make with options in CC", "cmake"])
+], ids=["make", "make with flags", "make with options in CC", "make with copied flags", "cmake"])
 def test_a_draft_heeds_the_variables_of_a_variant(repository, files):
     recipe = init(repository, {**C_FILES, **files})
     recipe["variants"] = [{"name": "own", "env": {"CC": "gcc -DOWN", "CFLAGS": "-Os"}}]

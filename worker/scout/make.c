@@ -19,7 +19,7 @@
 #define NO_OPTIMISATION "(^| )-O[0g]( |$)"
 #define NO_DEBUG_INFORMATION "(^| )-g0( |$)"
 #define STRIPS "(^| )-s( |$)"
-#define UNDOES_OURS NO_OPTIMISATION "|" NO_DEBUG_INFORMATION "|" STRIPS
+#define UNDOES_OURS NO_OPTIMISATION "|" NO_DEBUG_INFORMATION
 #define PROBE "-DTARE_PROBE"
 
 #define PRINT_VARIABLE(name)                                \
@@ -32,6 +32,13 @@
 
 /* Adds to a variable for each target, after all that the Makefiles assign to it. */
 #define APPEND "--eval \"%%: private override %s += %s\""
+
+/* No later option undoes -s, so it goes from the build's own copy of the Makefiles. */
+#define DROP_STRIPPING \
+    "sed -i -E '/^(C|CXX|LD)FLAGS/ { /shell|`/! s/([ =])-s( |$)/\\1/g }' $(own MAKEFILE_LIST)"
+
+/* In what `make -p` prints: a copy that holds the probe, and is fit to take one more option. */
+#define COPY "^(\\w+) := +(?=-|(?:ccache )?(?:g?cc|[cg]\\+\\+|clang\\S*) ).*" PROBE ".*(?<! -o)$"
 
 #define LIST_PROGRAMS                                                                        \
     "find . -type f -perm -u+x -newermt @$SOURCE_DATE_EPOCH ! -name '*.so*' ! -name '*.sh' " \
@@ -58,17 +65,36 @@ static guint count_probes(Site *site, const char *argument)
     return g_strv_length(lines);
 }
 
-/* Appending comes too late for a Makefile that copies the variable with `:=`. */
-static bool can_append(Site *site, const char *name)
+/* The variables that took this one's value with `:=`, before anything could be appended to it.
+ * There are none if no command depends on them. */
+static GStrv find_copies(Site *site, const char *name)
 {
     g_autofree char *appending = g_strdup_printf(APPEND, name, PROBE);
     g_autofree char *replacing = g_strdup_printf("%s='cc " PROBE "'", name);
-    return count_probes(site, appending) >= count_probes(site, replacing);
+    if (count_probes(site, appending) >= count_probes(site, replacing))
+        return g_new0(char *, 1);
+
+    g_autofree char *database =
+        site_ask(site, OFFLINE, "make -pqr %s tare-nothing || :", replacing);
+    GStrv copies = find_all(COPY, database);
+    qsort(copies, g_strv_length(copies), sizeof *copies, strings_compare);
+    return copies;
 }
 
-/* `ours` are options for the compiler. They are appended if possible, since an argument to make
- * beats each assignment, also one that a patch adds for a folder or a target. A variant's compiler
- * takes the place of the Makefile's, and keeps its options. */
+/* Options are always appended, since an argument to make beats each assignment, also one that a
+ * patch adds for a folder or a target. */
+static char *append_to(const char *name, GStrv copies, const char *options)
+{
+    GString *words = g_string_new(NULL);
+    g_string_printf(words, APPEND, name, options);
+    for (GStrv copy = copies; *copy; copy++)
+        g_string_append_printf(words, " " APPEND, *copy, options);
+    return g_string_free(words, FALSE);
+}
+
+/* `ours` are options for the compiler. A copy of it may end in the project's flags, which our -O2
+ * would then beat. A variant's compiler takes the place of the Makefile's, and keeps its options.
+ */
 static void add_compiler(Site *site, GString *make, const char *name, const char *ours)
 {
     g_autofree char *command = read_variable(site, "", name);
@@ -76,12 +102,9 @@ static void add_compiler(Site *site, GString *make, const char *name, const char
         strstr(command, " -") ? g_strdup_printf("$(unset %s; own %s | grep -o ' -.*')", name, name)
                               : g_strdup("");
 
-    if (can_append(site, name))
-        g_string_append_printf(make, " " APPEND " ${%s:+%s=\"$%s%s\"}", name, ours, name, name,
-                               name, options);
-    else
-        g_string_append_printf(make, " %s=\"${%s:-$(own %s)}${%s:+%s} %s\"", name, name, name, name,
-                               options, ours);
+    g_auto(GStrv) copies = find_copies(site, name);
+    g_autofree char *words = append_to(name, copies, *copies ? "-g" : ours);
+    g_string_append_printf(make, " %s ${%s:+%s=\"$%s%s\"}", words, name, name, name, options);
 }
 
 /* Our -O2 would hide a patch that drops the project's. It is for a project that has none, until a
@@ -98,7 +121,7 @@ static char *choose_options(Site *site, const char *compiler, const char *flags,
 }
 
 /* Of two such options the later wins, so these undo the Makefile's for as long as it has them. */
-static void append_flags(GString *make, const char *flags, const char *own)
+static void append_flags(Site *site, GString *make, const char *flags, const char *own)
 {
     g_autoptr(GString) ours = g_string_new(matches(NO_DEBUG_INFORMATION, own) ? "-g " : "");
     if (matches(NO_OPTIMISATION, own))
@@ -106,20 +129,13 @@ static void append_flags(GString *make, const char *flags, const char *own)
 
     bool is_for_variants = ours->len == 0;
     g_string_append_printf(ours, "$%s", flags);
-    if (is_for_variants)
-        g_string_append_printf(make, " ${%s:+" APPEND "}", flags, flags, ours->str);
-    else
-        g_string_append_printf(make, " " APPEND, flags, ours->str);
-}
 
-static void replace_flags(GString *make, const char *flags, const char *own)
-{
-    if (matches(UNDOES_OURS, own))
-        g_string_append_printf(make,
-                               " %s=\"$(own %s | sed -E ':a; s/(^| )-(%sg0|s)( |$)/ /; ta') $%s\"",
-                               flags, flags, matches(NO_OPTIMISATION, own) ? "O0|Og|" : "", flags);
+    g_auto(GStrv) copies = find_copies(site, flags);
+    g_autofree char *words = append_to(flags, copies, ours->str);
+    if (is_for_variants)
+        g_string_append_printf(make, " ${%s:+%s}", flags, words);
     else
-        g_string_append_printf(make, " ${%s:+%s=\"$(own %s) $%s\"}", flags, flags, flags, flags);
+        g_string_append_printf(make, " %s", words);
 }
 
 /* A Makefile's flags hold more than the optimisation, so ours go with the compiler. Its own are
@@ -133,12 +149,20 @@ static void add_flags(Site *site, GString *make, const char *compiler, const cha
     g_autofree char *ours = choose_options(site, compiler, flags, keeps_level);
     add_compiler(site, make, compiler, ours);
 
-    if (!matches(UNDOES_OURS, own) && heeds_environment(site, flags))
-        return;
-    if (!matches(STRIPS, own) && can_append(site, flags))
-        append_flags(make, flags, own);
-    else
-        replace_flags(make, flags, own);
+    if (matches(UNDOES_OURS, own) || !heeds_environment(site, flags))
+        append_flags(site, make, flags, own);
+}
+
+static bool strips(Site *site)
+{
+    static const char *const names[] = { "CFLAGS", "CXXFLAGS", "LDFLAGS" };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        g_autofree char *flags = read_variable(site, "", names[i]);
+        if (matches(STRIPS, flags))
+            return true;
+    }
+    return false;
 }
 
 static void start_command(Site *site, GString *make)
@@ -275,8 +299,11 @@ bool draft_make(Site *site, Draft *draft)
         return false;
 
     start_command(site, make);
-    if (strstr(make->str, "own C"))
+    bool is_stripped = strips(site);
+    if (is_stripped || strstr(make->str, "own C"))
         draft_add(draft->build, "%s", OWN);
+    if (is_stripped)
+        draft_add(draft->build, "%s", DROP_STRIPPING);
     add_targets(site, draft, make->str, goals);
 
     /* A benchmark's target often takes for granted that the library is built. */
