@@ -113,5 +113,5 @@ void render_unexecuted(Page *page, const json_t *report)
         g_string_append_printf(list, "; and lines of %s",
                                page_count(page, count - MAX_FILES, "more file"));
 
-    page_paragraph(page, "No benchmark executed these changed lines: %s.", list->str);
+    page_paragraph(page, "No benchmark measured these changed lines: %s.", list->str);
 }

@@ -218,7 +218,7 @@ export function Patch(props: {
 
   const hint = benchmark
     ? `The margin has the instructions that each changed line executes in ${benchmark}, callees included.`
-    : "Added code that no benchmark executed is marked “not run”.";
+    : "Added code that no benchmark measured is marked “not run”.";
   return (
     <Section id="patch" title="Patch" hint={hint} controls={props.controls}>
       <div class="stack">

@@ -55,7 +55,7 @@ export function Notes({ report }: { report: Report }) {
       `These groups of benchmarks were not run: ${listSome(report.skipped_groups)}.`,
     lines > 0 && (
       <>
-        No benchmark executed <a href="#patch">{count(lines, "changed line")}</a> of{" "}
+        No benchmark measured <a href="#patch">{count(lines, "changed line")}</a> of{" "}
         {listSome(unexecuted.map(({ file }) => file))}.
       </>
     ),
