@@ -68,6 +68,28 @@ def test_google_benchmark_is_exact_in_a_large_unit_and_with_threads(repository):
         assert (count["base"], count["head"]) == pytest.approx((2003, 2203), abs=20)
 
 
+def test_a_time_that_is_not_the_clocks_is_no_count(repository):
+    source = GOOGLE.replace("(turns));", "(turns));\n        state.SetIterationTime(1e-5);").replace(
+        "->Threads(1)->Threads(4);", "->UseManualTime();\nBENCHMARK(BM_Spin)->Iterations(1000);")
+    build = "c++ -O1 -g -o main main.cc -lbenchmark"
+    repository.commit({"main.cc": source, **harness("google-benchmark", "./main", build)})
+    repository.write({"main.cc": source.replace("1e-5", "1e-5 / 2")})
+    report = compare(repository)
+
+    manual = row(report, "micro/BM_Spin/iterations:1000/manual_time")
+    assert manual["status"] == "incomparable" and "manual time" in manual["reason"]
+    assert row(report, "micro/BM_Spin/iterations:1000")["status"] == "unchanged"
+
+
+def test_a_stored_time_is_no_count(repository):
+    files = harness("go", "sh work; echo BenchmarkA 1 5000 ns/op")
+    repository.commit({"work": "true", **files})
+    repository.write({"work": "seq 10000 > /dev/null"})
+    report = compare(repository)
+    assert (report["verdict"], row(report, "micro/BenchmarkA")["status"]) == ("inconclusive",
+                                                                              "incomparable")
+
+
 def test_hyperfine_counts_by_its_cpu_time(repository):
     def printing(user):
         result = {"command": "tool", "times": [0.016], "user": user, "system": 0}

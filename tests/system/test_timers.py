@@ -79,15 +79,22 @@ def test_a_case_that_is_taken_out_is_inconclusive(repository):
     assert row(report, LEX.replace("Lex", "Scan"))["status"] == "added"
 
 
-def test_a_base_that_is_printed_roughly_shows_no_false_gain(repository):
-    def printing(time):
-        return f"BenchmarkA 1 {time} ns/op\n"
+PRINTS_ITS_TIME = "#include <stdio.h>\n#include <time.h>\n" + SPIN + """
+int main(void)
+{
+    clock_t start = clock();
+    spin(1000000);
+    int is_hurried = clock() - start > 4000;
+    printf("BenchmarkA 1 %s ns/op\\n", is_hurried ? "4000" : "1.0e3");
+}
+"""
 
-    repository.commit({"tare.yml": "benchmarks: [{name: a, run: cat cases, harness: go}]",
-                       "cases": printing("1.0e3")})
-    for time in (970, 960):  # The second time, the base's result is a stored one.
-        repository.write({"cases": printing(time)})
-        assert row(compare(repository), "a/BenchmarkA")["status"] == "unchanged"
+
+def test_a_base_that_is_printed_roughly_shows_no_false_gain(repository):
+    repository.commit({"main.c": PRINTS_ITS_TIME, **harness("go", "./main", "cc -o main main.c")})
+    for time in ("970", "960"):  # The second time, the base's result is a stored one.
+        repository.write({"main.c": PRINTS_ITS_TIME.replace("1.0e3", time)})
+        assert row(compare(repository), "micro/BenchmarkA")["status"] == "unchanged"
 
 
 def test_a_harness_without_cases_is_inconclusive(repository):

@@ -2,6 +2,7 @@
 
 #include "worker/steps/ask.h"
 
+#include <math.h>
 #include <string.h>
 
 /* A program that fills a time budget does a quarter of the work when the clock runs this fast. */
@@ -30,21 +31,59 @@ void check_processes(Match *match)
                                       "with a status other than 0");
 }
 
+/* The reading stays empty if the run fails, as by a time-out of its own, which says nothing. */
+static bool hurry(const Trial *trial, Reading *hurried, GError **error)
+{
+    g_autofree char *problem = NULL;
+    return trial_observe(trial, (Counting){ .clock_rate = OTHER_CLOCK_RATE }, hurried, &problem,
+                         error);
+}
+
 bool check_clock(Match *match, const Series *series, GError **error)
 {
     if (!match->whole || !series->first.has_read_clock || match->incomparable)
         return true;
 
     g_auto(Reading) hurried = { 0 };
-    g_autofree char *problem = NULL; /* Such as a time-out of its own, which says nothing. */
-    if (!trial_observe(series->trial, (Counting){ .clock_rate = OTHER_CLOCK_RATE }, &hurried,
-                       &problem, error))
+    if (!hurry(series->trial, &hurried, error))
         return false;
 
     /* More work, as in polling or showing progress, hides no change. */
     double luck = 0, usual = series_mean(series, match->name, &luck);
     if (hurried.run && usual - (double)hurried.instructions > CLOCK_TOLERANCE * usual + 5 * luck)
         match_set_incomparable(match, FILLS_A_TIME_BUDGET);
+    return true;
+}
+
+static gboolean seems_no_worse(const void *data, const void *unused G_GNUC_UNUSED)
+{
+    const Case *one = data;
+    Status status = one->instructions.status;
+    return !one->is_coarse && (status == STATUS_UNCHANGED || status == STATUS_IMPROVED);
+}
+
+static double count_in(const Reading *reading, const Case *one)
+{
+    return json_get_number(json_object_get(reading->run, one->name), METRIC_INSTRUCTIONS);
+}
+
+/* A time that is read from the clock grows with its rate. A stored or made-up one does not. */
+bool check_cases(Match *match, GError **error)
+{
+    if (match->whole || match->incomparable || !match_reads_differences(match) ||
+        !g_ptr_array_find_with_equal_func(match->cases, NULL, seems_no_worse, NULL))
+        return true;
+
+    g_auto(Reading) hurried = { 0 };
+    if (!hurry(&match->head, &hurried, error))
+        return false;
+
+    for (guint i = 0; hurried.run && i < match->cases->len; i++) {
+        Case *one = match->cases->pdata[i];
+        double usual = count_in(&match->head_counts.first, one);
+        one->ignores_clock = seems_no_worse(one, NULL) &&
+                             fabs(count_in(&hurried, one) - usual) < CLOCK_TOLERANCE * usual;
+    }
     return true;
 }
 

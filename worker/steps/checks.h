@@ -13,5 +13,9 @@ bool changes_a_library(const Job *job);
 /* On this side it fills a time budget. This may run it once more. */
 bool check_clock(Match *match, const Series *series, GError **error);
 
+/* A case that seems no worse has a time that is not the pinned clock's. Only that case is then
+ * incomparable. This may run the head once more. */
+bool check_cases(Match *match, GError **error);
+
 /* A part of it fails on one side, and its shell does not say so. */
 void check_processes(Match *match);

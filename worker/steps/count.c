@@ -137,8 +137,11 @@ static bool repeat_until_settled(Match *match, GError **error)
 
 static void conclude(Match *match)
 {
-    for (guint i = 0; match->incomparable && i < match->cases->len; i++)
-        leave_uncompared(match, match->cases->pdata[i], STATUS_INCOMPARABLE);
+    for (guint i = 0; i < match->cases->len; i++) {
+        Case *one = match->cases->pdata[i];
+        if (match->incomparable || one->ignores_clock)
+            leave_uncompared(match, one, STATUS_INCOMPARABLE);
+    }
 
     if (!match->incomparable) {
         series_keep(&match->base_counts);
@@ -149,8 +152,10 @@ static void conclude(Match *match)
 bool count_match(Match *match, GError **error)
 {
     bool can_go_on = repeat_until_settled(match, error);
-    if (can_go_on && !match_has_failed(match))
+    if (can_go_on && !match_has_failed(match)) {
         check_processes(match);
+        can_go_on = check_cases(match, error);
+    }
 
     conclude(match);
     return can_go_on;

@@ -9,6 +9,7 @@ typedef struct {
     char *name;
     Difference instructions, wall_time; /* The time has no repeats if it was not taken. */
     bool is_coarse;                     /* Its harness prints too few digits to decide by. */
+    bool ignores_clock;                 /* What its harness prints is no count. */
 } Case;
 
 /* A reader's answer, or why there is none. Both are NULL if it was not asked. */

@@ -22,6 +22,9 @@ bool match_lets_decide(const Match *match, const char *metric)
     return recipe_lets_decide(match->job->rules, metric_find(metric));
 }
 
+#define IGNORES_CLOCK                                                                            \
+    "its harness prints a time that does not follow its instructions, such as a manual time, a " \
+    "stored one or a sleep; time its work by the clock, or leave the case out"
 #define THREADS_VARY "its threads or processes make its count vary too much to tell"
 
 /* These runtimes have threads of their own, and a way to do without. */
@@ -46,7 +49,7 @@ static const char *explain_count(const Match *match, const Case *one)
 {
     switch (one->instructions.status) {
     case STATUS_INCOMPARABLE:
-        return match->incomparable;
+        return one->ignores_clock ? IGNORES_CLOCK : match->incomparable;
     case STATUS_REMOVED:
         return "the head no longer reports it";
     case STATUS_NOISY:

@@ -249,8 +249,8 @@ bool trial_count(Trial *trial, Counting counting, Reading *reading, GError **err
 
     judge_count(trial, &session, &count, reading);
 
-    /* A run at another rate is for its total alone, which no reader may cost it. */
-    if (!trial->failure && !counting.clock_rate)
+    /* A plain command's run at another rate is for its total alone, which no reader may cost it. */
+    if (!trial->failure && (!counting.clock_rate || trial->benchmark->harness))
         read_parts(trial, &session, reading);
     if (!trial->failure)
         archive_keep(trial, &counting, reading);
