@@ -120,6 +120,32 @@ def test_smaller_input_is_named(project):
     assert compare(project)["inputs"] == [{"benchmark": "spin", "files": ["size"]}]
 
 
+@pytest.mark.without_llvm
+def test_the_systems_copy_of_a_changed_program_is_noticed(project):
+    runs = {"system": "seq 5", "built": "./seq | seq 5", "other": "cat README"}
+    benchmarks = [{"name": name, "run": run} for name, run in runs.items()]
+    project.commit(recipe(build="cc -O1 -o seq main.c", benchmarks=benchmarks))
+    project.write(turns(1_100_000))
+    report = compare(project)
+
+    assert [row(report, name)["status"] for name in runs] == ["incomparable", "regressed",
+                                                              "unchanged"]
+    assert "bin/seq, not the one" in row(report, "system")["reason"]
+
+
+@pytest.mark.without_llvm
+def test_the_systems_copy_of_a_changed_python_package_is_noticed(repository):
+    runs = {"system": "/usr/bin/python3 -c 'import iniconfig'",
+            "own": "PYTHONPATH=src /usr/bin/python3 -Sc 'import iniconfig'"}
+    benchmarks = [{"name": name, "run": run} for name, run in runs.items()]
+    module = "src/iniconfig/__init__.py"  # pytest needs a package of that name.
+    repository.commit({module: "", **recipe(build="true", benchmarks=benchmarks)})
+    repository.write({module: "sum(range(100000))\n"})
+    report = compare(repository)
+
+    assert [row(report, name)["status"] for name in runs] == ["incomparable", "regressed"]
+
+
 @pytest.mark.parametrize("run, status", [
     ("./main", "incomparable"), ("LD_LIBRARY_PATH=. ./main", "regressed"),
 ])

@@ -52,8 +52,10 @@ json_t *answer_stand_in(json_t *facts, GError **error)
         return NULL;
 
     g_auto(GStrv) different = wire_unpack_texts(json_object_get(facts, "different"));
-    return json_pack("{so}", "library",
-                     json_text(find_stand_in(execution, (const char *const *)different)));
+    g_auto(GStrv) programs = wire_unpack_texts(json_object_get(facts, "programs"));
+    return json_pack("{so so}", "library",
+                     json_text(find_stand_in(execution, (const char *const *)different)), "program",
+                     json_text(find_system_program(execution, (const char *const *)programs)));
 }
 
 /* A count or null for each event. */

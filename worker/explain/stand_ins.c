@@ -58,3 +58,14 @@ const char *find_stand_in(const Execution *execution, const char *const *differe
     }
     return NULL;
 }
+
+const char *find_system_program(const Execution *execution, const char *const *names)
+{
+    for (guint i = 0; i < execution->images->len; i++) {
+        const Image *image = execution->images->pdata[i];
+        g_autofree char *name = g_path_get_basename(image->path);
+        if (!image_is_built(image) && g_strv_contains(names, name))
+            return image->path;
+    }
+    return NULL;
+}

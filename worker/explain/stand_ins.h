@@ -1,4 +1,4 @@
-/* stand_ins.h - notice a program that runs the system's copy of a library that the patch changes.
+/* stand_ins.h - notice a benchmark that runs the system's copy of a binary that the patch changes.
  *
  * It happens whenever a build forgets the library's path, and then every patch looks harmless.
  */
@@ -8,3 +8,6 @@
 
 /* The path of the system's library that ran in place of one of the `different` files, or NULL. */
 const char *find_stand_in(const Execution *execution, const char *const *different);
+
+/* The path of a program of the system's that ran and has one of these names, or NULL. */
+const char *find_system_program(const Execution *execution, const char *const *names);

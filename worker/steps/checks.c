@@ -1,6 +1,7 @@
 #include "worker/steps/checks.h"
 
 #include "worker/steps/ask.h"
+#include "worker/steps/installed.h"
 
 #include <math.h>
 #include <string.h>
@@ -12,6 +13,8 @@
 #define FILLS_A_TIME_BUDGET                                                                       \
     "its count follows the clock, so it would execute the same whatever the code costs; give it " \
     "a fixed amount of work, or name its harness in " RECIPE_FILE
+
+#define RUNS_THE_SYSTEMS "it runs the system's %s, not the one that the patch changes; "
 
 /* A pipeline or a list of commands has its last one's status, and a part that fails early looks
  * like a gain. Some failures are part of the work, as grep's are, so the sides are compared. */
@@ -87,7 +90,7 @@ bool check_cases(Match *match, GError **error)
     return true;
 }
 
-bool changes_a_library(const Job *job)
+static bool changes_a_library(const Job *job)
 {
     GStrv path = job->different;
     while (*path && !strstr(strrchr(*path, '/'), ".so"))
@@ -95,23 +98,59 @@ bool changes_a_library(const Job *job)
     return *path != NULL;
 }
 
-void check_libraries(Match *match, const Series *series)
+bool may_have_stand_in(const Job *job)
 {
-    if (!series->first.profile || !changes_a_library(match->job))
-        return;
+    g_auto(GStrv) programs = installed_programs(job);
+    return *programs || changes_a_library(job);
+}
+
+static char *explain_stand_in(const json_t *answer)
+{
+    const char *library = json_get_text(answer, "library");
+    const char *program = json_get_text(answer, "program");
+    if (library)
+        return g_strdup_printf(RUNS_THE_SYSTEMS "link with -Wl,-rpath, or set LD_LIBRARY_PATH in "
+                                                "its command",
+                               library);
+    return program ? g_strdup_printf(RUNS_THE_SYSTEMS "start the built one by its path", program)
+                   : NULL;
+}
+
+/* One that sees the patch may use the system's program as a tool. */
+static char *find_binary_stand_in(const Match *match, const Series *series)
+{
+    g_auto(GStrv) programs =
+        match_reads_differences(match) ? g_new0(char *, 1) : installed_programs(match->job);
+    if (!series->first.profile || (!*programs && !changes_a_library(match->job)))
+        return NULL;
 
     g_autoptr(GError) cause = NULL;
-    json_t *different = wire_pack_texts((const char *const *)match->job->different);
-    g_autoptr(json_t) answer = ask_about("stand-in", json_pack("{so}", "different", different),
-                                         (Exhibit){ series->trial, series->first.profile }, &cause);
-    const char *library = json_get_text(answer, "library");
-    if (answer && !library)
-        return;
+    json_t *facts = json_pack("{so so}", "different",
+                              wire_pack_texts((const char *const *)match->job->different),
+                              "programs", wire_pack_texts((const char *const *)programs));
+    g_autoptr(json_t) answer =
+        ask_about("stand-in", facts, (Exhibit){ series->trial, series->first.profile }, &cause);
+    return cause ? g_strconcat("which libraries it runs is not known: ", cause->message, NULL)
+                 : explain_stand_in(answer);
+}
 
-    g_autofree char *reason =
-        cause ? g_strconcat("which libraries it runs is not known: ", cause->message, NULL)
-              : g_strdup_printf("it runs the system's %s, not the one that the patch changes; "
-                                "link with -Wl,-rpath, or set LD_LIBRARY_PATH in its command",
-                                library);
-    match_set_incomparable(match, reason);
+/* What Python imports from the system leaves no trace, so this is only likely. */
+static char *find_module_stand_in(const Match *match)
+{
+    g_autofree char *module = match_reads_differences(match) ? NULL : installed_module(match);
+    if (!module)
+        return NULL;
+
+    return g_strdup_printf("it reads nothing of the package that the patch changes, and may import "
+                           "the system's %s instead; set PYTHONPATH in its command",
+                           module);
+}
+
+void check_stand_ins(Match *match, const Series *series)
+{
+    g_autofree char *reason = find_binary_stand_in(match, series);
+    if (!reason)
+        reason = find_module_stand_in(match);
+    if (reason)
+        match_set_incomparable(match, reason);
 }

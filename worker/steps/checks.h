@@ -4,11 +4,11 @@
 
 #include "worker/steps/match.h"
 
-/* It runs the system's copy of a library that the patch changes. */
-void check_libraries(Match *match, const Series *series);
+/* It runs the system's copy of a library, a program or a Python module that the patch changes. */
+void check_stand_ins(Match *match, const Series *series);
 
-/* Whether any file that differs is named as a library is. */
-bool changes_a_library(const Job *job);
+/* Whether any file that differs is named as a library is, or as one of the system's programs. */
+bool may_have_stand_in(const Job *job);
 
 /* On this side it fills a time budget. This may run it once more. */
 bool check_clock(Match *match, const Series *series, GError **error);

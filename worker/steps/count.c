@@ -123,7 +123,7 @@ static bool repeat_until_settled(Match *match, GError **error)
 
         bool is_settled = compare_cases(match, repeats);
         if (repeats == 1)
-            check_libraries(match, &match->head_counts);
+            check_stand_ins(match, &match->head_counts);
         if (repeats == MIN_REPEATS && (!check_clock(match, &match->head_counts, error) ||
                                        !check_clock(match, &match->base_counts, error)))
             return false;
@@ -166,7 +166,7 @@ bool count_as_the_base(Match *match, GError **error)
     series_copy(&match->head_counts, &match->base_counts, MIN_REPEATS);
     compare_cases(match, MIN_REPEATS);
 
-    check_libraries(match, &match->base_counts);
+    check_stand_ins(match, &match->base_counts);
     if (!check_clock(match, &match->base_counts, error))
         return false;
 

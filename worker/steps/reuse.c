@@ -96,8 +96,8 @@ bool reuse_try_base(Match *match, GError **error)
 {
     g_autoptr(json_t) known = recall(match);
 
-    /* The benchmark may be running the system's copy of a library, which only a profile shows. */
-    if (has_watched_counts(match) && sees_no_difference(match) && !changes_a_library(match->job))
+    /* The benchmark may be running the system's copy of a binary, which only a profile shows. */
+    if (has_watched_counts(match) && sees_no_difference(match) && !may_have_stand_in(match->job))
         return give_to_head(match, known, error);
 
     const char *const *watched = (const char *const *)match->job->different;
