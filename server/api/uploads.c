@@ -164,7 +164,6 @@ static json_t *revise(const Request *request, const Upload *upload, const Commit
         .project_id = request->project_id,
         .base = *base,
         .head = *head,
-        .environment = upload->environment,
         .title = upload->title,
         .is_of_uploads = true,
     };

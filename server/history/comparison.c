@@ -46,20 +46,81 @@ static Snapshot *find_twin(const GPtrArray *bases, const Snapshot *head)
     return NULL;
 }
 
+/* What was uploaded for another base is of another merge, and only stands in. */
+static bool is_peer(const Comparison *comparison, const Snapshot *one, const Snapshot *other)
+{
+    return !comparison->environment && one->is_imported && other->is_imported &&
+           (one->base_id == other->base_id || !comparison->head.base_id);
+}
+
 static bool choose_snapshots(const Comparison *comparison, const GPtrArray *bases,
                              const GPtrArray *heads, Pairing *pairing)
 {
     for (guint i = 0; i < heads->len; i++) {
         Snapshot *head = heads->pdata[i];
-        if ((comparison->environment && !g_str_equal(head->environment, comparison->environment)) ||
-            (comparison->is_of_uploads && !head->is_imported))
+        Snapshot *base = find_twin(bases, head);
+        bool is_of_review = head->is_imported && head->base_id == comparison->head.base_id;
+        if (!base || (comparison->is_of_uploads && !is_of_review) ||
+            (comparison->environment && !g_str_equal(head->environment, comparison->environment)))
             continue;
 
-        pairing->head = head;
-        if ((pairing->base = find_twin(bases, head)))
-            return true;
+        /* Of several machines the oldest leads, so that rows are named alike whichever is last. */
+        if (!pairing->head || (is_peer(comparison, pairing->head, head) &&
+                               head->environment_id < pairing->head->environment_id)) {
+            pairing->head = head;
+            pairing->base = base;
+        }
     }
-    return false;
+    return pairing->head;
+}
+
+static GArray *compare_pair(const Comparison *comparison, Pairing pairing)
+{
+    g_autoptr(Window) recent =
+        pairing.head->is_imported ? plot_open_recent(pairing.transaction, pairing.project_id,
+                                                     comparison->base.id, pairing.base->environment)
+                                  : NULL;
+    pairing.recent = recent;
+    return stored_rows_compare(&pairing);
+}
+
+/* Each machine of a CI matrix has its say, so that the last to finish cannot hide the others. */
+static void add_other_machines(GArray *rows, json_t *report, GStringChunk *names,
+                               const Comparison *comparison, Pairing pairing,
+                               const GPtrArray *bases, const GPtrArray *heads)
+{
+    const Snapshot *leader = pairing.head;
+
+    for (guint i = 0; i < heads->len; i++) {
+        pairing.head = heads->pdata[i];
+        pairing.base = find_twin(bases, pairing.head);
+        const char *environment = pairing.head->environment;
+        if (pairing.head == leader || !is_peer(comparison, leader, pairing.head))
+            continue;
+
+        if (!pairing.base && !comparison->is_of_uploads) {
+            report_add_note(report, "only the head has results in the environment '%s'",
+                            environment);
+            continue;
+        }
+
+        g_autoptr(GArray) more = pairing.base ? compare_pair(comparison, pairing)
+                                              : stored_rows_list_unpaired_uploads(&pairing);
+        for (guint j = 0; j < more->len; j++) {
+            StoredRow row = g_array_index(more, StoredRow, j);
+            g_autofree char *name = g_strdup_printf("%s [%s]", row.series.benchmark, environment);
+            row.series.benchmark = g_string_chunk_insert(names, name);
+            g_array_append_val(rows, row);
+        }
+        report_add_note(report, "rows that end in [%s] are of that environment", environment);
+    }
+
+    for (guint i = 0; !comparison->environment && i < bases->len; i++) {
+        const Snapshot *base = bases->pdata[i];
+        if (base->is_imported && !find_twin(heads, base))
+            report_add_note(report, "only the base has results in the environment '%s'",
+                            base->environment);
+    }
 }
 
 /* Whether none of its benchmarks is among the names, which they then join. */
@@ -243,13 +304,11 @@ GString *comparison_report(Transaction *transaction, const Comparison *compariso
                                              is_imported ? ENGINE_IMPORTED : ENGINE_STORED,
                                              "environment", pairing.head->environment));
 
-    g_autoptr(Window) recent =
-        is_imported
-            ? plot_open_recent(transaction, project, comparison->base.id, pairing.base->environment)
-            : NULL;
-    pairing.recent = recent;
-    g_autoptr(GArray) rows = stored_rows_compare(&pairing);
-    if (!is_imported && !comparison->environment)
+    g_autoptr(GStringChunk) names = g_string_chunk_new(1024);
+    g_autoptr(GArray) rows = compare_pair(comparison, pairing);
+    if (is_imported)
+        add_other_machines(rows, report, names, comparison, pairing, bases, heads);
+    else if (!comparison->environment)
         add_other_variants(rows, pairing, bases, heads);
 
     conclude(report, rows);

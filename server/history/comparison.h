@@ -6,10 +6,10 @@
 typedef struct {
     gint64 project_id;
     Commit base, head;       /* A patch's side has only a tree. */
-    const char *environment; /* NULL: the one last used for the head, of those that both have. */
+    const char *environment; /* NULL: every variant, or every machine that uploaded. */
     const char *title;
     bool is_of_revisions; /* Then the base is a revision's head, and need not be reusable. */
-    bool is_of_uploads;   /* Then what workers measured is left out. */
+    bool is_of_uploads;   /* Then only what was uploaded for the head's base counts. */
 } Comparison;
 
 /* As JSON text. Sides with nothing in common give an inconclusive one. `summary` may be NULL,

@@ -6,6 +6,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#define UNPAIRED "the sides have no results for it in one environment"
+
 typedef struct {
     const Pairing *pairing;
     Recipe *rules;
@@ -187,8 +189,24 @@ void stored_rows_add_unpaired(GArray *rows, const Snapshot *snapshot)
     const char *name;
     json_t *outcome;
     json_object_foreach(snapshot->cases, name, outcome)
-        add_unknown(rows, snapshot, name, STATUS_INCOMPARABLE,
-                    "the sides have no results for it in one environment");
+        add_unknown(rows, snapshot, name, STATUS_INCOMPARABLE, UNPAIRED);
+}
+
+GArray *stored_rows_list_unpaired_uploads(const Pairing *pairing)
+{
+    g_autoptr(Recipe) rules = rules_read(pairing->transaction, pairing->project_id);
+    g_autoptr(GArray) cells = store_read_cells(pairing->transaction, pairing->head);
+    Sheet sheet = { pairing, rules, .rows = g_array_new(FALSE, FALSE, sizeof(StoredRow)) };
+
+    for (guint i = 0; i < cells->len; i++)
+        add_row(&sheet, NULL, &g_array_index(cells, Cell, i));
+
+    for (guint i = 0; i < sheet.rows->len; i++) {
+        g_array_index(sheet.rows, StoredRow, i).difference.status = STATUS_INCOMPARABLE;
+        g_array_index(sheet.rows, StoredRow, i).reason = UNPAIRED;
+    }
+    stored_rows_add_unpaired(sheet.rows, pairing->head);
+    return sheet.rows;
 }
 
 static void add_missing(const Sheet *sheet, const Snapshot *snapshot, const char *failed,

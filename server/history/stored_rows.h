@@ -26,3 +26,6 @@ GArray *stored_rows_compare(const Pairing *pairing);
 
 /* For the benchmarks of a snapshot whose environment the other side lacks. */
 void stored_rows_add_unpaired(GArray *rows, const Snapshot *snapshot);
+
+/* The same for the head's uploads, with their values. The pairing has no base. */
+GArray *stored_rows_list_unpaired_uploads(const Pairing *pairing);

@@ -265,6 +265,36 @@ def test_uploads_for_a_review_stand_apart_by_their_base(demo):
     assert demo.values() == [800, 100, 100, 101]
 
 
+@pytest.mark.parametrize("order", [["x86", "arm"], ["arm", "x86"]], ids=" then ".join)
+@pytest.mark.parametrize("slow, name", [("x86", "parse"), ("arm", "parse [arm]")])
+def test_one_machine_does_not_hide_anothers_regression(demo, order, slow, name):
+    for machine in ["x86", "arm", "nightly"]:
+        demo.upload(1, {"parse": 100}, environment=machine)
+    for machine in order:
+        made = demo.upload(2, {"parse": 200 if machine == slow else 100}, environment=machine,
+                           review="7", base=sha(1))
+
+    assert made["verdict"] == "regressed"
+    for report in [demo.client.get(f"/revisions/{made['revision']}/report"), demo.compare(1, 2)]:
+        assert {found["benchmark"]: found["status"] for found in report["rows"]} == {
+            "parse": "unchanged", "parse [arm]": "unchanged", name: "regressed"}
+    assert len(demo.compare(1, 2, environment="arm")["rows"]) == 1
+
+
+def test_a_review_answers_for_every_machine_of_its_own_base(demo):
+    def verdict(value, machine, base):
+        return demo.upload("topic", {"parse": value}, environment=machine, review="7",
+                           base=sha(base))["verdict"]
+
+    for commit in [1, 2]:
+        demo.upload(commit, {"parse": 100}, environment="x86")
+    assert verdict(100, "arm", 1) == verdict(100, "x86", 1) == "inconclusive"
+    assert verdict(100, "x86", 2) == "unchanged"
+
+    demo.upload(3, {"parse": 100}, environment="x86")
+    assert verdict(100, "arm", 3) == "inconclusive"
+
+
 def test_a_stated_direction_overrules_a_guess_but_not_an_administrator(demo):
     def verdict(commit, query=None, **said):
         demo.send(commit, run_of({"parse": 50}, "hits", **said), **(query or {})).expect(201)
