@@ -3,13 +3,11 @@
 #include "core/moment.h"
 #include "server/api/handlers.h"
 #include "server/api/lookups.h"
-#include "server/history/comparison.h"
 #include "server/history/follow.h"
+#include "server/history/uploaded.h"
 #include "server/store/branches.h"
 #include "server/store/following.h"
-#include "server/store/queue.h"
 #include "server/store/results.h"
-#include "server/store/review_systems.h"
 
 #define DEFAULT_ENVIRONMENT "imported"
 
@@ -156,38 +154,6 @@ static void place(const Request *request, const Upload *upload, const Commit *co
         history_note_push(transaction, project);
 }
 
-static json_t *revise(const Request *request, const Upload *upload, const Commit *base,
-                      const Commit *head, GError **error)
-{
-    Transaction *transaction = request->transaction;
-    Comparison comparison = {
-        .project_id = request->project_id,
-        .base = *base,
-        .head = *head,
-        .title = upload->title,
-        .is_of_uploads = true,
-    };
-    if (!store_check_head(transaction, request->project_id, upload->review, head->hash, error))
-        return NULL;
-
-    g_autoptr(json_t) report = NULL;
-    g_autoptr(GString) text = comparison_report(transaction, &comparison, &report);
-
-    gint64 id = store_add_revision(transaction, &(Submission){ .project_id = request->project_id,
-                                                               .review = upload->review,
-                                                               .title = upload->title,
-                                                               .base = upload->base,
-                                                               .head = head->hash });
-    queue_cancel(transaction, store_find_previous_revision(transaction, id),
-                 "superseded by an upload to the review");
-    store_set_sides(transaction, id, comparison.base.hash, head->hash, NULL, upload->title);
-    store_end_revision(transaction, id,
-                       &(Outcome){ "done", .report = report, .written = text->str });
-
-    return json_pack("{s:I, s:O}", "revision", (json_int_t)id, "verdict",
-                     json_object_get(report, "verdict"));
-}
-
 static json_t *summarize(const Upload *upload, const Commit *commit)
 {
     json_t *failed = json_array();
@@ -226,8 +192,11 @@ Reply *results_upload(Request *request, GError **error)
     store_keep_upload(request->transaction, destination, upload->results, upload->replaces);
 
     g_autoptr(json_t) summary = summarize(upload, &commit);
+    UploadedReview review = { request->project_id, upload->review, upload->title, base, commit };
     if (upload->review &&
-        json_object_update_new(summary, revise(request, upload, &base, &commit, error)) < 0)
+        json_object_update_new(summary, uploaded_revise(request->transaction, &review, error)) < 0)
         return NULL;
+
+    uploaded_reconsider(request->transaction, request->project_id, &commit);
     return reply_json(201, g_steal_pointer(&summary));
 }

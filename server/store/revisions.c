@@ -156,6 +156,19 @@ GBytes *store_read_report(Transaction *transaction, gint64 revision_id)
                                         INTEGER(revision_id)));
 }
 
+json_t *store_list_uploaded_on(Transaction *transaction, gint64 project_id, const char *base)
+{
+    return query_rows(
+        transaction,
+        SQL("SELECT key AS review, recent.title, head, verdict FROM"
+            " (SELECT review_id, number, title, base, head, verdict, pending_since FROM revisions"
+            "  WHERE project_id = $1 ORDER BY id DESC LIMIT 1000) AS recent"
+            " JOIN reviews ON reviews.id = review_id AND reviews.revisions = number"
+            " WHERE pending_since IS NULL AND base = substr($2, 1, length(base))"
+            " AND review_state = 'open' ORDER BY reviews.id",
+            INTEGER(project_id), TEXT(base)));
+}
+
 #define LIST(condition)                                                                       \
     SQL(SELECT_REVISIONS " WHERE " condition FILTERED " ORDER BY revisions.id DESC LIMIT $3", \
         INTEGER(project_id), FILTER(filter, page))

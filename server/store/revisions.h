@@ -65,6 +65,10 @@ GBytes *store_read_report(Transaction *transaction, gint64 revision_id);
 /* Its `receiver`, and whether it is `approved`. */
 json_t *store_read_origin(Transaction *transaction, gint64 id);
 
+/* The latest revisions of open reviews that were made of uploads, and have this base: rows of
+ * {review, title, head, verdict}. Only the project's last 1,000 revisions are searched. */
+json_t *store_list_uploaded_on(Transaction *transaction, gint64 project_id, const char *base);
+
 /* What is NULL or 0 lets every revision pass. */
 typedef struct {
     const char *review, *state, *verdict;

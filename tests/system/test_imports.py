@@ -295,6 +295,26 @@ def test_a_review_answers_for_every_machine_of_its_own_base(demo):
     assert verdict(100, "arm", 3) == "inconclusive"
 
 
+def test_a_late_base_decides_the_reviews_that_stand_on_it(server, demo):
+    def latest(key):
+        review = demo.get(f"reviews/{key}")
+        return review["verdict"], server.admin.get(f"/revisions/{review['latest_revision']}")["number"]
+
+    for key, base in [("7", sha(1)[:8]), ("8", sha(1)), ("9", sha(2))]:
+        demo.upload(f"topic {key}", {"parse": 200, "lex": 100}, review=key, base=base)
+    server.admin.submit("review=8")
+
+    demo.upload(1, {"lex": 100})
+    assert latest("7") == ("unchanged", 2)
+    demo.upload(1, {"parse": 100})
+    assert latest("7") == ("regressed", 3)
+    demo.upload(1, {"parse": 101}, replace="true")
+    assert [latest(key) for key in "789"] == [("regressed", 3), (None, 2), ("inconclusive", 1)]
+
+    demo.upload(2, {"parse": 200, "lex": 100}, review="6", base=sha(1))
+    assert latest("9") == ("unchanged", 2)
+
+
 def test_a_stated_direction_overrules_a_guess_but_not_an_administrator(demo):
     def verdict(commit, query=None, **said):
         demo.send(commit, run_of({"parse": 50}, "hits", **said), **(query or {})).expect(201)
