@@ -69,8 +69,9 @@ def test_google_benchmark_is_exact_in_a_large_unit_and_with_threads(repository):
 
 
 def test_a_time_that_is_not_the_clocks_is_no_count(repository):
-    source = GOOGLE.replace("(turns));", "(turns));\n        state.SetIterationTime(1e-5);").replace(
-        "->Threads(1)->Threads(4);", "->UseManualTime();\nBENCHMARK(BM_Spin)->Iterations(1000);")
+    source = GOOGLE.replace("(turns));", "(turns));\n        state.SetIterationTime(1e-5);")
+    source = source.replace("->Threads(1)->Threads(4);",
+                            "->UseManualTime();\nBENCHMARK(BM_Spin)->Iterations(1000);")
     build = "c++ -O1 -g -o main main.cc -lbenchmark"
     repository.commit({"main.cc": source, **harness("google-benchmark", "./main", build)})
     repository.write({"main.cc": source.replace("1e-5", "1e-5 / 2")})

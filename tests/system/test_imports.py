@@ -298,7 +298,8 @@ def test_a_review_answers_for_every_machine_of_its_own_base(demo):
 def test_a_late_base_decides_the_reviews_that_stand_on_it(server, demo):
     def latest(key):
         review = demo.get(f"reviews/{key}")
-        return review["verdict"], server.admin.get(f"/revisions/{review['latest_revision']}")["number"]
+        revision = server.admin.get(f"/revisions/{review['latest_revision']}")
+        return review["verdict"], revision["number"]
 
     for key, base in [("7", sha(1)[:8]), ("8", sha(1)), ("9", sha(2))]:
         demo.upload(f"topic {key}", {"parse": 200, "lex": 100}, review=key, base=base)

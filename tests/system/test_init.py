@@ -99,7 +99,8 @@ def test_a_draft_does_not_hide_a_patch_to_a_folders_compiler(repository):
     ("CC = cc -O2\n", "CC += -O0"), ("CFLAGS = -O0\n", "CFLAGS += -fprofile-arcs"),
     ("CFLAGS = -O2 -s\n", "CFLAGS += -O0"),
     ("CC = cc -O2\nCOPY := $(CC)\ntool:\n\t$(COPY) -c main.c\n", "CC += -O0"),
-    ("CFLAGS = -O0\nCOPY := $(CFLAGS)\ntool:\n\tcc $(COPY) -c main.c\n", "CFLAGS += -fprofile-arcs"),
+    ("CFLAGS = -O0\nCOPY := $(CFLAGS)\ntool:\n\tcc $(COPY) -c main.c\n",
+     "CFLAGS += -fprofile-arcs"),
 ], ids=["compiler", "flags", "beside -s", "a copied compiler", "copied flags"])
 @pytest.mark.without_llvm
 def test_a_draft_does_not_hide_a_patch_for_one_target(repository, start, more):
