@@ -130,9 +130,11 @@ static void excuse_group(StoredRow *row, const Cell *lone, GHashTable *other_def
     row->reason = "it runs only on request, and only one side has a result";
 }
 
-/* Either cell may be NULL. */
+/* One of the cells may be NULL. */
 static void add_row(Sheet *sheet, const Cell *base, const Cell *head)
 {
+    g_assert(base || head);
+
     const Pairing *pairing = sheet->pairing;
     const SeriesInfo *series = catalog_get(pairing->catalog, head ? head->series : base->series);
     bool is_imported = pairing->head->is_imported;
