@@ -98,8 +98,9 @@ static void read_actions(CiJob *job)
     const json_t *pull = json_object_get(event, "pull_request");
     const json_t *group = json_object_get(event, "merge_group");
     job->pushed_at = read_moment(json_get_text(pull, "updated_at"));
-    job->former_base = g_strdup(either(json_get_text(pull, "merge_base"),
-                                       json_get_text(json_object_get(pull, "base"), "sha")));
+    job->merge_base = g_strdup(json_get_text(pull, "merge_base"));
+    job->former_base =
+        g_strdup(either(job->merge_base, json_get_text(json_object_get(pull, "base"), "sha")));
 
     json_int_t told = MAX(json_get_integer(pull, "number"), json_get_integer(event, "number"));
     g_autofree char *number =
@@ -127,7 +128,8 @@ static void read_gitlab(CiJob *job)
         g_strdup(either(variable("CI_MERGE_REQUEST_PROJECT_URL"), variable("CI_PROJECT_URL")));
 
     job->pushed_at = read_moment(variable("CI_PIPELINE_CREATED_AT"));
-    job->former_base = g_strdup(variable("CI_MERGE_REQUEST_DIFF_BASE_SHA"));
+    job->merge_base = g_strdup(variable("CI_MERGE_REQUEST_DIFF_BASE_SHA"));
+    job->former_base = g_strdup(job->merge_base);
 
     /* The source's commit is given only where the pipeline's own is a merge. */
     if (number)
@@ -185,8 +187,9 @@ static bool read_jenkins_trigger(CiJob *job)
         if (!review)
             continue;
 
-        g_autofree char *parent = head ? g_strconcat(head, "~1", NULL) : NULL;
-        set_review(job, review, plugins[i].target ? variable(plugins[i].target) : parent, head);
+        const char *target = plugins[i].target;
+        job->merge_base = head && !target ? g_strconcat(head, "~1", NULL) : NULL;
+        set_review(job, review, target ? variable(target) : job->merge_base, head);
         return true;
     }
     return false;
@@ -255,6 +258,7 @@ void ci_job_clear(CiJob *job)
     g_free(job->review);
     g_free(job->base);
     g_free(job->head);
+    g_free(job->merge_base);
     g_free(job->former_base);
     g_free(job->branch);
     g_free(job->before);

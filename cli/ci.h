@@ -11,6 +11,7 @@ typedef struct {
     const char *system; /* Its name; NULL outside CI. */
     char *repository;   /* The URL of the target's, never a fork's. Any of these may be NULL. */
     char *review, *base, *head;
+    char *merge_base;      /* Where the head left the target, if the system tells. */
     char *former_base;     /* Where the target was, should it have been fast-forwarded since. */
     char *branch, *before; /* That was pushed, and its commit until then. */
     bool is_review;        /* Not just a push. */

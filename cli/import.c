@@ -6,7 +6,9 @@
 #include "cli/restore.h"
 #include "cli/upload.h"
 #include "core/formats/formats.h"
+#include "core/hash.h"
 #include "core/protocol.h"
+#include "core/strings.h"
 #include "core/text.h"
 
 #include <stdio.h>
@@ -51,7 +53,7 @@ static bool parse(Options *options, int argc, char **argv, GError **error)
         { "review", 0, 0, G_OPTION_ARG_STRING, &options->review,
           "Make it a revision of this review, and print its report", "KEY" },
         { "base", 0, 0, G_OPTION_ARG_STRING, &options->base,
-          "The commit whose results the review is compared with", "REV" },
+          "The review's target, or the hash of the commit to compare it with", "REV" },
         { "replace", 0, 0, G_OPTION_ARG_NONE, &options->replaces,
           "Replace the commit's samples of these benchmarks, rather than add to them", NULL },
         { "format", 0, 0, G_OPTION_ARG_STRING, &options->format_name,
@@ -73,6 +75,26 @@ static bool parse(Options *options, int argc, char **argv, GError **error)
            cli_report_format(options->format_name, &options->format, error);
 }
 
+/* A target's tip has other changes too, which would be blamed on the review or hide its own. */
+static bool find_base(Options *options, const CiJob *job, GError **error)
+{
+    const char *target = options->base ? options->base : job->is_review ? job->base : NULL;
+    if (!options->review || !target || hash_is_start(options->base))
+        return true;
+
+    char *base = checkout_find_review_base(target, options->commit);
+    if (!base && g_strcmp0(target, job->base) == 0 && g_strcmp0(options->commit, job->head) == 0)
+        base = g_strdup(hash_is_whole(target) ? target : job->merge_base);
+    if (!base)
+        return fail(error, ERROR_INVALID,
+                    "no checkout here shows where the review left '%s'; fetch the history of both, "
+                    "or give that commit's hash as --base",
+                    target);
+
+    string_replace(&options->base, base);
+    return true;
+}
+
 /* What a review's job measures is no part of a branch's history. */
 static bool fill_in_from_ci(Options *options, GError **error)
 {
@@ -85,10 +107,8 @@ static bool fill_in_from_ci(Options *options, GError **error)
     if (is_its_head && options->skips_history && !options->review)
         options->review = g_strdup(job.review);
 
-    if (options->review && !options->base && job.is_review)
-        options->base = checkout_find_review_base(job.base, options->commit);
-    if (options->review && !options->base && job.is_review)
-        options->base = g_strdup(job.base);
+    if (!find_base(options, &job, error))
+        return false;
 
     return !options->review == !options->base ||
            fail(error, ERROR_INVALID, "--review and --base go together");

@@ -480,6 +480,36 @@ def test_the_command_takes_order_branch_and_review_from_the_checkout(server, dem
     assert "not a commit's hash" in run(1, "--commit", "nowhere").stderr
 
 
+@pytest.mark.sqlite_only
+def test_a_review_is_compared_with_its_merge_base_and_never_the_targets_tip(server, demo,
+                                                                            repository):
+    def run(value, *options, **variables):
+        return tare("import", "--project", "demo", "--from", "tare", "--format", "json", "-",
+                    *options, stdin=run_of({"parse": value}).decode(),
+                    cwd=repository.path, env={**server.variables(), **variables})
+
+    def weigh(*options, **variables):
+        report = json.loads(run(150, *options, **variables).stdout)
+        return report["base"]["commit"], report["verdict"]
+
+    fork = repository.commit({"n": "fork"})
+    run(100)
+    tip = repository.commit({"n": "tip"})
+    run(150)
+    repository.git("switch", "-qc", "topic", fork)
+    topic = repository.commit({"n": "topic"})
+
+    assert weigh("--review", "1", "--base", "main") == (fork, "regressed")
+    assert weigh("--review", "2", "--base", tip) == (tip, "unchanged")
+
+    (repository.path / ".git/shallow").write_text(f"{tip}\n{topic}\n")
+    job = {"GITLAB_CI": "true", "CI_MERGE_REQUEST_IID": "3", "CI_COMMIT_SHA": topic,
+           "CI_MERGE_REQUEST_TARGET_BRANCH_NAME": "main"}
+    refused = run(150, **job)
+    assert refused.returncode == 2 and "where the review left 'main'" in refused.stderr
+    assert weigh(**job, CI_MERGE_REQUEST_DIFF_BASE_SHA=fork) == (fork, "regressed")
+
+
 def test_an_export_gives_everything_back(server, demo, tmp_path):
     for commit, time in [(0, 50), (1, 10), (2, 30)]:
         demo.upload(commit, {"parse": [commit + 0.25, 7, 1e-9], "a \"b\"\n": 2**53}, time=time)
