@@ -3,6 +3,7 @@
 #include "server/history/comparison.h"
 #include "server/store/queue.h"
 #include "server/store/review_systems.h"
+#include "server/store/reviews.h"
 
 static GString *compare(Transaction *transaction, const UploadedReview *review, json_t **summary)
 {
@@ -32,9 +33,30 @@ static gint64 add_revision(Transaction *transaction, const UploadedReview *revie
     return id;
 }
 
+/* The latest revision sets the status, and an upload's rows say nothing of a worker's. */
+static bool check_hides_nothing(Transaction *transaction, const UploadedReview *review,
+                                GError **error)
+{
+    g_autoptr(json_t) known = store_read_review(transaction, review->project_id, review->key);
+    if (g_strcmp0(json_get_text(known, "verdict"), "regressed") != 0 || revision_has_passed(known))
+        return true;
+
+    g_autoptr(json_t) latest =
+        store_read_revision(transaction, json_get_integer(known, "latest_revision"));
+    const char *head = json_get_text(latest, "head");
+    bool is_measured = json_get_text(latest, "tree");
+
+    return !is_measured || !head || !g_str_has_prefix(head, review->head.hash) ||
+           fail(error, ERROR_CONFLICT,
+                "a worker found that review %s regressed at %.12s, and an upload would hide that; "
+                "accept its report first, or give the upload another review's key",
+                review->key, head);
+}
+
 json_t *uploaded_revise(Transaction *transaction, const UploadedReview *review, GError **error)
 {
-    if (!store_check_head(transaction, review->project_id, review->key, review->head.hash, error))
+    if (!store_check_head(transaction, review->project_id, review->key, review->head.hash, error) ||
+        !check_hides_nothing(transaction, review, error))
         return NULL;
 
     g_autoptr(json_t) summary = NULL;

@@ -67,6 +67,28 @@ def test_imported_results_get_a_status_and_a_comment(forge, demo):
     assert forge.status("slow") == "failed"
 
 
+@on(GitHub)
+def test_an_upload_cannot_hide_a_measured_regression(forge, demo):
+    forge.push("slow")
+    demo.weigh(regression())
+
+    results = uploads.Project(demo.admin)
+    results.upload("base", {"other": 100})
+
+    def upload():
+        reply = results.call("POST", "results", uploads.run_of({"other": 100}), review=demo.key,
+                             commit=commit("slow"), base=uploads.sha("base"), **{"from": "tare"})
+        demo.settle()
+        return reply
+
+    assert "would hide" in upload().problem(409)
+    assert forge.status("slow") == "failed"
+
+    forge.say("alice", "/tare accept it is meant")
+    demo.settle()
+    assert upload().expect(201)["verdict"] == "unchanged"
+
+
 @on()
 @pytest.mark.both_databases
 @pytest.mark.case("fork")
