@@ -11,9 +11,12 @@ static gint64 submit_again(Transaction *transaction, gint64 id, const json_t *ro
 {
     g_autoptr(GBytes) patch = store_read_patch(transaction, id);
     g_autoptr(json_t) details = queue_revision_details(transaction, id);
-    const json_t *former_groups = json_object_get(details, "groups");
     const char *head = json_get_text(row, "head");
     const json_t *stack = json_object_get(row, "stack");
+
+    /* A misspelt group would have every later run refused too. */
+    if (!groups && g_strcmp0(json_get_text(row, "state"), "refused") != 0)
+        groups = json_object_get(details, "groups");
 
     /* An approval is for the code that was seen, wherever its branch has moved since. */
     return queue_submit(transaction, &(Submission){
@@ -26,7 +29,7 @@ static gint64 submit_again(Transaction *transaction, gint64 id, const json_t *ro
                                          .head = head ? head : json_get_text(row, "requested_head"),
                                          .patch = patch,
                                          .stack = json_is_object(stack) ? stack : NULL,
-                                         .groups = groups ? groups : former_groups,
+                                         .groups = groups,
                                          .receiver = json_get_text(row, "receiver"),
                                          .ref = json_get_text(row, "head_ref"),
                                          .is_approved = true,
@@ -39,7 +42,8 @@ gint64 store_rerun_revision(Transaction *transaction, gint64 id, const json_t *g
     g_autoptr(json_t) row = query_row(
         transaction,
         SQL("SELECT revisions.project_id, key, revisions.title, requested_base, requested_head,"
-            " head, receiver, head_ref, pending_since, stack, reviews.revisions - number AS newer"
+            " head, receiver, head_ref, pending_since, stack, revisions.state,"
+            " reviews.revisions - number AS newer"
             " FROM revisions JOIN reviews ON reviews.id = review_id"
             " LEFT JOIN patches ON revision_id = revisions.id WHERE revisions.id = $1",
             INTEGER(id)));

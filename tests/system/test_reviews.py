@@ -182,6 +182,14 @@ def test_run_names_groups_and_accept_needs_a_report(forge, demo):
     assert demo.weigh(regression())["details"]["groups"] == ["nightly", "huge"]
     assert forge.status("one") == "failed"
 
+    forge.say("alice", "/tare run")
+    lease, job = demo.start()
+    assert job["details"]["groups"] == ["nightly", "huge"]
+
+    demo.admin.call("PUT", f"{lease}/outcome", {"refusal": "no such group"}).expect(204)
+    forge.say("alice", "/tare run")
+    assert not demo.weigh(UNCHANGED)["details"].get("groups")
+
 
 @on()
 def test_repeated_and_late_events_change_nothing(forge, demo):
