@@ -7,6 +7,7 @@
 #include "server/history/follow.h"
 #include "server/http/access.h"
 #include "server/store/following.h"
+#include "server/store/tracks.h"
 
 #define MAX_URL_LENGTH 2048
 #define MAX_TRUSTED_BRANCHES 100
@@ -158,6 +159,8 @@ Reply *project_change(Request *request, GError **error)
     store_update_project(request->transaction, request->project_id, settings);
     keep_credentials(request, request->project_id);
     keep_followed_branches(request, request->project_id, settings);
+    if (is_changed(settings, project, "recipe"))
+        store_review_project(request->transaction, request->project_id);
     return project_show(request, error);
 }
 

@@ -181,16 +181,16 @@ static void adopt_rules(Transaction *transaction, gint64 project_id, const char 
         return;
 
     g_autoptr(Recipe) rules = rules_read(transaction, project_id);
-    bool has_renamed = false;
     for (guint i = 0; rules && i < rules->benchmarks->len; i++) {
         const Benchmark *benchmark = rules->benchmarks->pdata[i];
-        has_renamed |=
-            benchmark->formerly
-                ? store_rename(transaction, project_id, benchmark->name, benchmark->formerly)
-                : store_reclaim_name(transaction, project_id, benchmark->name);
+        if (benchmark->formerly)
+            store_rename(transaction, project_id, benchmark->name, benchmark->formerly);
+        else
+            store_reclaim_name(transaction, project_id, benchmark->name);
     }
-    if (has_renamed)
-        store_review_project(transaction, project_id);
+
+    /* Its names and thresholds decide which steps are changes. */
+    store_review_project(transaction, project_id);
 }
 
 bool follow_finish(Transaction *transaction, Job job, const json_t *outcome, GError **error)

@@ -41,14 +41,11 @@ void store_link_former_names(Transaction *transaction, gint64 project_id)
         link_series(transaction, project_id);
 }
 
-bool store_reclaim_name(Transaction *transaction, gint64 project_id, const char *name)
+void store_reclaim_name(Transaction *transaction, gint64 project_id, const char *name)
 {
-    if (!query_run(transaction, SQL("DELETE FROM renames WHERE project_id = $1 AND former = $2",
-                                    INTEGER(project_id), TEXT(name))))
-        return false;
-
-    link_series(transaction, project_id);
-    return true;
+    if (query_run(transaction, SQL("DELETE FROM renames WHERE project_id = $1 AND former = $2",
+                                   INTEGER(project_id), TEXT(name))))
+        link_series(transaction, project_id);
 }
 
 bool store_rename(Transaction *transaction, gint64 project_id, const char *name, const char *former)

@@ -8,8 +8,8 @@
 bool store_rename(Transaction *transaction, gint64 project_id, const char *name,
                   const char *former);
 
-/* The name is in use, so it is no other's former name. Returns whether it was. */
-bool store_reclaim_name(Transaction *transaction, gint64 project_id, const char *name);
+/* The name is in use, so it is no other's former name. */
+void store_reclaim_name(Transaction *transaction, gint64 project_id, const char *name);
 
 /* For series that are new. */
 void store_link_former_names(Transaction *transaction, gint64 project_id);

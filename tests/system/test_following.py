@@ -152,6 +152,29 @@ def test_each_environment_is_bisected(server):
     assert fleet.backfill() == [(12, 1), (3, 1)]
 
 
+def test_the_history_is_judged_again_by_new_thresholds(server):
+    def rules(threshold):
+        return f"benchmarks: [{{name: spin, run: ./spin, threshold: {threshold}%}}]"
+
+    def set_recipe(threshold):
+        server.admin.call("PATCH", "/projects/demo", {"recipe": rules(threshold)}).expect(200)
+
+    def fetch(**outcome):
+        server.admin.call("PUT", f"{server.admin.take()}/outcome",
+                          {"branches": [], **outcome}).expect(204)
+        settle(server, fleet.demo, fleet.work)
+        return [change["commit"]["commit"] for change in fleet.demo.changes()]
+
+    fleet = Fleet(server, lambda n, name: (1500 if n >= 5 else 1000, "same"), lambda details: ["a"])
+    assert fleet.backfill() == [(5, 1)]
+
+    set_recipe(90)
+    assert fetch() == []
+
+    fleet.demo.call("POST", "fetch").expect(204)
+    assert fetch(rules=rules(1)) == [sha(5)]
+
+
 def test_a_commit_that_another_environment_declined_is_sought_again(server):
     fleet = Fleet(server, lambda n, name: (2000 if n >= 5 else 1000, "same"),
                   lambda details: ["other" if "environment" in details else "a"])
