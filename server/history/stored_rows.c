@@ -53,12 +53,20 @@ static Noise recent_noise(const Pairing *pairing, int series, double level)
     return count >= MIN_RECENT_POINTS ? noise_at_level(values, count, level) : (Noise){ 0 };
 }
 
+/* A broken harness reports zero, which would pass for the largest of gains. */
+static const char *explain_zero(const char *metric, const Cell *base, const Cell *head)
+{
+    if (g_str_equal(metric, METRIC_INSTRUCTIONS) && (base->value == 0 || head->value == 0))
+        return "it has a count of zero, so its instructions were not counted";
+    if (g_str_equal(metric, METRIC_WALL_TIME) && base->value > 0 && head->value + head->step <= 0)
+        return "it took no time on the head, so it was not timed";
+    return NULL;
+}
+
 static void compare_imports(Sheet *sheet, StoredRow *row, const Cell *base, const Cell *head)
 {
-    if (g_str_equal(row->series.metric, METRIC_INSTRUCTIONS) &&
-        (base->value == 0 || head->value == 0)) {
+    if ((row->reason = explain_zero(row->series.metric, base, head))) {
         row->difference.status = STATUS_INCOMPARABLE;
-        row->reason = "it has a count of zero, so its instructions were not counted";
         return;
     }
 

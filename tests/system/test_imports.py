@@ -196,6 +196,14 @@ def test_a_count_of_zero_instructions_is_inconclusive(demo):
         assert report["verdict"] == "inconclusive" and "zero" in report["reason"]
 
 
+def test_a_time_that_falls_to_zero_is_no_gain(demo):
+    for commit, time in enumerate([5000, 0, -3]):
+        demo.upload(commit, {"parse": time})
+    for head in [1, 2]:
+        report = demo.compare(0, head)
+        assert report["verdict"] == "inconclusive" and "no time" in report["reason"]
+
+
 def test_sizes_become_bytes(demo):
     demo.send(1, run_of({"parse": 1024}, "max_rss", unit="KiB")).expect(201)
     demo.send(2, run_of({"parse": 2}, "max_rss", unit="MiB")).expect(201)
