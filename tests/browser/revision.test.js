@@ -51,6 +51,20 @@ test("only an administrator may accept and rerun", async (page) => {
   await count(actions, 2);
 });
 
+test("imported results have no log, and cannot be run again", async (page) => {
+  const query = `commit=${"a".repeat(40)}&base=${"b".repeat(40)}&review=1&from=go`;
+  const line = "BenchmarkCase00-2 100 1000 ns/op\n";
+  const { revision } = await api("POST", `/projects/imports/results?${query}`, line);
+
+  await signIn(page);
+  await page.goto(`/revisions/${revision}`);
+  await see(page, "Revision 1 of 1");
+  await see(page, "Accept…");
+  await see(page.locator(".verdict"), "Inconclusive");
+  await count(page.getByRole("button", { name: "Rerun" }), 0);
+  await count(page.getByRole("heading", { name: "Logs" }), 0);
+});
+
 test("a patch that does not apply says why", async (page) => {
   const { id } = await submit("refused", stage.patches.improved.replace("8192", "1"));
   await page.goto(`/revisions/${id}`);

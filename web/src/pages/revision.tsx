@@ -22,6 +22,9 @@ import { nameOfReview, useTrail } from "./Trail";
 
 const hasEnded = ({ state }: Revision) => state !== "queued" && state !== "running";
 
+/** No worker checked its commit out, so it has no log and cannot run again. */
+const isImported = ({ head, tree }: Revision) => head !== null && tree === null;
+
 export const statusOf = (revision: Pick<Revision, "verdict" | "state" | "awaits_approval">) =>
   revision.verdict ?? (revision.awaits_approval ? "awaits approval" : revision.state);
 
@@ -49,7 +52,9 @@ function Actions({ revision, isLatest }: { revision: Revision; isLatest: boolean
         <Action class="primary" label="Approve and run" act={rerun} />
       )}
       {maySubmit && !hasEnded(revision) && <Action label="Cancel" act={() => post("cancel")} />}
-      {isAdmin && isLatest && hasEnded(revision) && <Action label="Rerun" act={rerun} />}
+      {isAdmin && isLatest && hasEnded(revision) && !isImported(revision) && (
+        <Action label="Rerun" act={rerun} />
+      )}
       {isAdmin && isBlocking && (
         <Ask
           label="Accept…"
@@ -167,7 +172,7 @@ export function Outcome({ revision }: { revision: Revision }) {
           report={report}
           past={past}
           notices={accepted}
-          logs={<Logs revision={revision.id} />}
+          logs={!isImported(revision) && <Logs revision={revision.id} />}
         />
       )}
     </Await>
