@@ -14,10 +14,23 @@ typedef struct {
     Story speaker;
 } Election;
 
+/* Why the verdict says nothing of the review's change, or NULL. */
+static const char *find_doubt(const Story *story)
+{
+    const char *measured = json_get_text(story->revision, "head");
+    if (!measured)
+        return NULL;
+
+    if (!dig_is(story->origin, "receiver", measured))
+        return "Not weighed: the worker found another commit";
+    if (dig_is(story->revision, "base", measured))
+        return "Not weighed: the commit was named as its own base";
+    return NULL;
+}
+
 static StatusKind kind_of(const Story *story)
 {
     const json_t *revision = story->revision;
-    const char *measured = json_get_text(revision, "head");
 
     if (!revision || dig_is(revision, "state", "canceled"))
         return STATUS_CANCELED;
@@ -25,7 +38,7 @@ static StatusKind kind_of(const Story *story)
         return STATUS_PENDING;
     if (dig_is(revision, "state", "running"))
         return STATUS_RUNNING;
-    if (measured && !dig_is(story->origin, "receiver", measured))
+    if (find_doubt(story))
         return STATUS_ERRORED;
     if (revision_has_passed(revision))
         return STATUS_PASSED;
@@ -73,9 +86,8 @@ static bool describe(Site *site, const Story *story, Status *status, GError **er
     if (!story_summarise(site, story, false, &summary, error))
         return false;
 
-    bool is_other_commit = status->kind == STATUS_ERRORED && revision_has_passed(story->revision);
-    status->description = is_other_commit ? "Not weighed: the worker found another commit"
-                                          : site_keep(site, comment_render_status(&summary));
+    const char *doubt = revision_has_passed(story->revision) ? find_doubt(story) : NULL;
+    status->description = doubt ? doubt : site_keep(site, comment_render_status(&summary));
     status->link = summary.link;
     if (status->kind == STATUS_FAILED && !site->system->post_notes)
         status->notes =

@@ -69,11 +69,11 @@ class Project:
         self.admin.call("DELETE", lease).expect(204)
         return status == 200
 
-    def start(self, measured: Optional[str] = None) -> tuple[str, Any]:
+    def start(self, measured: Optional[str] = None, base: str = "a" * 40) -> tuple[str, Any]:
         """Leases a job and finds its sides. Returns the lease's path and the job."""
         lease = new_lease()
         job = self.admin.call("PUT", f"{lease}?wait=60").expect(200)
-        sides = {"base_commit": "a" * 40, "base_tree": "b" * 40, "head_tree": "c" * 40,
+        sides = {"base_commit": base, "base_tree": "b" * 40, "head_tree": "c" * 40,
                  "head_commit": measured or job["head"]}
         self.admin.call("PUT", f"{lease}/sides", sides).expect(204)
         return lease, job

@@ -89,6 +89,20 @@ def test_an_upload_cannot_hide_a_measured_regression(forge, demo):
     assert upload().expect(201)["verdict"] == "unchanged"
 
 
+@on(GitHub)
+def test_a_commit_weighed_against_itself_does_not_turn_green(forge, demo):
+    forge.push("slow")
+    demo.weigh(regression())
+
+    demo.admin.submit(body={"review": demo.key, "base": commit("slow"), "head": commit("slow")})
+    lease, _ = demo.start(base=commit("slow"))
+    demo.end(lease, UNCHANGED)
+    demo.settle()
+
+    status = forge.statuses[commit("slow")][-1]
+    assert status["state"] == "error" and "its own base" in status["description"]
+
+
 @on()
 @pytest.mark.both_databases
 @pytest.mark.case("fork")
