@@ -196,6 +196,14 @@ def test_a_count_of_zero_instructions_is_inconclusive(demo):
         assert report["verdict"] == "inconclusive" and "zero" in report["reason"]
 
 
+def test_a_time_that_falls_to_zero_is_no_gain(demo):
+    for commit, time in enumerate([5000, 0, -3]):
+        demo.upload(commit, {"parse": time})
+    for head in [1, 2]:
+        report = demo.compare(0, head)
+        assert report["verdict"] == "inconclusive" and "no time" in report["reason"]
+
+
 def test_sizes_become_bytes(demo):
     demo.send(1, run_of({"parse": 1024}, "max_rss", unit="KiB")).expect(201)
     demo.send(2, run_of({"parse": 2}, "max_rss", unit="MiB")).expect(201)
@@ -478,6 +486,36 @@ def test_the_command_takes_order_branch_and_review_from_the_checkout(server, dem
                CI_COMMIT_SHA=pushed).returncode == 0
     assert (demo.values(), demo.values(branch="next")) == ([100, 102, 104], [170])
     assert "not a commit's hash" in run(1, "--commit", "nowhere").stderr
+
+
+@pytest.mark.sqlite_only
+def test_a_review_is_compared_with_its_merge_base_and_never_the_targets_tip(server, demo,
+                                                                            repository):
+    def run(value, *options, **variables):
+        return tare("import", "--project", "demo", "--from", "tare", "--format", "json", "-",
+                    *options, stdin=run_of({"parse": value}).decode(),
+                    cwd=repository.path, env={**server.variables(), **variables})
+
+    def weigh(*options, **variables):
+        report = json.loads(run(150, *options, **variables).stdout)
+        return report["base"]["commit"], report["verdict"]
+
+    fork = repository.commit({"n": "fork"})
+    run(100)
+    tip = repository.commit({"n": "tip"})
+    run(150)
+    repository.git("switch", "-qc", "topic", fork)
+    topic = repository.commit({"n": "topic"})
+
+    assert weigh("--review", "1", "--base", "main") == (fork, "regressed")
+    assert weigh("--review", "2", "--base", tip) == (tip, "unchanged")
+
+    (repository.path / ".git/shallow").write_text(f"{tip}\n{topic}\n")
+    job = {"GITLAB_CI": "true", "CI_MERGE_REQUEST_IID": "3", "CI_COMMIT_SHA": topic,
+           "CI_MERGE_REQUEST_TARGET_BRANCH_NAME": "main"}
+    refused = run(150, **job)
+    assert refused.returncode == 2 and "where the review left 'main'" in refused.stderr
+    assert weigh(**job, CI_MERGE_REQUEST_DIFF_BASE_SHA=fork) == (fork, "regressed")
 
 
 def test_an_export_gives_everything_back(server, demo, tmp_path):

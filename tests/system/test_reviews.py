@@ -67,6 +67,42 @@ def test_imported_results_get_a_status_and_a_comment(forge, demo):
     assert forge.status("slow") == "failed"
 
 
+@on(GitHub)
+def test_an_upload_cannot_hide_a_measured_regression(forge, demo):
+    forge.push("slow")
+    demo.weigh(regression())
+
+    results = uploads.Project(demo.admin)
+    results.upload("base", {"other": 100})
+
+    def upload():
+        reply = results.call("POST", "results", uploads.run_of({"other": 100}), review=demo.key,
+                             commit=commit("slow"), base=uploads.sha("base"), **{"from": "tare"})
+        demo.settle()
+        return reply
+
+    assert "would hide" in upload().problem(409)
+    assert forge.status("slow") == "failed"
+
+    forge.say("alice", "/tare accept it is meant")
+    demo.settle()
+    assert upload().expect(201)["verdict"] == "unchanged"
+
+
+@on(GitHub)
+def test_a_commit_weighed_against_itself_does_not_turn_green(forge, demo):
+    forge.push("slow")
+    demo.weigh(regression())
+
+    demo.admin.submit(body={"review": demo.key, "base": commit("slow"), "head": commit("slow")})
+    lease, _ = demo.start(base=commit("slow"))
+    demo.end(lease, UNCHANGED)
+    demo.settle()
+
+    status = forge.statuses[commit("slow")][-1]
+    assert status["state"] == "error" and "its own base" in status["description"]
+
+
 @on()
 @pytest.mark.both_databases
 @pytest.mark.case("fork")
@@ -159,6 +195,14 @@ def test_run_names_groups_and_accept_needs_a_report(forge, demo):
     demo.settle()
     assert demo.weigh(regression())["details"]["groups"] == ["nightly", "huge"]
     assert forge.status("one") == "failed"
+
+    forge.say("alice", "/tare run")
+    lease, job = demo.start()
+    assert job["details"]["groups"] == ["nightly", "huge"]
+
+    demo.admin.call("PUT", f"{lease}/outcome", {"refusal": "no such group"}).expect(204)
+    forge.say("alice", "/tare run")
+    assert not demo.weigh(UNCHANGED)["details"].get("groups")
 
 
 @on()
