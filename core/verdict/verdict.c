@@ -124,7 +124,7 @@ static char *explain_silence(const json_t *report)
             return g_strdup_printf("no row can decide, such as '%s': %s",
                                    json_get_text(row, "benchmark"), json_get_text(row, "reason"));
 
-    return g_strdup("no benchmark ran on both sides, so there is nothing to compare");
+    return g_strdup("no row that decides is on both sides, so there is nothing to compare");
 }
 
 /* Why the report cannot vouch for the patch, or NULL if it can. */

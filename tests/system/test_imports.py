@@ -196,6 +196,14 @@ def test_a_count_of_zero_instructions_is_inconclusive(demo):
         assert report["verdict"] == "inconclusive" and "zero" in report["reason"]
 
 
+def test_rows_that_only_inform_give_no_verdict(demo):
+    for commit in [1, 2]:
+        demo.send(commit, b"50,,context-switches,1000,100.00,,\n", "perf-stat").expect(201)
+    report = demo.compare(1, 2)
+    assert report["verdict"] == "inconclusive"
+    assert report["reason"].startswith("no row that decides")
+
+
 def test_a_time_that_falls_to_zero_is_no_gain(demo):
     for commit, time in enumerate([5000, 0, -3]):
         demo.upload(commit, {"parse": time})
