@@ -1,6 +1,7 @@
 #include "server/history/uploaded.h"
 
 #include "server/history/comparison.h"
+#include "server/history/rules.h"
 #include "server/store/queue.h"
 #include "server/store/review_systems.h"
 #include "server/store/reviews.h"
@@ -33,24 +34,43 @@ static gint64 add_revision(Transaction *transaction, const UploadedReview *revie
     return id;
 }
 
+static bool is_for_a_worker(Transaction *transaction, const json_t *revision, const char *commit)
+{
+    g_autoptr(json_t) origin = store_read_origin(transaction, json_get_integer(revision, "id"));
+    const char *head = json_get_text(revision, "head");
+    const char *named = head ? head : json_get_text(origin, "receiver");
+    bool is_upload = head && !json_get_text(revision, "tree");
+
+    return !is_upload && named && g_str_has_prefix(named, commit);
+}
+
+/* A project that only uploads has revisions too, from its review system, with nothing to weigh. */
+static bool has_something_to_say(Transaction *transaction, gint64 project_id,
+                                 const json_t *revision)
+{
+    if (revision_has_passed(revision) ||
+        g_strcmp0(json_get_text(revision, "state"), "canceled") == 0)
+        return false;
+
+    g_autoptr(Recipe) rules = rules_read(transaction, project_id);
+    return (rules && rules->benchmarks->len > 0) ||
+           g_strcmp0(json_get_text(revision, "verdict"), "regressed") == 0;
+}
+
 /* The latest revision sets the status, and an upload's rows say nothing of a worker's. */
 static bool check_hides_nothing(Transaction *transaction, const UploadedReview *review,
                                 GError **error)
 {
     g_autoptr(json_t) known = store_read_review(transaction, review->project_id, review->key);
-    if (g_strcmp0(json_get_text(known, "verdict"), "regressed") != 0 || revision_has_passed(known))
-        return true;
-
     g_autoptr(json_t) latest =
-        store_read_revision(transaction, json_get_integer(known, "latest_revision"));
-    const char *head = json_get_text(latest, "head");
-    bool is_measured = json_get_text(latest, "tree");
+        known ? store_read_revision(transaction, json_get_integer(known, "latest_revision")) : NULL;
 
-    return !is_measured || !head || !g_str_has_prefix(head, review->head.hash) ||
+    return !latest || !is_for_a_worker(transaction, latest, review->head.hash) ||
+           !has_something_to_say(transaction, review->project_id, latest) ||
            fail(error, ERROR_CONFLICT,
-                "a worker found that review %s regressed at %.12s, and an upload would hide that; "
-                "accept its report first, or give the upload another review's key",
-                review->key, head);
+                "review %s has not passed its own benchmarks at %.12s, and an upload would hide "
+                "that; give the upload another review's key, or cancel or accept that revision",
+                review->key, review->head.hash);
 }
 
 json_t *uploaded_revise(Transaction *transaction, const UploadedReview *review, GError **error)

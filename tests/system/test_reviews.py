@@ -67,40 +67,43 @@ def test_imported_results_get_a_status_and_a_comment(forge, demo):
     assert forge.status("slow") == "failed"
 
 
+def upload_unchanged(demo):
+    results = uploads.Project(demo.admin)
+    results.upload("base", {"other": 100})
+    reply = results.call("POST", "results", uploads.run_of({"other": 100}), review=demo.key,
+                         commit=commit("slow"), base=uploads.sha("base"), **{"from": "tare"})
+    demo.settle()
+    return reply
+
+
 @on(GitHub)
 def test_an_upload_cannot_hide_a_measured_regression(forge, demo):
     forge.push("slow")
     demo.weigh(regression())
 
-    results = uploads.Project(demo.admin)
-    results.upload("base", {"other": 100})
-
-    def upload():
-        reply = results.call("POST", "results", uploads.run_of({"other": 100}), review=demo.key,
-                             commit=commit("slow"), base=uploads.sha("base"), **{"from": "tare"})
-        demo.settle()
-        return reply
-
-    assert "would hide" in upload().problem(409)
+    assert "would hide" in upload_unchanged(demo).problem(409)
     assert forge.status("slow") == "failed"
 
     forge.say("alice", "/tare accept it is meant")
     demo.settle()
-    assert upload().expect(201)["verdict"] == "unchanged"
+    assert upload_unchanged(demo).expect(201)["verdict"] == "unchanged"
 
 
 @on(GitHub)
-def test_a_commit_weighed_against_itself_does_not_turn_green(forge, demo):
+def test_an_upload_cannot_overtake_the_projects_own_benchmarks(forge, demo):
+    recipe = "benchmarks: [{name: parse, run: ./parse}]"
+    demo.admin.call("PATCH", "/projects/demo", {"recipe": recipe}).expect(200)
     forge.push("slow")
-    demo.weigh(regression())
-
-    demo.admin.submit(body={"review": demo.key, "base": commit("slow"), "head": commit("slow")})
-    lease, _ = demo.start(base=commit("slow"))
-    demo.end(lease, UNCHANGED)
     demo.settle()
+    assert "would hide" in upload_unchanged(demo).problem(409)
 
-    status = forge.statuses[commit("slow")][-1]
-    assert status["state"] == "error" and "its own base" in status["description"]
+    demo.weigh({"verdict": "inconclusive", "rows": []})
+    assert "would hide" in upload_unchanged(demo).problem(409)
+
+    forge.say("alice", "/tare run")
+    demo.weigh(UNCHANGED)
+    for _ in range(2):
+        assert upload_unchanged(demo).expect(201)["verdict"] == "unchanged"
 
 
 @on()
