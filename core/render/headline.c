@@ -2,6 +2,7 @@
 #include "core/render/sections.h"
 
 #include "core/metric.h"
+#include "core/units.h"
 
 #include <math.h>
 
@@ -11,7 +12,8 @@
 static const char *describe_count(Page *page, const json_t *row)
 {
     double percent = json_get_number(row, "percent");
-    return page_format(page, "executes %.2f%% %s instructions", fabs(percent),
+    const char *signed_size = page_keep(page, units_format_percent(percent));
+    return page_format(page, "executes %s %s instructions", signed_size + (percent != 0),
                        percent > 0 ? "more" : "fewer");
 }
 

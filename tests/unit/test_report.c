@@ -57,6 +57,17 @@ TEST(the_headline_names_the_worst_row)
     assert_contains(coloured, "\033[1;31mRegressed:\033[0m");
 }
 
+TEST(the_headline_rounds_as_its_row_does)
+{
+    g_autoptr(json_t) report = report_new();
+    add_row(report, "parse", difference_of_values(800000, 809000, 0.2), true);
+    report_conclude(report);
+
+    g_autofree char *text = report_render(report, FORMAT_TEXT);
+    assert_contains(text, "executes 1.13% more");
+    assert_contains(text, "+1.13%");
+}
+
 TEST(a_base_of_zero_shows_the_amount)
 {
     g_autoptr(json_t) report = report_new();
@@ -114,6 +125,7 @@ TEST(numbers_read_well)
 RUN_TESTS(cmocka_unit_test(the_first_verdict_that_applies_wins),
           cmocka_unit_test(nothing_compared_is_inconclusive),
           cmocka_unit_test(the_headline_names_the_worst_row),
+          cmocka_unit_test(the_headline_rounds_as_its_row_does),
           cmocka_unit_test(a_base_of_zero_shows_the_amount),
           cmocka_unit_test(peoples_text_stays_text),
           cmocka_unit_test(an_excerpt_keeps_the_first_error), cmocka_unit_test(numbers_read_well))
