@@ -299,6 +299,23 @@ def test_a_script_is_blamed_for_its_interpreters_work(repository):
     assert "19000" in blamed_text(repository, report)
 
 
+@pytest.mark.parametrize("name, text", [
+    ("a.lua", "-- Words\n\n--[[\nWords\n]]\n"),
+    ("a.js", "glob = 'src/*'\n// Words\n\n/**\n * Words\n */\n"),
+    ("a.py", 'text = """\n"""\n#if Words\n\n"""\nWords\n"""\n'),
+    ("a.pm", "=head1 NAME\n\nWords\n\n=cut\n"),
+])
+def test_neither_a_scripts_comment_nor_its_version_is_blamed(repository, name, text):
+    script = text + "version = 1.0\n\nturns = 9000\n"
+    run = f"awk '/^turns/ {{ for (i = 0; i < $3; i++) sum += i }}' {name}"
+    repository.commit({name: script, **recipe(run, build=None)})
+    for old, new in ("Words", "A good many more words"), ("1.0", "1.1"), ("9000", "19500"):
+        script = script.replace(old, new)
+    repository.write({name: script})
+
+    assert blamed_text(repository, compare(repository)) == "turns = 19500"
+
+
 def test_sizes_of_what_ran_are_rows(program):
     report = edit(program, ("parts.c", "const int", "char spare[100000] = { 1 };\nconst int"))
     data, code = row(report, "main", "data_size"), row(report, "main", "code_size")

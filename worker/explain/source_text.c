@@ -5,6 +5,18 @@
 /* How far above a line its declaration is looked for. */
 #define MAX_DECLARATION 2000
 
+/* How a language that is not like C starts a comment, and how it opens and closes a long one. */
+typedef struct {
+    const char *suffixes, *start, *open, *close;
+} Comments;
+
+static const Comments languages[] = {
+    { "js mjs cjs jsx ts tsx java kt scala cs php", "//", "/*", "*/" },
+    { "lua", "--", "--[[", "]]" },
+    { "py pyx", "#", "\"\"\"", "\"\"\"" },
+    { "pl pm", "#", "=head", "=cut" },
+};
+
 static bool is_name_part(char character)
 {
     return g_ascii_isalnum(character) || character == '_';
@@ -30,6 +42,13 @@ bool text_has_name(const char *text, const char *name)
     return false;
 }
 
+static bool has_suffix(const char *path, const char *suffixes)
+{
+    const char *dot = strrchr(path, '.');
+    g_autofree char *suffix = dot && !strchr(dot, '/') ? g_ascii_strdown(dot + 1, -1) : NULL;
+    return suffix && text_has_name(suffixes, suffix);
+}
+
 static const char *skip_spaces(const char *text)
 {
     return text + strspn(text, " \t\r");
@@ -51,11 +70,39 @@ static bool is_hash_comment(const char *text)
                                  G_REGEX_RAW, 0);
 }
 
+/* Only whole lines count, since a script's strings and patterns may hold any of the marks. */
+static bool is_all_comment(const Comments *marks, const char *text, bool *is_in_comment)
+{
+    bool opens = !*is_in_comment && g_str_has_prefix(text, marks->open);
+    if (!opens && !*is_in_comment) {
+        /* A long string of Python's ends with the mark that would open a docstring. */
+        const char *mark =
+            g_str_equal(marks->open, marks->close) ? strstr(text, marks->open) : NULL;
+        *is_in_comment = mark && mark == g_strrstr(text, marks->open);
+        return g_str_has_prefix(text, marks->start);
+    }
+
+    const char *end = strstr(opens ? text + strlen(marks->open) : text, marks->close);
+    *is_in_comment = !end;
+    return !end || !*skip_spaces(end + strlen(marks->close));
+}
+
+static const Comments *comments_of(const char *path)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(languages); i++)
+        if (has_suffix(path, languages[i].suffixes))
+            return &languages[i];
+    return NULL;
+}
+
 char *text_code_of(const char *path, const char *line, bool *is_in_comment)
 {
     const char *at = skip_spaces(line);
-    if (!path_is_c_like(path))
-        return is_hash_comment(at) ? g_strdup("") : g_strchomp(g_strdup(line));
+    if (!path_is_c_like(path)) {
+        const Comments *marks = comments_of(path);
+        bool is_comment = marks ? is_all_comment(marks, at, is_in_comment) : is_hash_comment(at);
+        return g_strchomp(g_strdup(is_comment ? "" : line));
+    }
 
     GString *code = g_string_new(NULL);
     while (*at && (*is_in_comment || !g_str_has_prefix(at, "//"))) {
@@ -162,13 +209,6 @@ void text_visit_macros(GStrv lines, void (*visit)(const char *name, const char *
     }
 }
 
-static bool has_suffix(const char *path, const char *suffixes)
-{
-    const char *dot = strrchr(path, '.');
-    g_autofree char *suffix = dot && !strchr(dot, '/') ? g_ascii_strdown(dot + 1, -1) : NULL;
-    return suffix && text_has_name(suffixes, suffix);
-}
-
 bool path_is_header(const char *path)
 {
     return has_suffix(path, "h hh hpp hxx inc inl def");
@@ -182,6 +222,11 @@ bool path_is_compiled(const char *path)
 bool path_is_c_like(const char *path)
 {
     return path_is_header(path) || path_is_compiled(path);
+}
+
+bool path_has_long_comments(const char *path)
+{
+    return path_is_c_like(path) || comments_of(path);
 }
 
 bool path_is_prose(const char *path)

@@ -28,4 +28,5 @@ void text_visit_macros(GStrv lines, void (*visit)(const char *name, const char *
 bool path_is_header(const char *path);
 bool path_is_compiled(const char *path);
 bool path_is_c_like(const char *path); /* Either of those. */
+bool path_has_long_comments(const char *path);
 bool path_is_prose(const char *path);

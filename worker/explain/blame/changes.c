@@ -107,8 +107,8 @@ GStrv changes_read_lines(SideName side, const char *path)
 /* A comment may have begun far above, so the file is read from its top. */
 static void read_code(SideName side, const SourceFile *file)
 {
-    g_auto(GStrv) lines =
-        path_is_c_like(file->path) ? changes_read_lines(side, file->path) : g_new0(char *, 1);
+    g_auto(GStrv) lines = path_has_long_comments(file->path) ? changes_read_lines(side, file->path)
+                                                             : g_new0(char *, 1);
     bool is_in_comment = false;
 
     for (guint i = 0; lines[i]; i++) {
@@ -119,6 +119,18 @@ static void read_code(SideName side, const SourceFile *file)
         else
             g_free(code);
     }
+}
+
+/* The longer text, less what the two start and end with. */
+static size_t size_of_edit(const GString *one, const GString *other)
+{
+    size_t shorter = MIN(one->len, other->len), start = 0, end = 0;
+    while (start < shorter && one->str[start] == other->str[start])
+        start++;
+    while (start + end < shorter &&
+           one->str[one->len - end - 1] == other->str[other->len - end - 1])
+        end++;
+    return MAX(one->len, other->len) - start - end;
 }
 
 static void judge(Change *change)
@@ -133,7 +145,8 @@ static void judge(Change *change)
         line->is_code = strpbrk(line->code, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS) != NULL;
         g_string_append(changed_line_side(line) == SIDE_HEAD ? after : before, line->code);
     }
-    change->is_inert = change->lines->len > 0 && g_string_equal(before, after);
+    change->size = size_of_edit(before, after);
+    change->is_inert = change->lines->len > 0 && change->size == 0;
 }
 
 static void judge_all(Changes *changes)

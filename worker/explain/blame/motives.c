@@ -51,8 +51,11 @@ Motive motive_of(const Charges *charges, const Dossier *dossiers, guint index, d
                                                                           : MOTIVE_HAS_NO_CODE;
 }
 
+/* No profile shows a script's lines, so of its changes the largest is the likeliest. */
 static double weight_of(const Dossier *one, Motive motive)
 {
+    if (motive == MOTIVE_WAS_READ)
+        return cost_heat(&one->own) + (double)one->suspect.change->size;
     return motive == MOTIVE_MOVED_LIKEWISE ? fabs(one->suspect.instructions) : cost_heat(&one->own);
 }
 
