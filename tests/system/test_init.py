@@ -111,9 +111,12 @@ def test_a_draft_does_not_hide_a_patch_for_one_target(repository, start, more):
     assert loops.compare(repository, env=SYSTEM)["verdict"] == "regressed"
 
 
+@pytest.mark.parametrize("makefile", [
+    "COMPILE := $(CC) -O2\n" + RULE.replace("CC", "COMPILE"),
+    "ifndef DEBUG\n  CFLAGS += -O2 -Wl,-s\nendif\n" + RULE,
+], ids=["a copied compiler", "a linker that strips"])
 @pytest.mark.without_llvm
-def test_a_copied_compiler_gives_lines(repository):
-    makefile = "COMPILE := $(CC) -O2\n" + RULE.replace("CC", "COMPILE")
+def test_a_draft_gives_lines(repository, makefile):
     init(repository, {**C_FILES, "Makefile": makefile})
     assert blamed(repository, {"work.c": MORE_WORK}) == ("work.c", 8)
 
@@ -272,6 +275,18 @@ def test_a_build_that_fails_is_written_and_explained(repository):
     done = tare("init", cwd=repository.path)
     assert done.returncode == 3 and "no such library" in done.stdout
     assert "build: make" in (repository.path / "tare.yml").read_text()
+
+
+def test_a_later_kind_that_fails_does_not_replace_one_that_builds(repository):
+    recipe = init(repository, {**C_FILES, "CMakeLists.txt": CMAKE.replace("bench", "tool"),
+                               "Makefile": "all:\n\tno-such-builder\n"})
+    assert "cmake --build" in recipe["build"]
+
+
+def test_a_makefile_that_is_up_to_date_is_not_made_again(repository):
+    remade = "Makefile: Makefile.in\n\techo '$$(error made again)' > $@\n"
+    recipe = init(repository, {**C_FILES, "Makefile": RULE + remade, "Makefile.in": ""})
+    assert names(recipe) == ["bench"]
 
 
 def test_a_recipe_is_replaced_only_by_force(repository):

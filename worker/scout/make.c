@@ -18,7 +18,8 @@
 #define OPTIMISES "(^| )-O([1-9sz]|fast)( |$)"
 #define NO_OPTIMISATION "(^| )-O[0g]( |$)"
 #define NO_DEBUG_INFORMATION "(^| )-g0( |$)"
-#define STRIPS "(^| )-s( |$)"
+#define STRIP_OPTION "(-Wl,)?(-s|--strip-all)"
+#define STRIPS "(^| )" STRIP_OPTION "( |$)"
 #define UNDOES_OURS NO_OPTIMISATION "|" NO_DEBUG_INFORMATION
 #define PROBE "-DTARE_PROBE"
 
@@ -34,8 +35,9 @@
 #define APPEND "--eval \"%%: private override %s += %s\""
 
 /* No later option undoes -s, so it goes from the build's own copy of the Makefiles. */
-#define DROP_STRIPPING \
-    "sed -i -E '/^(C|CXX|LD)FLAGS/ { /shell|`/! s/([ =])-s( |$)/\\1/g }' $(own MAKEFILE_LIST)"
+#define DROP_STRIPPING                                                                       \
+    "sed -i -E '/^\\s*(C|CXX|LD)FLAGS/ { /shell|`/! s/([ =])" STRIP_OPTION "( |$)/\\1/g }' " \
+    "$(own MAKEFILE_LIST)"
 
 /* In what `make -p` prints: a copy that holds the probe, and is fit to take one more option. */
 #define COPY "^(\\w+) := +(?=-|(?:ccache )?(?:g?cc|[cg]\\+\\+|clang\\S*) ).*" PROBE ".*(?<! -o)$"
@@ -58,9 +60,10 @@ static bool heeds_environment(Site *site, const char *name)
     return strstr(value, PROBE) != NULL;
 }
 
+/* Nothing is built yet. With -B, make would configure an autotools project anew in each folder. */
 static guint count_probes(Site *site, const char *argument)
 {
-    g_autofree char *plan = site_ask(site, OFFLINE, "make -nkB %s || :", argument);
+    g_autofree char *plan = site_ask(site, OFFLINE, "make -nk %s || :", argument);
     g_auto(GStrv) lines = find_all("^(.*)" PROBE, plan);
     return g_strv_length(lines);
 }

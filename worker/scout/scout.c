@@ -176,13 +176,16 @@ static bool explore(const Scout *scout, const Kind *kind, Findings *findings, GE
     return !*error;
 }
 
+/* Without benchmarks, a build that fails is as good as one that works: the earlier kind stays. */
 static int rate(const Findings *findings)
 {
     if (!findings->draft)
         return 0;
     if (!findings->problem && draft_count_benchmarks(findings->draft) > 0)
         return 4;
-    return findings->draft->benchmarks->len > 0 ? 3 : findings->problem ? 2 : 1;
+    if (findings->draft->benchmarks->len > 0)
+        return 3;
+    return findings->problem || findings->draft->build->len > 0 ? 2 : 1;
 }
 
 static bool is_wanted(const Scout *scout, const Kind *kind)
