@@ -217,6 +217,12 @@ def test_a_cargo_workspace(repository):
 
 
 @pytest.mark.slow
+def test_a_go_library_without_benchmarks_builds(repository):
+    recipe = init(repository, {"go.mod": "module example.org/p\n", "p.go": "package p\n"})
+    assert recipe["build"] == "go build ./..."
+
+
+@pytest.mark.slow
 def test_go(repository):
     test = 'package p\nimport "testing"\nfunc BenchmarkNothing(b *testing.B) {}\n'
     recipe = init(repository, {

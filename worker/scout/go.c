@@ -93,6 +93,14 @@ static void add_once(GPtrArray *list, char *text)
         g_ptr_array_add(list, text);
 }
 
+/* Go refuses a folder for programs if there are none. */
+static bool is_library(Site *site)
+{
+    g_autofree char *names =
+        site_ask(site, OFFLINE, "GOPROXY=off go list -e -find -f '{{.Name}}' ./...");
+    return names && !matches("^main$", names);
+}
+
 bool draft_go(Site *site, Draft *draft)
 {
     g_autoptr(GPtrArray) files = site_find(site, "^(?!(.*/)?[._]).*_test\\.go$", "^func Benchmark");
@@ -106,7 +114,7 @@ bool draft_go(Site *site, Draft *draft)
 
     if (files->len == 0) {
         add_once(manifests, g_strdup("go.mod"));
-        draft_add(draft->build, "go build -o build/ ./...");
+        draft_add(draft->build, "go build %s./...", is_library(site) ? "" : "-o build/ ");
     }
 
     g_autoptr(GPtrArray) left_out = add_modules(site, draft, manifests);
