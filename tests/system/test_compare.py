@@ -133,17 +133,22 @@ def test_the_systems_copy_of_a_changed_program_is_noticed(project):
     assert "bin/seq, not the one" in row(report, "system")["reason"]
 
 
+@pytest.mark.parametrize("module, work, run, variable", [
+    # pytest needs a package of that name.
+    ("src/iniconfig/__init__.py", "sum(range(100000))", "/usr/bin/python3 -c 'import iniconfig'",
+     "PYTHONPATH"),
+    ("src/Text/Tabs.pm", "$sum += $_ for 1..9999; 1", "perl -MText::Tabs -e 1", "PERL5LIB"),
+], ids=["python", "perl"])
 @pytest.mark.without_llvm
-def test_the_systems_copy_of_a_changed_python_package_is_noticed(repository):
-    runs = {"system": "/usr/bin/python3 -c 'import iniconfig'",
-            "own": "PYTHONPATH=src /usr/bin/python3 -Sc 'import iniconfig'"}
-    benchmarks = [{"name": name, "run": run} for name, run in runs.items()]
-    module = "src/iniconfig/__init__.py"  # pytest needs a package of that name.
-    repository.commit({module: "", **recipe(build="true", benchmarks=benchmarks)})
-    repository.write({module: "sum(range(100000))\n"})
+def test_the_systems_copy_of_a_changed_package_is_noticed(repository, module, work, run, variable):
+    runs = {"system": run, "own": f"{variable}=src " + run.replace(" -c ", " -Sc ")}
+    benchmarks = [{"name": name, "run": line} for name, line in runs.items()]
+    repository.commit({module: "1", **recipe(build="true", benchmarks=benchmarks)})
+    repository.write({module: work})
     report = compare(repository)
 
     assert [row(report, name)["status"] for name in runs] == ["incomparable", "regressed"]
+    assert f"set {variable} " in row(report, "system")["reason"]
 
 
 @pytest.mark.parametrize("run, status", [

@@ -134,16 +134,18 @@ static char *find_binary_stand_in(const Match *match, const Series *series)
                  : explain_stand_in(answer);
 }
 
-/* What Python imports from the system leaves no trace, so this is only likely. */
+/* What a script imports from the system leaves no trace, so this is only likely. */
 static char *find_module_stand_in(const Match *match)
 {
-    g_autofree char *module = match_reads_differences(match) ? NULL : installed_module(match);
+    const char *variable = NULL;
+    g_autofree char *module =
+        match_reads_differences(match) ? NULL : installed_module(match, &variable);
     if (!module)
         return NULL;
 
     return g_strdup_printf("it reads nothing of the package that the patch changes, and may import "
-                           "the system's %s instead; set PYTHONPATH in its command",
-                           module);
+                           "the system's %s instead; set %s in its command",
+                           module, variable);
 }
 
 void check_stand_ins(Match *match, const Series *series)

@@ -9,6 +9,6 @@
 /* The names of the built files that differ and are named like one of the system's programs. */
 GStrv installed_programs(const Job *job);
 
-/* The system's copy of a changed Python module, if the benchmark runs Python and reads nothing of
- * that package in the checkout. Else NULL. */
-char *installed_module(const Match *match);
+/* The system's copy of a changed module, if the benchmark runs its interpreter and reads nothing of
+ * that package in the checkout. Else NULL. `variable` is what would lead to the checkout's. */
+char *installed_module(const Match *match, const char **variable);
