@@ -142,6 +142,32 @@ def test_a_compilers_flag_is_named(program):
     assert blamed_text(program, report) == "CFLAGS = -g -O0"
 
 
+def test_a_layout_is_likelier_than_what_is_not_in_the_program(repository):
+    main = ('#include <string.h>\n#include "room.h"\nstruct room room;\nvoid *at;\n'
+            "int main() { for (int i = 0; i < 9999; i++) at = memchr(&room, 1, sizeof room); }\n")
+    repository.commit({"main.c": main, "room.h": "struct room {\n    char a[64];\n};\n",
+                       **recipe(build="cc -g -o main main.c")})
+    report = edit(repository, ("ci.yml", "", "run: make check && make install\n"),
+                  ("a_test.c", "", "int main(void) { return sizeof(long) != 8; }\n"),
+                  ("room.h", "};", "    char b[900];\n};"))
+    assert blamed_text(repository, report) == "    char b[900];"
+
+
+def test_an_assignment_to_capitals_defines_nothing(program):
+    main = MAIN.replace("total", "TOTAL").replace('puts("one");', "TOTAL = getchar();")
+    program.commit({"main.c": main})
+    report = edit(program, ("main.c", "getchar()", "getchar() + 1"), ("main.c", "2000", "3000"))
+    assert [entry["line"] for entry in report["blame"] if entry["file"]] == [19]
+
+
+def test_an_inlined_call_that_never_ran_is_unmeasured(repository):
+    main = ("volatile int sum;\nstatic inline void add(void) { sum++; }\n"
+            "int main(int count, char **words)\n{\n    if (count > 5) {\n    }\n}\n")
+    repository.commit({"main.c": main, **recipe(build="clang -O2 -g -o main main.c")})
+    report = edit(repository, ("main.c", "5) {", "5) {\n        add();"))
+    assert report["unexecuted"] == [{"file": "main.c", "lines": [6]}]
+
+
 def test_a_macro_in_a_template_is_named(program):
     build = "sed s/@// parts.h.in > parts.h && " + BUILD
     program.commit({"parts.h.in": HEADER, **recipe(build=build)})

@@ -125,6 +125,11 @@ static Place place_of(Lines *lines, Unit *unit, Dwarf_Line *row)
     return (Place){ whole_path(lines, unit, dwarf_linesrc(row, NULL, NULL)), line };
 }
 
+static Place place_of_call(Lines *lines, Unit *unit, const Scope *inlined)
+{
+    return (Place){ whole_path(lines, unit, inlined->call_file), inlined->call_line };
+}
+
 Place lines_at(Lines *lines, guint64 address)
 {
     Unit *unit = unit_at(lines, address);
@@ -159,9 +164,7 @@ void lines_frames_at(Lines *lines, guint64 address, GArray *frames)
     g_array_append_val(frames, frame);
 
     while (frame.function && frame.function->caller) {
-        const Scope *inlined = frame.function;
-        frame = (Frame){ { whole_path(lines, unit, inlined->call_file), inlined->call_line },
-                         inlined->caller };
+        frame = (Frame){ place_of_call(lines, unit, frame.function), frame.function->caller };
         g_array_append_val(frames, frame);
     }
 }
@@ -195,9 +198,14 @@ void lines_visit(Lines *lines, void (*visit)(guint64 address, Place place, void 
             Dwarf_Line *row = dwarf_onesrcline(rows, j);
             Dwarf_Addr address;
             bool is_end;
-            if (dwarf_lineaddr(row, &address) == 0 && dwarf_lineendsequence(row, &is_end) == 0 &&
-                !is_end)
-                visit(address, place_of(lines, unit, row), data);
+            if (dwarf_lineaddr(row, &address) != 0 || dwarf_lineendsequence(row, &is_end) != 0 ||
+                is_end)
+                continue;
+
+            visit(address, place_of(lines, unit, row), data);
+            const Scope *scope = unit->scopes ? scopes_at(unit->scopes, address) : NULL;
+            for (; scope && scope->caller; scope = scope->caller)
+                visit(address, place_of_call(lines, unit, scope), data);
         }
     }
 }

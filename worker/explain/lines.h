@@ -32,7 +32,8 @@ void lines_frames_at(Lines *lines, guint64 address, GArray *frames);
  * functions are never read. */
 void lines_narrow(Lines *lines, bool (*is_wanted)(const char *file, void *data), void *data);
 
-/* Visits each address at which the code of some line begins. */
+/* Visits each address at which the code of some line begins, with that line. In a unit whose
+ * frames have been asked for, also with the lines that it was inlined at. */
 void lines_visit(Lines *lines, void (*visit)(guint64 address, Place place, void *data), void *data);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lines, lines_free)

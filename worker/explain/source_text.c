@@ -169,6 +169,12 @@ static bool is_in_capitals(const char *name)
     return name && strlen(name) > 1 && !strpbrk(name, "abcdefghijklmnopqrstuvwxyz");
 }
 
+/* As in "TOP = 0;" or "STACK[TOP].type = 0;", where no type comes before the name. */
+static bool is_assignment(const char *line)
+{
+    return g_regex_match_simple("^\\s*[^\\s[=]+(\\[.*)?\\s*\\W{0,2}=[^;]*;", line, G_REGEX_RAW, 0);
+}
+
 char *text_defined_name(GStrv lines, guint index)
 {
     guint first = index;
@@ -181,7 +187,7 @@ char *text_defined_name(GStrv lines, guint index)
         return g_strdup(macro->str);
 
     g_autofree char *own = assigned_name(lines[index]);
-    if (is_in_capitals(own))
+    if (is_in_capitals(own) && !is_assignment(lines[index]))
         return g_steal_pointer(&own);
 
     /* A declaration at the top level starts in the first column, and so does a function's end. */

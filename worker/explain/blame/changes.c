@@ -39,8 +39,9 @@ static SourceFile *source_file(Changes *changes, SideName side, const char *path
     SourceFile *file = g_hash_table_lookup(changes->files[side], path);
     if (!file) {
         file = g_new(SourceFile, 1);
-        *file =
-            (SourceFile){ g_strdup(path), g_ptr_array_new(), g_hash_table_new(NULL, NULL), NULL };
+        *file = (SourceFile){ .path = g_strdup(path),
+                              .changes = g_ptr_array_new(),
+                              .changed = g_hash_table_new(NULL, NULL) };
         g_hash_table_insert(changes->files[side], file->path, file);
     }
     return file;
@@ -241,6 +242,15 @@ SourceFile *changes_find_file(Changes *changes, SideName side, const char *path)
     if (path && !g_hash_table_lookup_extended(changes->resolved[side], path, NULL, &file)) {
         file = resolve(changes, side, path);
         g_hash_table_insert(changes->resolved[side], g_strdup(path), file);
+        if (file)
+            ((SourceFile *)file)->is_built = true;
     }
     return file;
+}
+
+bool change_is_built(const Changes *changes, const Change *change, SideName side)
+{
+    const char *path = change_path(change, side);
+    const SourceFile *file = path ? g_hash_table_lookup(changes->files[side], path) : NULL;
+    return file && file->is_built;
 }

@@ -44,6 +44,7 @@ typedef struct {
     GPtrArray *changes;
     GHashTable *changed; /* From a line's number to its ChangedLine. */
     GHashTable *users; /* From a line's number to the definition that it names. NULL until read. */
+    bool is_built;     /* The debug information of something that ran names it. */
 } SourceFile;
 
 typedef struct {
@@ -60,6 +61,9 @@ Changes *changes_new(Diff *diff);
 
 /* The repository's file that debug information means by `path`, or NULL. */
 SourceFile *changes_find_file(Changes *changes, SideName side, const char *path);
+
+/* Whether its file went into something that ran, as far as changes_find_file has been asked. */
+bool change_is_built(const Changes *changes, const Change *change, SideName side);
 
 /* A file of that side's checkout, or no lines at all. */
 GStrv changes_read_lines(SideName side, const char *path);

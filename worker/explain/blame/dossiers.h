@@ -33,6 +33,7 @@ bool sets_flags(const ChangedLine *line);
 typedef enum {
     MOTIVE_NONE,
     MOTIVE_NEVER_RAN,
+    MOTIVE_IS_OUTSIDE,  /* In no source of what ran: a build script, a generator or a test. */
     MOTIVE_HAS_NO_CODE, /* A struct's layout, say. */
     MOTIVE_IS_BESIDE_CODE,
     MOTIVE_RAN,

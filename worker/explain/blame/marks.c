@@ -2,7 +2,7 @@
 
 #include "worker/explain/source_text.h"
 
-static Mark mark_of(const Changes *changes, GHashTable *built, const ChangedLine *line)
+static Mark mark_of(const Changes *changes, const ChangedLine *line)
 {
     if (changed_line_side(line) == SIDE_BASE)
         return MARK_NONE;
@@ -11,29 +11,21 @@ static Mark mark_of(const Changes *changes, GHashTable *built, const ChangedLine
     if (line->reach == REACH_MISSED)
         return line->is_code ? MARK_MISSED : MARK_MISSED_PUNCTUATION;
 
-    const char *path = change_path(line->change, SIDE_HEAD);
-    if (g_hash_table_contains(built, g_hash_table_lookup(changes->files[SIDE_HEAD], path)))
+    if (change_is_built(changes, line->change, SIDE_HEAD))
         return MARK_UNKNOWN;
 
+    const char *path = change_path(line->change, SIDE_HEAD);
     bool could_run = path_is_compiled(path) && line->is_code && !line->change->is_inert;
     return changes->has_seen_lines && could_run ? MARK_UNBUILT : MARK_NONE;
 }
 
-static void add_to_set(void *path G_GNUC_UNUSED, void *file, void *set)
-{
-    g_hash_table_add(set, file);
-}
-
 json_t *marks_describe(const Changes *changes)
 {
-    g_autoptr(GHashTable) built = g_hash_table_new(NULL, NULL);
-    g_hash_table_foreach(changes->resolved[SIDE_HEAD], add_to_set, built);
-
     g_autoptr(GString) reach = g_string_new(NULL);
     json_t *costs = json_array();
     for (guint i = 0; i < changes->lines->len; i++) {
         const ChangedLine *line = changes->lines->pdata[i];
-        g_string_append_c(reach, (char)('0' + mark_of(changes, built, line)));
+        g_string_append_c(reach, (char)('0' + mark_of(changes, line)));
 
         const char *benchmark;
         json_t *cost;

@@ -23,6 +23,14 @@ bool reads_only_changed_files(const Changes *changes, GHashTable *opened)
     return count > 0 && count == g_hash_table_size(opened);
 }
 
+/* Debug information need not name a header. */
+static bool is_in_the_program(const Changes *changes, const Change *change)
+{
+    return path_is_header(change_last_path(change)) ||
+           change_is_built(changes, change, SIDE_BASE) ||
+           change_is_built(changes, change, SIDE_HEAD);
+}
+
 Motive motive_of(const Charges *charges, const Dossier *dossiers, guint index, double cost,
                  const Move *move)
 {
@@ -47,16 +55,17 @@ Motive motive_of(const Charges *charges, const Dossier *dossiers, guint index, d
         return MOTIVE_RAN;
     if (cost_heat(&dossiers[charges->accounts[index].group].group) > 0)
         return MOTIVE_IS_BESIDE_CODE;
-    return !one->suspect.line || one->suspect.line->reach == REACH_MISSED ? MOTIVE_NEVER_RAN
-                                                                          : MOTIVE_HAS_NO_CODE;
+    if (!one->suspect.line || one->suspect.line->reach == REACH_MISSED)
+        return MOTIVE_NEVER_RAN;
+    return is_in_the_program(charges->changes, change) ? MOTIVE_HAS_NO_CODE : MOTIVE_IS_OUTSIDE;
 }
 
-/* No profile shows a script's lines, so of its changes the largest is the likeliest. */
+/* Of changes that no profile shows, such as a script's, the largest is the likeliest. */
 static double weight_of(const Dossier *one, Motive motive)
 {
-    if (motive == MOTIVE_WAS_READ)
-        return cost_heat(&one->own) + (double)one->suspect.change->size;
-    return motive == MOTIVE_MOVED_LIKEWISE ? fabs(one->suspect.instructions) : cost_heat(&one->own);
+    if (motive == MOTIVE_MOVED_LIKEWISE)
+        return fabs(one->suspect.instructions);
+    return cost_heat(&one->own) > 0 ? cost_heat(&one->own) : (double)one->suspect.change->size;
 }
 
 void place_indirect_cost(const Charges *charges, Dossier *dossiers, double cost, const Move *move)
@@ -78,7 +87,7 @@ void place_indirect_cost(const Charges *charges, Dossier *dossiers, double cost,
         return;
 
     /* That a line ran is weak evidence, so then even a change with no code is a rival. */
-    for (Motive motive = strongest <= MOTIVE_RAN ? MIN(strongest, MOTIVE_HAS_NO_CODE) : MOTIVE_RAN;
+    for (Motive motive = strongest <= MOTIVE_RAN ? MIN(strongest, MOTIVE_IS_OUTSIDE) : MOTIVE_RAN;
          motive < MOTIVE_COUNT; motive++)
         rivals += having[motive];
     best->suspect.instructions += cost;

@@ -37,7 +37,7 @@ GArray *suspects_find(const Charges *charges, const Move *move)
     for (guint i = 0; i < charges->changes->all->len; i++) {
         dossiers[i].suspect.rank = rank_of(&dossiers[i], move);
         bool may_be_slow = move->time_change &&
-                           motive_of(charges, dossiers, i, INFINITY, move) >= MOTIVE_HAS_NO_CODE;
+                           motive_of(charges, dossiers, i, INFINITY, move) >= MOTIVE_IS_OUTSIDE;
         if (may_be_slow || fabs(dossiers[i].suspect.instructions) > largest / 1000)
             g_array_append_val(suspects, dossiers[i].suspect);
     }
