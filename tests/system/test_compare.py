@@ -162,6 +162,14 @@ def test_the_systems_copy_of_a_changed_library_is_noticed(project, run, status):
     assert row(compare(project))["status"] == status
 
 
+@pytest.mark.without_llvm
+def test_the_systems_copy_of_a_changed_extension_is_noticed(project):
+    build = "cc -O1 -shared -fPIC -o Fcntl.so main.c"
+    project.commit(recipe("perl -MFcntl -e 1", build))
+    project.write(turns(2_000_000))
+    assert "Fcntl/Fcntl.so, not the one" in row(compare(project))["reason"]
+
+
 def test_setup_is_not_counted_and_each_run_starts_afresh(project):
     once = "test -e made -a -e /tmp/made -a ! -e ran -a ! -e /tmp/ran && : >ran >/tmp/ran"
     setup = "./main && touch made /tmp/made"

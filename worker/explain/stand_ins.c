@@ -33,18 +33,22 @@ static bool needs(const Binary *binary, const char *library)
     return false;
 }
 
-/* A system tool may use the system's copy, as long as the build's programs use the build's. */
+/* A system tool may use the system's copy, as long as the build's programs use the build's.
+ * One that nothing links with was loaded by its name, as an interpreter's extension is. */
 static bool is_standing_in(const Execution *execution, const char *library)
 {
-    bool is_needed = false;
+    bool is_needed = false, is_linked = false;
 
     for (guint i = 0; i < execution->images->len; i++) {
         const Image *image = execution->images->pdata[i];
         if (image_is_built(image) && is_same_library(library, image->path))
             return false;
-        is_needed |= image_is_built(image) && needs(image->binary, library);
+
+        bool links = image->binary && needs(image->binary, library);
+        is_needed |= links && image_is_built(image);
+        is_linked |= links;
     }
-    return is_needed;
+    return is_needed || !is_linked;
 }
 
 const char *find_stand_in(const Execution *execution, const char *const *different)

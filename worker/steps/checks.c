@@ -109,9 +109,10 @@ static char *explain_stand_in(const json_t *answer)
     const char *library = json_get_text(answer, "library");
     const char *program = json_get_text(answer, "program");
     if (library)
-        return g_strdup_printf(RUNS_THE_SYSTEMS "link with -Wl,-rpath, or set LD_LIBRARY_PATH in "
-                                                "its command",
-                               library);
+        return g_strdup_printf(
+            RUNS_THE_SYSTEMS
+            "link with -Wl,-rpath, or set LD_LIBRARY_PATH or the interpreter's path in its command",
+            library);
     return program ? g_strdup_printf(RUNS_THE_SYSTEMS "start the built one by its path", program)
                    : NULL;
 }
