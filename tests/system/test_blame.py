@@ -153,6 +153,14 @@ def test_a_layout_is_likelier_than_what_is_not_in_the_program(repository):
     assert blamed_text(repository, report) == "    char b[900];"
 
 
+def test_a_changed_number_is_likelier_than_a_hotter_line(program):
+    tune = "void tune(void)\n{\n    steps[1] = 20;\n}\n"
+    program.commit({"parts.c": PARTS.replace("const int", "int") + tune,
+                    "main.c": MAIN.replace("    memset", "    void tune(void); tune(); memset")})
+    report = edit(program, ("parts.c", "= 20", "= 50"), ("main.c", "= seed", "= seed ^ seed >> 9"))
+    assert blamed_text(program, report) == "    steps[1] = 50;"
+
+
 def test_an_assignment_to_capitals_defines_nothing(program):
     main = MAIN.replace("total", "TOTAL").replace('puts("one");', "TOTAL = getchar();")
     program.commit({"main.c": main})

@@ -42,6 +42,16 @@ bool text_has_name(const char *text, const char *name)
     return false;
 }
 
+bool text_differs_only_in_digits(const char *one, const char *other)
+{
+    for (;; one++, other++) {
+        one += strspn(one, G_CSET_DIGITS);
+        other += strspn(other, G_CSET_DIGITS);
+        if (!*one || *one != *other)
+            return *one == *other;
+    }
+}
+
 static bool has_suffix(const char *path, const char *suffixes)
 {
     const char *dot = strrchr(path, '.');

@@ -12,6 +12,8 @@ bool text_next_name(const char **at, GString *name);
 
 bool text_has_name(const char *text, const char *name);
 
+bool text_differs_only_in_digits(const char *one, const char *other);
+
 /* The line without its comments and spaces. `is_in_comment` carries over from line to line. */
 char *text_code_of(const char *path, const char *line, bool *is_in_comment);
 

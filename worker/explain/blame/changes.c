@@ -148,6 +148,7 @@ static void judge(Change *change)
     }
     change->size = size_of_edit(before, after);
     change->is_inert = change->lines->len > 0 && change->size == 0;
+    change->is_tuning = change->size > 0 && text_differs_only_in_digits(before->str, after->str);
 }
 
 static void judge_all(Changes *changes)

@@ -34,6 +34,7 @@ struct Change {
     guint start[2], end[2]; /* Its lines on each side, without the end. A side may have none. */
     size_t size;            /* How many bytes of code it alters. */
     bool is_inert;          /* It changes only comments and spacing. */
+    bool is_tuning;         /* It changes only numbers. */
     bool is_definition;     /* It changes a macro, a constant or a table that has a name. */
     bool is_private;        /* Which no other file can use. */
 };

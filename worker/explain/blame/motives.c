@@ -47,8 +47,8 @@ Motive motive_of(const Charges *charges, const Dossier *dossiers, guint index, d
         return change->is_inert ? MOTIVE_NEVER_RAN : MOTIVE_WAS_READ;
     if (change->is_inert || path_is_prose(change_last_path(change)))
         return MOTIVE_NONE;
-    if (cost_heat(&one->own) > 0 && change->is_definition)
-        return MOTIVE_IS_A_USED_DEFINITION;
+    if (cost_heat(&one->own) > 0 && (change->is_definition || change->is_tuning))
+        return MOTIVE_IS_A_USED_CONSTANT;
     if (one->held / cost > 0.5)
         return MOTIVE_HOLDS_THE_MOVE;
     if (cost_heat(&one->own) > 0)
