@@ -25,24 +25,24 @@ bool match_lets_decide(const Match *match, const char *metric)
 #define IGNORES_CLOCK                                                                            \
     "its harness prints a time that does not follow its instructions, such as a manual time, a " \
     "stored one or a sleep; time its work by the clock, or leave the case out"
-#define THREADS_VARY "its threads or processes make its count vary too much to tell"
+#define VARIES "its count varies too much from run to run to tell"
 
 /* These runtimes have threads of their own, and a way to do without. */
-static const char *explain_threads(const Benchmark *benchmark)
+static const char *explain_noise(const Benchmark *benchmark)
 {
     static const struct {
         const char *command, *cure, *advice;
     } runtimes[] = {
-        { "\\bnode\\s", "--single-threaded", THREADS_VARY "; try node --single-threaded" },
-        { "\\bjava\\s", "-Xbatch", THREADS_VARY "; try java -Xbatch -XX:+UseSerialGC" },
-        { "\\bgo\\s|-test\\.bench", "GOMAXPROCS", THREADS_VARY "; try GOMAXPROCS=1" },
+        { "\\bnode\\s", "--single-threaded", VARIES "; try node --single-threaded" },
+        { "\\bjava\\s", "-Xbatch", VARIES "; try java -Xbatch -XX:+UseSerialGC" },
+        { "\\bgo\\s|-test\\.bench", "GOMAXPROCS", VARIES "; try GOMAXPROCS=1" },
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(runtimes); i++)
         if (g_regex_match_simple(runtimes[i].command, benchmark->command, 0, 0) &&
             !strstr(benchmark->command, runtimes[i].cure))
             return runtimes[i].advice;
-    return THREADS_VARY;
+    return VARIES;
 }
 
 static const char *explain_count(const Match *match, const Case *one)
@@ -53,9 +53,7 @@ static const char *explain_count(const Match *match, const Case *one)
     case STATUS_REMOVED:
         return "the head no longer reports it";
     case STATUS_NOISY:
-        return match->head_counts.first.is_threaded
-                   ? explain_threads(match->head.benchmark)
-                   : "its count varies too much from run to run to tell";
+        return explain_noise(match->head.benchmark);
     default:
         return one->is_coarse ? "it is too small, or printed too roughly, to decide by" : NULL;
     }
