@@ -12,6 +12,8 @@ bool text_next_name(const char **at, GString *name);
 
 bool text_has_name(const char *text, const char *name);
 
+bool text_differs_only_in_digits(const char *one, const char *other);
+
 /* The line without its comments and spaces. `is_in_comment` carries over from line to line. */
 char *text_code_of(const char *path, const char *line, bool *is_in_comment);
 
@@ -28,4 +30,5 @@ void text_visit_macros(GStrv lines, void (*visit)(const char *name, const char *
 bool path_is_header(const char *path);
 bool path_is_compiled(const char *path);
 bool path_is_c_like(const char *path); /* Either of those. */
+bool path_has_long_comments(const char *path);
 bool path_is_prose(const char *path);

@@ -33,11 +33,12 @@ bool sets_flags(const ChangedLine *line);
 typedef enum {
     MOTIVE_NONE,
     MOTIVE_NEVER_RAN,
+    MOTIVE_IS_OUTSIDE,  /* In no source of what ran: a build script, a generator or a test. */
     MOTIVE_HAS_NO_CODE, /* A struct's layout, say. */
     MOTIVE_IS_BESIDE_CODE,
     MOTIVE_RAN,
     MOTIVE_HOLDS_THE_MOVE,
-    MOTIVE_IS_A_USED_DEFINITION,
+    MOTIVE_IS_A_USED_CONSTANT,
     MOTIVE_WAS_READ,
     MOTIVE_MOVED_LIKEWISE,
     MOTIVE_SETS_FLAGS,
