@@ -14,8 +14,9 @@ typedef struct {
     guint seed;                 /* Picks the pinned world, in an engine that pins one. */
     bool native_cpu;            /* Show the real CPU, in an engine that shows a model. */
     const char *measure;        /* Count only within this function. May be NULL. */
-    guint clock_rate; /* In ns for each instruction, in an engine that pins it; 0 means 1. */
-    bool wants_heap;  /* From an engine that can count allocations. It takes longer. */
+    guint clock_rate;       /* In ns for each instruction, in an engine that pins it; 0 means 1. */
+    bool wants_heap;        /* From an engine that can count allocations. It takes longer. */
+    bool ignores_page_ends; /* In the C library's string functions, if the engine can. */
     bool wants_profile;
     bool wants_calls; /* In the profile, from an engine that can take call stacks. */
     Looks *looks;     /* Gets what the command looks at, from an engine that keeps a trail. */
@@ -28,6 +29,7 @@ typedef struct {
     bool is_threaded; /* Threads or processes ran at once, so the count may not repeat. */
     bool has_read_clock;
     guint failed_processes, crashed_processes; /* In the whole tree, if the engine can tell. */
+    bool has_overread; /* Then it can be counted only if it heeds the ends of pages. */
     bool has_heap;
     guint64 heap_allocations, heap_bytes; /* Calls of malloc and its like, and what they asked. */
     char *refusal;   /* Why the engine could not count this command; then there is no count. */

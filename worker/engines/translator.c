@@ -49,6 +49,8 @@ static GStrv arguments_for(const Launcher *launcher, const Counting *counting)
         g_strv_builder_add_many(builder, "--cpu", "native", NULL);
     if (counting->measure)
         g_strv_builder_add_many(builder, "--measure", counting->measure, NULL);
+    if (counting->ignores_page_ends)
+        g_strv_builder_add(builder, "--ignore-page-ends");
     if (counting->wants_heap)
         g_strv_builder_add(builder, "--heap");
     if (counting->looks)
@@ -134,6 +136,7 @@ static char *read_results(const char *folder, const Counting *counting, Count *c
         return g_strdup("the translator left no count");
 
     const Summary *summary = (void *)g_mapped_file_get_contents(file);
+    count->has_overread = summary->has_overread;
     if (summary->is_refused)
         return g_utf8_make_valid(summary->refusal,
                                  (gssize)strnlen(summary->refusal, sizeof summary->refusal));

@@ -216,8 +216,8 @@ static void judge_count(Trial *trial, const Session *session, const Count *count
         read_count(trial, count, reading);
 }
 
-bool trial_run_engine(const Trial *trial, const Engine *engine, Counting counting, Session *session,
-                      Count *count, GError **error)
+static bool run_counted(const Trial *trial, const Engine *engine, Counting counting,
+                        Session *session, Count *count, GError **error)
 {
     *session = trial_session(trial);
     session->seconds += COUNTING_SLOWDOWN * trial->first.wall_time / 1000000000;
@@ -230,6 +230,22 @@ bool trial_run_engine(const Trial *trial, const Engine *engine, Counting countin
     g_auto(Turn) turn = take_turn(trial);
     return session_start(session, trial->job->scratch->folder, error) &&
            engine->count(&session->launcher, &counting, count, error);
+}
+
+bool trial_run_engine(const Trial *trial, const Engine *engine, Counting counting, Session *session,
+                      Count *count, GError **error)
+{
+    counting.ignores_page_ends = true;
+    if (!run_counted(trial, engine, counting, session, count, error))
+        return false;
+    if (!count->has_overread)
+        return true;
+
+    session_clear(session);
+    count_clear(count);
+    *count = (Count){ 0 };
+    counting.ignores_page_ends = false;
+    return run_counted(trial, engine, counting, session, count, error);
 }
 
 bool trial_count(Trial *trial, Counting counting, Reading *reading, GError **error)

@@ -6,6 +6,7 @@
 #include "worker/translator/cache.h"
 #include "worker/translator/cpu.h"
 #include "worker/translator/ids.h"
+#include "worker/translator/page_ends.h"
 #include "worker/translator/syscalls.h"
 #include "worker/translator/tasks.h"
 
@@ -143,6 +144,12 @@ static bool lifts_guard(const Fault *fault)
            fault->error & FAULT_ON_WRITE && guards_lift(address, address + 1);
 }
 
+static bool is_of_a_load(const Fault *fault)
+{
+    return fault->trap == TRAP_PAGE_FAULT && !(fault->error & FAULT_ON_WRITE) &&
+           fault->error != FAULT_ON_FETCH;
+}
+
 /* Gives the kernel back a signal that the program has blocked since it was caught. */
 static void put_back(Thread *thread, const siginfo_t *info)
 {
@@ -183,6 +190,8 @@ bool signals_deliver(Thread *thread)
 
     Fault fault = signals->fault;
     signals->fault.info.si_signo = 0;
+    if (fault.info.si_signo && is_of_a_load(&fault))
+        page_ends_check_fault(thread->pc);
     if (fault.info.si_signo && !lifts_guard(&fault))
         deliver_fault(thread, fault);
 

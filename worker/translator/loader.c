@@ -8,6 +8,7 @@
 #include "worker/translator/cpu.h"
 #include "worker/translator/elf_file.h"
 #include "worker/translator/memory.h"
+#include "worker/translator/page_ends.h"
 #include "worker/translator/random.h"
 #include "worker/translator/regions.h"
 
@@ -140,7 +141,7 @@ static u64 real_value(const u64 *vector, u64 type)
 static void build_stack(Thread *thread, const Executable *executable, const Image *image,
                         char **variables, const u64 *real)
 {
-    u64 top = stack_top - sizeof(u64), name = push_text(&top, executable->name);
+    u64 top = stack_top - MAX_OVERREAD, name = push_text(&top, executable->name);
     u64 variable_count = push_texts(&top, (const char *const *)variables);
     program.arguments_end = top;
     u64 argument_count = push_texts(&top, executable->arguments);

@@ -1,7 +1,7 @@
 /* main.c - the translator is a program of its own, which becomes the program that it counts.
  *
  *     translator --output FOLDER [--seed N] [--clock-rate NS] [--cpu native] [--measure FUNCTION]
- *                [--heap] [--trail] [--profile | --calls] -- COMMAND…
+ *                [--ignore-page-ends] [--heap] [--trail] [--profile | --calls] -- COMMAND…
  *
  * For an exec it starts itself again, with the executable open and the settings in FOLDER:
  *
@@ -50,6 +50,8 @@ static void read_options(Options *options, char **words)
             format(options->settings.measure, sizeof options->settings.measure, "%s", *++words);
         } else if (!strcmp(*words, "--profile")) {
             options->settings.wants_profile = true;
+        } else if (!strcmp(*words, "--ignore-page-ends")) {
+            options->settings.ignores_page_ends = true;
         } else if (!strcmp(*words, "--heap")) {
             options->settings.wants_heap = true;
         } else if (!strcmp(*words, "--trail")) {

@@ -10,6 +10,7 @@
 #include "worker/translator/syscalls.h"
 
 #define HEAP_ROOM (256 * GB)
+#define HEAP_ALIGNMENT 16
 #define PROTECTIONS (PROT_READ | PROT_WRITE | PROT_EXEC)
 #define PLACED (MAP_FIXED | MAP_FIXED_NOREPLACE)
 
@@ -20,9 +21,12 @@ static u64 near_top, far_top, heap_start, heap_end;
 void memory_start(void)
 {
     near_top = NEAR_END - PAGE * luck_below(LUCK_LIBRARIES, 64 * MB / PAGE);
-    heap_start = heap_end = FAR_START + PAGE * luck_below(LUCK_HEAP, 16 * GB / PAGE);
     stack_top = FAR_END - PAGE * luck_below(LUCK_STACK, 16 * GB / PAGE);
     far_top = FAR_END - STACK_ROOM - PAGE * luck_below(LUCK_MAPPINGS, 16 * GB / PAGE);
+
+    /* Anywhere in a page, since one more allocation in a patch shifts all later ones so. */
+    heap_start = heap_end =
+        FAR_START + HEAP_ALIGNMENT * luck_below(LUCK_HEAP, 16 * GB / HEAP_ALIGNMENT);
 }
 
 static u64 place_near(u64 size, u64 alignment)
@@ -241,7 +245,7 @@ long on_madvise(Thread *thread, Call *call)
 static bool map_heap_to(u64 end)
 {
     static u64 mapped_end;
-    u64 start = MAX(mapped_end, heap_start);
+    u64 start = MAX(mapped_end, ALIGN_DOWN(heap_start, PAGE));
     int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE;
 
     if (end <= start)

@@ -2,6 +2,7 @@
 #include "worker/translator/path.h"
 
 #include "worker/translator/hooks.h"
+#include "worker/translator/page_ends.h"
 
 Path draft;
 
@@ -35,6 +36,7 @@ static Step *add_step(const Region *region, u64 address, u64 limit, int most)
         if (instruction->shape.operation >= OP_INVALID)
             break;
 
+        page_ends_ignore(region, instruction);
         count++;
         address = instruction_end(instruction);
         if (instruction->shape.operation != OP_PLAIN || instruction->shape.traits & final_traits ||

@@ -6,7 +6,7 @@
 #include "worker/trail/trail.h"
 
 /* Raise it whenever the same program could count differently. */
-#define COUNTING_RULES 2
+#define COUNTING_RULES 3
 
 /* The model that the program sees, unless it is shown the real processor. */
 #define PINNED_CPU "x86-64-v3"
@@ -25,6 +25,7 @@ typedef struct {
     _Atomic uint32_t is_threaded;
     _Atomic uint32_t has_read_clock; /* Or set a timer, or waited until a time-out. */
     _Atomic uint32_t is_refused;
+    _Atomic uint32_t has_overread; /* It is refused only because it ignored the ends of pages. */
     char refusal[256];
     Trail trail;
 } Summary;

@@ -10,7 +10,7 @@
 typedef struct {
     u64 seed;
     u64 clock_rate; /* In ns for each instruction. */
-    bool shows_native_cpu;
+    bool shows_native_cpu, ignores_page_ends;
     bool wants_profile, wants_calls, wants_heap, wants_trail;
     char measure[PATH_SIZE]; /* The function to count within, or nothing. */
 } Settings;
