@@ -108,5 +108,5 @@ components:
         function: {type: [string, 'null']}
         file: {type: [string, 'null']}
         line: {type: [integer, 'null']}
-        side: {enum: [base, head]}
+        side: {enum: [base, head, null], description: Null where there is no file}
         delta: {type: number}

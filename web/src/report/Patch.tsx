@@ -24,8 +24,11 @@ const anchorOfLine = (file: number, line: DiffLine) =>
   line.head ? anchorAt(file, "head", line.head) : anchorAt(file, "base", line.base ?? 0);
 
 export function anchorOf(report: Report, cause: Blame): string | undefined {
-  const index = report.diff?.findIndex((file) => file[cause.side] === cause.file) ?? -1;
-  return index >= 0 && cause.line ? anchorAt(index, cause.side, cause.line) : undefined;
+  const { side, line } = cause;
+  if (!side || !line) return undefined;
+
+  const index = report.diff?.findIndex((file) => file[side] === cause.file) ?? -1;
+  return index >= 0 ? anchorAt(index, side, line) : undefined;
 }
 
 /** What every line needs to know of the whole. */
@@ -190,7 +193,7 @@ function weighFiles(report: Report, benchmark: string | undefined) {
   const files = (report.diff ?? []).map((file, index) => {
     for (const line of file.hunks?.flat() ?? [])
       largest = Math.max(largest, costOf(line, benchmark) ?? 0);
-    const own = counted.filter((entry) => entry.file === file[entry.side]);
+    const own = counted.filter((entry) => entry.side && entry.file === file[entry.side]);
     const isBlamed = [file.base, file.head].some((name) => name && blamed.has(name));
     return { file, index, isBlamed, delta: own.reduce((sum, entry) => sum + entry.delta, 0) };
   });

@@ -25,7 +25,7 @@ export interface Blame {
   function: string | null;
   file: string | null;
   line: number | null;
-  side: "base" | "head";
+  side: "base" | "head" | null;
   delta: number;
   text?: string | null;
   indirect?: number;
