@@ -190,10 +190,11 @@ bool signals_deliver(Thread *thread)
 
     Fault fault = signals->fault;
     signals->fault.info.si_signo = 0;
-    if (fault.info.si_signo && is_of_a_load(&fault))
-        page_ends_check_fault(thread->pc);
-    if (fault.info.si_signo && !lifts_guard(&fault))
+    if (fault.info.si_signo && !lifts_guard(&fault)) {
+        if (is_of_a_load(&fault))
+            page_ends_check_fault(thread->pc);
         deliver_fault(thread, fault);
+    }
 
     for (int i = 0; i < signals->held_count; i++)
         deliver_held(thread, signals->held[i]);

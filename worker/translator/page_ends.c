@@ -34,9 +34,9 @@ static const Test tests[] = {
 };
 
 /* In other code, the same instructions could mean anything. */
-static bool applies_to(const Region *region)
+static bool is_c_library(const Region *region)
 {
-    return world->settings.ignores_page_ends && region && region_is_library(region) &&
+    return region && region_is_library(region) &&
            !strcmp(name_in_path(sources[region->source].path), "libc.so.6");
 }
 
@@ -54,12 +54,15 @@ static bool matches(const Test *test, const Region *region, const Instruction *i
     u64 start = instruction->address, end = instruction_end(instruction);
 
     return !memcmp(instruction->bytes, test->comparison.start, test->comparison.size) &&
-           applies_to(region) && holds(MAX(region->start, start - NEARBY), start, test->before) &&
+           is_c_library(region) && holds(MAX(region->start, start - NEARBY), start, test->before) &&
            holds(end, MIN(region->end, end + NEARBY), test->after);
 }
 
 void page_ends_ignore(const Region *region, Instruction *instruction)
 {
+    if (!world->settings.ignores_page_ends)
+        return;
+
     for (const Test *test = tests; test < tests + LENGTH(tests); test++) {
         if (instruction->bytes[0] == (u8)*test->comparison.start &&
             matches(test, region, instruction))
@@ -70,7 +73,7 @@ void page_ends_ignore(const Region *region, Instruction *instruction)
 void page_ends_check_fault(u64 pc)
 {
     lock(&translator_lock);
-    bool may_be_ours = applies_to(region_at(pc));
+    bool may_be_ours = world->settings.ignores_page_ends && is_c_library(region_at(pc));
     unlock(&translator_lock);
 
     if (may_be_ours) {
