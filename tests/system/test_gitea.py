@@ -72,6 +72,10 @@ class Forge:
         pull = self.call("GET", f"/pulls/{number}")
         return pull["head"]["sha"] == head and pull["mergeable"]
 
+    def has_noted_push(self, number, head):
+        events = self.call("GET", f"/issues/{number}/timeline")
+        return any(event["type"] == "pull_push" and head in event["body"] for event in events)
+
     def notes(self, number):
         return [note for review in self.call("GET", f"/pulls/{number}/reviews")
                 for note in self.call("GET", f"/pulls/{number}/reviews/{review['id']}/comments")]
@@ -190,6 +194,9 @@ def test_a_push_that_is_fast_forwarded_before_tare_sees_it_is_weighed(gitea, pro
     try:
         head = project.commit({"README": "More.\n"})
         project.git("push", "-q", gitea.remote("alice", forge.name), "slow")
+
+        # If Gitea checks the push only after the merge, it takes the head for the merge base.
+        eventually(lambda: forge.has_noted_push(number, head), PATIENCE, pause=0.2)
         eventually(lambda: forge.is_mergeable(number, head), PATIENCE, pause=0.2)
         forge.call("POST", f"/pulls/{number}/merge", {"Do": "fast-forward-only"})
     finally:
